@@ -516,6 +516,67 @@ spec:
                     - message: give an exact version from 1.5.0 on, such as 1.15.5
                       rule: self.matches('^(1[.]([5-9]|[1-9][0-9]+)|[2-9][.][0-9]+)[.][0-9]+(-[0-9A-Za-z.]+)?$')
                 type: object
+              forges:
+                description: The forges whose pull requests are planned here. The
+                  first with a repository's host serves it.
+                items:
+                  description: Forge is where the pull requests of an environment's
+                    repositories are.
+                  properties:
+                    interval:
+                      description: 'How often the forge is polled. A webhook makes
+                        it immediate. Default: `1m`.'
+                      maxLength: 20
+                      type: string
+                      x-kubernetes-validations:
+                      - message: give a duration of at least 1s in h, m and s, such
+                          as 5m
+                        rule: self.matches('^([0-9]{1,5}(h|m|s))+$') && duration(self)
+                          >= duration('1s')
+                    name:
+                      description: 'Environments with the same name here share one
+                        comment, and the commit statuses `NAME/plan` and `NAME/apply`.
+                        Give each cluster its own. Default: `loam`.'
+                      maxLength: 40
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    secretRef:
+                      description: A Secret in Loam's own namespace, with `token`,
+                        or with `githubAppID` and `githubAppPrivateKey`; and `ca.crt`
+                        for a private CA. No run can read it.
+                      properties:
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          minLength: 1
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type:
+                      description: '`GitHub` or `GitLab`.'
+                      enum:
+                      - GitHub
+                      - GitLab
+                      type: string
+                    url:
+                      description: 'The forge''s web address. It serves the workspaces
+                        whose `source.url` has this host. Default: `https://github.com`
+                        or `https://gitlab.com`.'
+                      maxLength: 256
+                      type: string
+                      x-kubernetes-validations:
+                      - message: give the forge's web address, such as https://git.example.com,
+                          with https and without /api
+                        rule: self.matches('^https://[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?(/[A-Za-z0-9._~-]+)*/?$')
+                          && !self.matches('/api/v[0-9]/?$')
+                  required:
+                  - secretRef
+                  - type
+                  type: object
+                maxItems: 8
+                type: array
               maxConcurrentRuns:
                 description: 'How many of the environment''s Jobs may run at once.
                   Default: only the manager''s own limit.'
@@ -636,6 +697,44 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              pullRequests:
+                description: What those requests may do beyond a plan.
+                properties:
+                  appliers:
+                    description: 'The forge''s users who may give that command. They
+                      need write access too. Default: everybody with write access.'
+                    items:
+                      maxLength: 255
+                      minLength: 1
+                      type: string
+                    maxItems: 200
+                    type: array
+                  applyBeforeMerge:
+                    description: Lets workspaces that ask for it be applied by a `loam
+                      apply` comment.
+                    type: boolean
+                  approvals:
+                    description: 'How many people with write access, other than its
+                      author, must have approved the request''s newest commit. Default:
+                      1.'
+                    format: int32
+                    maximum: 10
+                    minimum: 1
+                    type: integer
+                  approveInForge:
+                    description: Whether `loam apply` on an approved request also
+                      meets `requireApproval` and the policies that require approval.
+                    type: boolean
+                  beyondRefs:
+                    description: 'What a request may do with code that `allow.refs`
+                      does not admit: `Nothing` (the default), `Plan`, or also `Apply`
+                      once it is approved.'
+                    enum:
+                    - Nothing
+                    - Plan
+                    - Apply
+                    type: string
+                type: object
               requireApproval:
                 description: 'The least approval that any workspace needs. A workspace
                   can ask for more, never for less. Default: `Never`.'
@@ -3993,7 +4092,8 @@ spec:
             properties:
               conditions:
                 description: Ready is true when the settings are valid and the roles
-                  can be assumed.
+                  can be assumed. ForgeReady is false while a forge cannot be read,
+                  which stops no other work.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -4065,6 +4165,327 @@ spec:
         x-kubernetes-validations:
         - message: an environment's name has at most 63 characters
           rule: self.metadata.name.size() <= 63
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+# Source: loam/templates/crds.yaml
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: loam
+    loam.dev/keep: "true"
+  name: terraformpullrequests.loam.dev
+spec:
+  group: loam.dev
+  names:
+    kind: TerraformPullRequest
+    listKind: TerraformPullRequestList
+    plural: terraformpullrequests
+    shortNames:
+    - tfpr
+    singular: terraformpullrequest
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.url
+      name: Request
+      type: string
+    - jsonPath: .spec.state
+      name: State
+      type: string
+    - jsonPath: .status.summary
+      name: Summary
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          TerraformPullRequest is Loam's record of a pull request or a merge request. Only Loam makes and writes it.
+          Deleting one frees the workspaces that it holds, and Loam starts afresh on a request that is still open.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What the forge says.
+            properties:
+              author:
+                description: Who opened it.
+                properties:
+                  id:
+                    description: The account's id.
+                    format: int64
+                    type: integer
+                  login:
+                    description: The account's user name.
+                    type: string
+                required:
+                - id
+                - login
+                type: object
+              baseBranch:
+                description: The branch that it goes into.
+                type: string
+              baseCommit:
+                description: 'Once merged: a commit of the base branch from before
+                  the merge.'
+                type: string
+              branch:
+                description: Its branch.
+                type: string
+              forge:
+                description: The `name` of the environments' forge.
+                type: string
+              fork:
+                description: Whether its branch is in another repository.
+                type: boolean
+              head:
+                description: Its newest commit.
+                type: string
+              mergeCommit:
+                description: 'Once merged: the commit that brought it into the base
+                  branch.'
+                type: string
+              number:
+                description: The request's number in its repository.
+                format: int64
+                type: integer
+              repository:
+                description: The repository's host and path.
+                type: string
+              state:
+                description: '`Open`, `Merged` or `Closed`.'
+                type: string
+              url:
+                description: The request's page.
+                type: string
+            required:
+            - author
+            - baseBranch
+            - branch
+            - forge
+            - head
+            - number
+            - repository
+            - state
+            - url
+            type: object
+          status:
+            description: What Loam has done about it.
+            properties:
+              answer:
+                description: The answer to the last command.
+                type: string
+              forgeFailure:
+                description: Why the forge could not be read or told, while that lasts.
+                properties:
+                  message:
+                    description: What happened, where, and what to do next.
+                    type: string
+                  reason:
+                    description: The reason, as conditions show it.
+                    type: string
+                  transient:
+                    description: Whether trying again with the same inputs can help.
+                    type: boolean
+                required:
+                - message
+                - reason
+                type: object
+              head:
+                description: The commit that this status describes.
+                type: string
+              headShownAt:
+                description: When the comment first named that commit, by the forge's
+                  clock.
+                format: date-time
+                type: string
+              lastComment:
+                description: The id of the last comment that was looked at for a command.
+                format: int64
+                type: integer
+              runs:
+                description: How many runs Loam has asked for.
+                format: int64
+                type: integer
+              summary:
+                description: How things stand, in a few words.
+                type: string
+              told:
+                description: What the forge was last told.
+                properties:
+                  applyStatus:
+                    description: A digest of the commit status `NAME/apply`.
+                    type: string
+                  commentID:
+                    description: The id of Loam's comment.
+                    format: int64
+                    type: integer
+                  planStatus:
+                    description: A digest of the commit status `NAME/plan`.
+                    type: string
+                  report:
+                    description: A digest of what the comment reports.
+                    type: string
+                  text:
+                    description: A digest of the comment's text, as the forge stored
+                      it.
+                    type: string
+                type: object
+              trusted:
+                description: 'Whether that commit may be planned: its author has write
+                  access and it is in no fork, or somebody with write access asked.'
+                type: boolean
+              workspaces:
+                description: The workspaces that the request changes or holds.
+                items:
+                  description: PullRequestWorkspace is one workspace's part in a request.
+                  properties:
+                    apply:
+                      description: The `loam apply` that is not done yet.
+                      properties:
+                        base:
+                          description: The tip of the base branch.
+                          maxLength: 64
+                          type: string
+                        by:
+                          description: The comment's author.
+                          type: string
+                        content:
+                          description: The `content` of the plan that was shown. No
+                            other plan is applied.
+                          type: string
+                        head:
+                          description: The request's newest commit.
+                          maxLength: 64
+                          type: string
+                        id:
+                          description: The comment's id.
+                          format: int64
+                          type: integer
+                        stage:
+                          description: '`Queued` behind other requests, `Accepted`
+                            and waiting for the workspaces that it depends on, or
+                            `Ordered`.'
+                          type: string
+                        time:
+                          description: When it was asked for, which decides whose
+                            turn is next.
+                          format: date-time
+                          type: string
+                      required:
+                      - base
+                      - by
+                      - content
+                      - head
+                      - id
+                      - stage
+                      - time
+                      type: object
+                    basis:
+                      description: A digest of the inputs and settings that the run
+                        was made for.
+                      type: string
+                    claimed:
+                      description: Whether the request holds the workspace, or is
+                        about to.
+                      type: boolean
+                    failed:
+                      description: The reason for which the run failed.
+                      type: string
+                    fingerprint:
+                      description: The fingerprint of its inputs, with the request
+                        merged. Absent while they are invalid.
+                      type: string
+                    lost:
+                      description: How many runs for them were lost through no fault
+                        of the code.
+                      format: int32
+                      type: integer
+                    name:
+                      description: The workspace's name.
+                      type: string
+                    namespace:
+                      description: The workspace's namespace.
+                      type: string
+                    outcome:
+                      description: 'Once merged: `Applied` or `Failed`, when that
+                        is known.'
+                      type: string
+                    plan:
+                      description: The run's plan.
+                      properties:
+                        add:
+                          description: Resources to create.
+                          format: int32
+                          type: integer
+                        applies:
+                          description: How many applies the workspace had had.
+                          format: int64
+                          type: integer
+                        change:
+                          description: Resources to update in place.
+                          format: int32
+                          type: integer
+                        content:
+                          description: The plan's `content`.
+                          type: string
+                        denied:
+                          description: Whether a policy denies it.
+                          type: boolean
+                        destroy:
+                          description: Resources to delete.
+                          format: int32
+                          type: integer
+                        hasChanges:
+                          description: Whether applying would do anything.
+                          type: boolean
+                        shownAt:
+                          description: When the comment first had it, by the forge's
+                            clock. An earlier command does not apply it.
+                          format: date-time
+                          type: string
+                      required:
+                      - add
+                      - change
+                      - content
+                      - destroy
+                      type: object
+                    run:
+                      description: The run that plans them.
+                      type: string
+                  required:
+                  - name
+                  - namespace
+                  type: object
+                type: array
+            type: object
+        required:
+        - spec
+        type: object
     served: true
     storage: true
     subresources:
@@ -4209,6 +4630,30 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: a run's operation cannot be changed; create another run
+                  rule: self == oldSelf
+              pullRequest:
+                description: Takes the code from a pull request. Only Loam makes such
+                  runs.
+                properties:
+                  base:
+                    description: The tip of the base branch.
+                    maxLength: 64
+                    type: string
+                  head:
+                    description: The request's newest commit.
+                    maxLength: 64
+                    type: string
+                  name:
+                    description: The name of its TerraformPullRequest.
+                    maxLength: 253
+                    type: string
+                required:
+                - base
+                - head
+                - name
+                type: object
+                x-kubernetes-validations:
+                - message: a run's pullRequest cannot be changed
                   rule: self == oldSelf
               ref:
                 description: Takes the code from here, not from the workspace's ref.
@@ -4403,6 +4848,10 @@ spec:
                 in [''Import'', ''RemoveFromState'', ''MoveInState'']) && (!has(self.state.addresses)
                 || self.operation == ''RemoveFromState'' || size(self.state.addresses)
                 == (self.operation == ''Import'' ? 1 : 2))'
+            - message: a run's pullRequest cannot be changed
+              rule: has(self.pullRequest) == has(oldSelf.pullRequest)
+            - message: only a Plan without a ref takes a pullRequest
+              rule: '!has(self.pullRequest) || self.operation == ''Plan'' && !has(self.ref)'
           status:
             default: {}
             description: The record. Only Loam writes it.
@@ -4575,6 +5024,35 @@ spec:
                   moveTo:
                     description: Where `MoveState` takes the state.
                     type: string
+                  order:
+                    description: The `loam apply` comment that the run carries out.
+                    properties:
+                      base:
+                        description: The tip of the base branch.
+                        maxLength: 64
+                        type: string
+                      by:
+                        description: The comment's author.
+                        type: string
+                      content:
+                        description: The `content` of the plan that was shown. No
+                          other plan is applied.
+                        type: string
+                      head:
+                        description: The request's newest commit.
+                        maxLength: 64
+                        type: string
+                      id:
+                        description: The comment's id.
+                        format: int64
+                        type: integer
+                    required:
+                    - base
+                    - by
+                    - content
+                    - head
+                    - id
+                    type: object
                   pinnedTo:
                     description: The run whose provider and module versions are used.
                     properties:
@@ -4705,6 +5183,10 @@ spec:
                           From then on, the location must stay the same.
                         type: boolean
                     type: object
+                  unmerged:
+                    description: Whether the commit is that of a pull request which
+                      holds the workspace.
+                    type: boolean
                   workspaceUID:
                     description: The UID of the workspace.
                     type: string
@@ -4868,6 +5350,10 @@ spec:
                       - address
                       type: object
                     type: array
+                  content:
+                    description: A digest of the inputs and the changes alone. It
+                      is the same whenever the same plan is made again.
+                    type: string
                   destroy:
                     description: Resources to delete.
                     format: int32
@@ -5015,6 +5501,10 @@ spec:
       type: string
     - jsonPath: .status.lastApplied.commit
       name: Commit
+      priority: 1
+      type: string
+    - jsonPath: .status.hold.pullRequest.url
+      name: Held By
       priority: 1
       type: string
     - jsonPath: .status.state.location
@@ -5285,6 +5775,24 @@ spec:
                 - message: a placeholder's name has only capitals, digits and _, and
                     does not start with a digit
                   rule: self.all(k, k.matches('^[A-Z_][A-Z0-9_]*$'))
+              pullRequests:
+                description: How the workspace takes part in pull requests.
+                properties:
+                  applyBeforeMerge:
+                    description: Let a `loam apply` comment apply that plan, where
+                      the environment allows it. Unsetting it frees a workspace that
+                      a request holds.
+                    type: boolean
+                  plan:
+                    description: 'Plan each request that changes the workspace''s
+                      inputs. Default: `true`.'
+                    type: boolean
+                type: object
+                x-kubernetes-validations:
+                - message: applyBeforeMerge applies the plan that was shown, so plan
+                    cannot be false
+                  rule: '!has(self.plan) || self.plan || !has(self.applyBeforeMerge)
+                    || !self.applyBeforeMerge'
               region:
                 description: 'The AWS region. Default: the environment''s.'
                 maxLength: 32
@@ -5674,8 +6182,8 @@ spec:
                   type: object
                 type: array
               conditions:
-                description: Ready, Reconciling, Retrying, Stalled, SourceReady and
-                  Drifted.
+                description: Ready, Reconciling, Retrying, Stalled, SourceReady, Drifted
+                  and Held.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -5842,6 +6350,105 @@ spec:
                 description: The fingerprint of the current inputs. Absent while they
                   are invalid. A plan of other inputs is never applied.
                 type: string
+              hold:
+                description: The pull request that has the workspace, from its `loam
+                  apply` until it is merged, closed or unlocked.
+                properties:
+                  applied:
+                    description: Whether that apply succeeded.
+                    type: boolean
+                  code:
+                    description: The code whose apply last started. The workspace
+                      follows it in place of its branch.
+                    properties:
+                      base:
+                        description: The tip of the base branch.
+                        maxLength: 64
+                        type: string
+                      head:
+                        description: The request's newest commit.
+                        maxLength: 64
+                        type: string
+                    required:
+                    - base
+                    - head
+                    type: object
+                  order:
+                    description: The order that is being carried out.
+                    properties:
+                      base:
+                        description: The tip of the base branch.
+                        maxLength: 64
+                        type: string
+                      by:
+                        description: The comment's author.
+                        type: string
+                      content:
+                        description: The `content` of the plan that was shown. No
+                          other plan is applied.
+                        type: string
+                      head:
+                        description: The request's newest commit.
+                        maxLength: 64
+                        type: string
+                      id:
+                        description: The comment's id.
+                        format: int64
+                        type: integer
+                    required:
+                    - base
+                    - by
+                    - content
+                    - head
+                    - id
+                    type: object
+                  pullRequest:
+                    description: The request.
+                    properties:
+                      name:
+                        description: The name of its TerraformPullRequest.
+                        type: string
+                      url:
+                        description: Its page on the forge.
+                        type: string
+                    required:
+                    - name
+                    - url
+                    type: object
+                  result:
+                    description: What came of the last order.
+                    properties:
+                      failure:
+                        description: Why it failed. Absent on success.
+                        properties:
+                          message:
+                            description: What happened, where, and what to do next.
+                            type: string
+                          reason:
+                            description: The reason, as conditions show it.
+                            type: string
+                          transient:
+                            description: Whether trying again with the same inputs
+                              can help.
+                            type: boolean
+                        required:
+                        - message
+                        - reason
+                        type: object
+                      id:
+                        description: The order's id.
+                        format: int64
+                        type: integer
+                      run:
+                        description: The run that carried it out.
+                        type: string
+                    required:
+                    - id
+                    - run
+                    type: object
+                required:
+                - pullRequest
+                type: object
               lastApplied:
                 description: The last run that applied its inputs, or found nothing
                   to change.
@@ -5869,6 +6476,10 @@ spec:
                   uid:
                     description: The run's UID.
                     type: string
+                  unmerged:
+                    description: Whether the commit is a pull request's, which the
+                      workspace's branch does not have.
+                    type: boolean
                 required:
                 - commit
                 - fingerprint
@@ -6430,6 +7041,7 @@ rules:
   - loam.dev
   resources:
   - terraformenvironments
+  - terraformpullrequests
   verbs:
   - get
   - list
@@ -6848,6 +7460,10 @@ spec:
       only the manager sets, changes or removes it; leave it out of a new run, and
       as it is on an existing one
     reason: Forbidden
+  - expression: oldObject != null || !has(object.spec.pullRequest)
+    message: only the manager makes the runs of a pull request; comment `loam plan`
+      on it, or name its branch in spec.ref
+    reason: Forbidden
   variables:
   - expression: object.metadata.?annotations[?'loam.dev/cause']
     name: cause
@@ -6946,6 +7562,9 @@ metadata:
   name: loam-status
 spec:
   failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username != 'system:serviceaccount:loam-system:loam-manager'
+    name: not-the-manager
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -6956,10 +7575,25 @@ spec:
       - UPDATE
       resources:
       - terraformenvironments/status
+      - terraformpullrequests/status
       - terraformruns/status
       - terraformworkspaces/status
+    - apiGroups:
+      - loam.dev
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - terraformpullrequests
   validations:
-  - expression: request.userInfo.username == 'system:serviceaccount:loam-system:loam-manager'
+  - expression: request.kind.kind != 'TerraformPullRequest' || request.?subResource.orValue('')
+      == '' && oldObject != null && object.spec == oldObject.spec
+    message: only the Loam manager makes and writes a TerraformPullRequest; comment
+      on the request itself, or delete this record to free its workspaces
+    reason: Forbidden
+  - expression: request.kind.kind == 'TerraformPullRequest'
     messageExpression: '''only the Loam manager writes the status of a '' + request.kind.kind
       + ''; change the spec, or ask for a run with the annotation loam.dev/reconcile
       on the workspace'''

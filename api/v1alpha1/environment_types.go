@@ -125,6 +125,15 @@ type EnvironmentSpec struct {
 	// +optional
 	Notifications []Notification `json:"notifications,omitempty"`
 
+	// The forges whose pull requests are planned here. The first with a repository's host serves it.
+	// +kubebuilder:validation:MaxItems=8
+	// +optional
+	Forges []Forge `json:"forges,omitempty"`
+
+	// What those requests may do beyond a plan.
+	// +optional
+	PullRequests PullRequestRules `json:"pullRequests,omitzero"`
+
 	// Stops every run from starting or applying. An apply under way goes on.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
@@ -315,7 +324,7 @@ type EnvironmentStatus struct {
 	// +kubebuilder:default=-1
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Ready is true when the settings are valid and the roles can be assumed.
+	// Ready is true when the settings are valid and the roles can be assumed. ForgeReady is false while a forge cannot be read, which stops no other work.
 	// +listType=map
 	// +listMapKey=type
 	// +optional

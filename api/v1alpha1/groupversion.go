@@ -19,6 +19,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&TerraformWorkspace{}, &TerraformWorkspaceList{},
 		&TerraformEnvironment{}, &TerraformEnvironmentList{},
 		&TerraformRun{}, &TerraformRunList{},
+		&TerraformPullRequest{}, &TerraformPullRequestList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

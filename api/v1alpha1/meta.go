@@ -43,6 +43,10 @@ const (
 	ConditionSourceReady = "SourceReady"
 	// ConditionDrifted is true when the last drift check found resources that differ from the code.
 	ConditionDrifted = "Drifted"
+	// ConditionHeld is true while a pull request has the workspace.
+	ConditionHeld = "Held"
+	// ConditionForgeReady is false on an environment while one of its forges cannot be read.
+	ConditionForgeReady = "ForgeReady"
 	// ConditionInUse is true on a deleted environment that workspaces still use.
 	ConditionInUse = "InUse"
 )
@@ -67,5 +71,6 @@ const (
 	ReasonNoDrift            = "NoDrift"
 	ReasonMaintaining        = "Maintaining"
 	ReasonMaintained         = "Maintained"
+	ReasonHeld               = "HeldByPullRequest"
 	ReasonAvailable          = "Available"
 )

@@ -51,6 +51,8 @@ type TerraformRunList struct {
 // +kubebuilder:validation:XValidation:rule="has(self.state) == (self.operation in ['ListResources', 'PullState', 'Import', 'RemoveFromState', 'MoveInState', 'PushState'])",message="ListResources, PullState, Import, RemoveFromState, MoveInState and PushState need spec.state, and no other operation takes it"
 // +kubebuilder:validation:XValidation:rule="!has(self.state) || has(self.state.publicKey) == (self.operation in ['ListResources', 'PullState', 'Import']) && has(self.state.importID) == (self.operation == 'Import') && has(self.state.upload) == (self.operation == 'PushState') && (!has(self.state.before) || self.operation == 'PullState')",message="in spec.state, ListResources, PullState and Import need publicKey, Import needs importID, PushState needs upload, PullState may have before, and no other operation takes them"
 // +kubebuilder:validation:XValidation:rule="!has(self.state) || has(self.state.addresses) == (self.operation in ['Import', 'RemoveFromState', 'MoveInState']) && (!has(self.state.addresses) || self.operation == 'RemoveFromState' || size(self.state.addresses) == (self.operation == 'Import' ? 1 : 2))",message="spec.state.addresses has one address for Import, two for MoveInState, one or more for RemoveFromState, and none for any other operation"
+// +kubebuilder:validation:XValidation:rule="has(self.pullRequest) == has(oldSelf.pullRequest)",message="a run's pullRequest cannot be changed"
+// +kubebuilder:validation:XValidation:rule="!has(self.pullRequest) || self.operation == 'Plan' && !has(self.ref)",message="only a Plan without a ref takes a pullRequest"
 type RunSpec struct {
 	// The workspace, in the same namespace.
 	// +kubebuilder:validation:MinLength=1
@@ -89,6 +91,11 @@ type RunSpec struct {
 	// Takes the code from here, not from the workspace's ref. The environment's `allow.refs` must admit it, and each of its AWS roles needs a `planRoleARN`.
 	// +optional
 	Ref *RunRef `json:"ref,omitempty"`
+
+	// Takes the code from a pull request. Only Loam makes such runs.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="a run's pullRequest cannot be changed"
+	// +optional
+	PullRequest *RunPullRequest `json:"pullRequest,omitempty"`
 
 	// The workspace's environment. The operations that change state without a plan need it, and the verb `approve` on it.
 	// +kubebuilder:validation:MaxLength=63
@@ -219,6 +226,12 @@ type RunInputs struct {
 	Environment string `json:"environment"`
 	// The commit.
 	Commit string `json:"commit"`
+	// Whether the commit is that of a pull request which holds the workspace.
+	// +optional
+	Unmerged bool `json:"unmerged,omitempty"`
+	// The `loam apply` comment that the run carries out.
+	// +optional
+	Order *ApplyOrder `json:"order,omitempty"`
 	// A keyed digest of the files, values, engine and target.
 	Fingerprint string `json:"fingerprint"`
 	// The first 20 inputs that differ from those last applied: files, variables and settings, by name.
@@ -315,6 +328,9 @@ const (
 type Plan struct {
 	// The plan's id. It covers the inputs, the changes and the state's version, and is spent once an apply starts.
 	ID string `json:"id"`
+	// A digest of the inputs and the changes alone. It is the same whenever the same plan is made again.
+	// +optional
+	Content string `json:"content,omitempty"`
 
 	ChangeCounts `json:",inline"`
 

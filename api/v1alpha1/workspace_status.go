@@ -12,7 +12,7 @@ type WorkspaceStatus struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Ready, Reconciling, Retrying, Stalled, SourceReady and Drifted.
+	// Ready, Reconciling, Retrying, Stalled, SourceReady, Drifted and Held.
 	// +listType=map
 	// +listMapKey=type
 	// +optional
@@ -33,6 +33,10 @@ type WorkspaceStatus struct {
 	// Answers to the `wait.loam.dev/` annotations, with which `loam wait` asks about a commit.
 	// +optional
 	Commits []CommitAnswer `json:"commits,omitempty"`
+
+	// The pull request that has the workspace, from its `loam apply` until it is merged, closed or unlocked.
+	// +optional
+	Hold *Hold `json:"hold,omitempty"`
 
 	// The run that has the workspace to itself. Others wait for it.
 	// +optional
@@ -103,6 +107,9 @@ type AppliedRun struct {
 
 	// The commit. A later commit that changes none of the inputs does not move it.
 	Commit string `json:"commit"`
+	// Whether the commit is a pull request's, which the workspace's branch does not have.
+	// +optional
+	Unmerged bool `json:"unmerged,omitempty"`
 	// The fingerprint of the inputs.
 	Fingerprint string `json:"fingerprint"`
 	// When the run ended.

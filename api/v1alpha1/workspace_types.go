@@ -16,6 +16,7 @@ import (
 // +kubebuilder:printcolumn:name="Applied",type=date,JSONPath=`.status.lastApplied.time`
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:printcolumn:name="Commit",type=string,priority=1,JSONPath=`.status.lastApplied.commit`
+// +kubebuilder:printcolumn:name="Held By",type=string,priority=1,JSONPath=`.status.hold.pullRequest.url`
 // +kubebuilder:printcolumn:name="State",type=string,priority=1,JSONPath=`.status.state.location`
 // +kubebuilder:printcolumn:name="Age",type=date,priority=1,JSONPath=`.metadata.creationTimestamp`
 type TerraformWorkspace struct {
@@ -122,6 +123,10 @@ type WorkspaceSpec struct {
 	// What deleting the workspace does to its resources: `Retain` (the default) or `Destroy`, through the environment's gate.
 	// +optional
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
+
+	// How the workspace takes part in pull requests.
+	// +optional
+	PullRequests PullRequestsSpec `json:"pullRequests,omitzero"`
 
 	// How long one Job may take. Then the engine is interrupted, and saves its state. Default: `3h`.
 	// +kubebuilder:validation:Type=string

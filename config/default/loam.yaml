@@ -206,6 +206,10 @@ spec:
       only the manager sets, changes or removes it; leave it out of a new run, and
       as it is on an existing one
     reason: Forbidden
+  - expression: oldObject != null || !has(object.spec.pullRequest)
+    message: only the manager makes the runs of a pull request; comment `loam plan`
+      on it, or name its branch in spec.ref
+    reason: Forbidden
   variables:
   - expression: object.metadata.?annotations[?'loam.dev/cause']
     name: cause
@@ -304,6 +308,9 @@ metadata:
   name: loam-status
 spec:
   failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username != 'system:serviceaccount:loam-system:loam-manager'
+    name: not-the-manager
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -314,10 +321,25 @@ spec:
       - UPDATE
       resources:
       - terraformenvironments/status
+      - terraformpullrequests/status
       - terraformruns/status
       - terraformworkspaces/status
+    - apiGroups:
+      - loam.dev
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - terraformpullrequests
   validations:
-  - expression: request.userInfo.username == 'system:serviceaccount:loam-system:loam-manager'
+  - expression: request.kind.kind != 'TerraformPullRequest' || request.?subResource.orValue('')
+      == '' && oldObject != null && object.spec == oldObject.spec
+    message: only the Loam manager makes and writes a TerraformPullRequest; comment
+      on the request itself, or delete this record to free its workspaces
+    reason: Forbidden
+  - expression: request.kind.kind == 'TerraformPullRequest'
     messageExpression: '''only the Loam manager writes the status of a '' + request.kind.kind
       + ''; change the spec, or ask for a run with the annotation loam.dev/reconcile
       on the workspace'''
@@ -913,6 +935,7 @@ rules:
   - loam.dev
   resources:
   - terraformenvironments
+  - terraformpullrequests
   verbs:
   - get
   - list

@@ -16,7 +16,7 @@ var steps = []string{"source", "providers", "init", "plan", "gate", "show", "hol
 var reasons = []problem.Reason{
 	v1alpha1.ReasonApplied, v1alpha1.ReasonNoChanges, v1alpha1.ReasonPlanned, v1alpha1.ReasonMaintained, v1alpha1.ReasonSuperseded,
 	v1alpha1.ReasonQueued, v1alpha1.ReasonAwaitingApproval, v1alpha1.ReasonOutsideApplyWindow, v1alpha1.ReasonSuspended, v1alpha1.ReasonDeleting,
-	v1alpha1.ReasonDriftDetected, v1alpha1.ReasonNeverSettles,
+	v1alpha1.ReasonDriftDetected, v1alpha1.ReasonNeverSettles, v1alpha1.ReasonHeld,
 	problem.EnvironmentNotFound, problem.EnvironmentInvalid, problem.EnvironmentInUse, problem.NotAllowed, problem.NotificationFailed, problem.AssumeRoleFailed,
 	problem.WorkspaceNotFound, problem.InvalidSource, problem.InvalidCredential, problem.GitAuthFailed, problem.HostKeyRejected, problem.RepositoryNotFound,
 	problem.RefNotFound, problem.GitUnavailable, problem.InvalidPath, problem.NoConfiguration, problem.UnsetPlaceholder, problem.InvalidConfiguration,
@@ -25,7 +25,7 @@ var reasons = []problem.Reason{
 	problem.PlanFailed, problem.ApplyFailed, problem.PlanStale, problem.Interrupted, problem.TimedOut, problem.Cancelled,
 	problem.PolicyDenied, problem.PolicyError, problem.OutputsConflict, problem.InternalError, problem.StateClaimed, problem.StateMoved,
 	problem.StateMissing, problem.StateChanged, problem.StateLocked, problem.StateUnsaved, problem.StoreFull, problem.StoreCorrupt,
-	problem.InvalidRequest,
+	problem.InvalidRequest, problem.ForgeAuthFailed, problem.ForgeRateLimited, problem.ForgeRefused, problem.ForgeUnavailable, problem.MergeConflict, problem.PlanChanged,
 }
 
 var healths = map[conditions.Health]string{

@@ -63,6 +63,16 @@ const (
 	InternalError     Reason = "InternalError"
 )
 
+// Forges and pull requests.
+const (
+	ForgeAuthFailed  Reason = "ForgeAuthFailed"
+	ForgeRateLimited Reason = "ForgeRateLimited"
+	ForgeRefused     Reason = "ForgeRefused"
+	ForgeUnavailable Reason = "ForgeUnavailable"
+	MergeConflict    Reason = "MergeConflict"
+	PlanChanged      Reason = "PlanChanged"
+)
+
 // State and the store.
 const (
 	StateClaimed Reason = "StateClaimed"

@@ -3,6 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - crds/loam.dev_terraformenvironments.yaml
+  - crds/loam.dev_terraformpullrequests.yaml
   - crds/loam.dev_terraformruns.yaml
   - crds/loam.dev_terraformworkspaces.yaml
 labels:

@@ -384,6 +384,67 @@ spec:
                     - message: give an exact version from 1.5.0 on, such as 1.15.5
                       rule: self.matches('^(1[.]([5-9]|[1-9][0-9]+)|[2-9][.][0-9]+)[.][0-9]+(-[0-9A-Za-z.]+)?$')
                 type: object
+              forges:
+                description: The forges whose pull requests are planned here. The
+                  first with a repository's host serves it.
+                items:
+                  description: Forge is where the pull requests of an environment's
+                    repositories are.
+                  properties:
+                    interval:
+                      description: 'How often the forge is polled. A webhook makes
+                        it immediate. Default: `1m`.'
+                      maxLength: 20
+                      type: string
+                      x-kubernetes-validations:
+                      - message: give a duration of at least 1s in h, m and s, such
+                          as 5m
+                        rule: self.matches('^([0-9]{1,5}(h|m|s))+$') && duration(self)
+                          >= duration('1s')
+                    name:
+                      description: 'Environments with the same name here share one
+                        comment, and the commit statuses `NAME/plan` and `NAME/apply`.
+                        Give each cluster its own. Default: `loam`.'
+                      maxLength: 40
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    secretRef:
+                      description: A Secret in Loam's own namespace, with `token`,
+                        or with `githubAppID` and `githubAppPrivateKey`; and `ca.crt`
+                        for a private CA. No run can read it.
+                      properties:
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          minLength: 1
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type:
+                      description: '`GitHub` or `GitLab`.'
+                      enum:
+                      - GitHub
+                      - GitLab
+                      type: string
+                    url:
+                      description: 'The forge''s web address. It serves the workspaces
+                        whose `source.url` has this host. Default: `https://github.com`
+                        or `https://gitlab.com`.'
+                      maxLength: 256
+                      type: string
+                      x-kubernetes-validations:
+                      - message: give the forge's web address, such as https://git.example.com,
+                          with https and without /api
+                        rule: self.matches('^https://[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?(/[A-Za-z0-9._~-]+)*/?$')
+                          && !self.matches('/api/v[0-9]/?$')
+                  required:
+                  - secretRef
+                  - type
+                  type: object
+                maxItems: 8
+                type: array
               maxConcurrentRuns:
                 description: 'How many of the environment''s Jobs may run at once.
                   Default: only the manager''s own limit.'
@@ -504,6 +565,44 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              pullRequests:
+                description: What those requests may do beyond a plan.
+                properties:
+                  appliers:
+                    description: 'The forge''s users who may give that command. They
+                      need write access too. Default: everybody with write access.'
+                    items:
+                      maxLength: 255
+                      minLength: 1
+                      type: string
+                    maxItems: 200
+                    type: array
+                  applyBeforeMerge:
+                    description: Lets workspaces that ask for it be applied by a `loam
+                      apply` comment.
+                    type: boolean
+                  approvals:
+                    description: 'How many people with write access, other than its
+                      author, must have approved the request''s newest commit. Default:
+                      1.'
+                    format: int32
+                    maximum: 10
+                    minimum: 1
+                    type: integer
+                  approveInForge:
+                    description: Whether `loam apply` on an approved request also
+                      meets `requireApproval` and the policies that require approval.
+                    type: boolean
+                  beyondRefs:
+                    description: 'What a request may do with code that `allow.refs`
+                      does not admit: `Nothing` (the default), `Plan`, or also `Apply`
+                      once it is approved.'
+                    enum:
+                    - Nothing
+                    - Plan
+                    - Apply
+                    type: string
+                type: object
               requireApproval:
                 description: 'The least approval that any workspace needs. A workspace
                   can ask for more, never for less. Default: `Never`.'
@@ -3861,7 +3960,8 @@ spec:
             properties:
               conditions:
                 description: Ready is true when the settings are valid and the roles
-                  can be assumed.
+                  can be assumed. ForgeReady is false while a forge cannot be read,
+                  which stops no other work.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

@@ -134,6 +134,30 @@ spec:
                 x-kubernetes-validations:
                 - message: a run's operation cannot be changed; create another run
                   rule: self == oldSelf
+              pullRequest:
+                description: Takes the code from a pull request. Only Loam makes such
+                  runs.
+                properties:
+                  base:
+                    description: The tip of the base branch.
+                    maxLength: 64
+                    type: string
+                  head:
+                    description: The request's newest commit.
+                    maxLength: 64
+                    type: string
+                  name:
+                    description: The name of its TerraformPullRequest.
+                    maxLength: 253
+                    type: string
+                required:
+                - base
+                - head
+                - name
+                type: object
+                x-kubernetes-validations:
+                - message: a run's pullRequest cannot be changed
+                  rule: self == oldSelf
               ref:
                 description: Takes the code from here, not from the workspace's ref.
                   The environment's `allow.refs` must admit it, and each of its AWS
@@ -327,6 +351,10 @@ spec:
                 in [''Import'', ''RemoveFromState'', ''MoveInState'']) && (!has(self.state.addresses)
                 || self.operation == ''RemoveFromState'' || size(self.state.addresses)
                 == (self.operation == ''Import'' ? 1 : 2))'
+            - message: a run's pullRequest cannot be changed
+              rule: has(self.pullRequest) == has(oldSelf.pullRequest)
+            - message: only a Plan without a ref takes a pullRequest
+              rule: '!has(self.pullRequest) || self.operation == ''Plan'' && !has(self.ref)'
           status:
             default: {}
             description: The record. Only Loam writes it.
@@ -499,6 +527,35 @@ spec:
                   moveTo:
                     description: Where `MoveState` takes the state.
                     type: string
+                  order:
+                    description: The `loam apply` comment that the run carries out.
+                    properties:
+                      base:
+                        description: The tip of the base branch.
+                        maxLength: 64
+                        type: string
+                      by:
+                        description: The comment's author.
+                        type: string
+                      content:
+                        description: The `content` of the plan that was shown. No
+                          other plan is applied.
+                        type: string
+                      head:
+                        description: The request's newest commit.
+                        maxLength: 64
+                        type: string
+                      id:
+                        description: The comment's id.
+                        format: int64
+                        type: integer
+                    required:
+                    - base
+                    - by
+                    - content
+                    - head
+                    - id
+                    type: object
                   pinnedTo:
                     description: The run whose provider and module versions are used.
                     properties:
@@ -629,6 +686,10 @@ spec:
                           From then on, the location must stay the same.
                         type: boolean
                     type: object
+                  unmerged:
+                    description: Whether the commit is that of a pull request which
+                      holds the workspace.
+                    type: boolean
                   workspaceUID:
                     description: The UID of the workspace.
                     type: string
@@ -792,6 +853,10 @@ spec:
                       - address
                       type: object
                     type: array
+                  content:
+                    description: A digest of the inputs and the changes alone. It
+                      is the same whenever the same plan is made again.
+                    type: string
                   destroy:
                     description: Resources to delete.
                     format: int32

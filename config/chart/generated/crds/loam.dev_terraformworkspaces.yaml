@@ -38,6 +38,10 @@ spec:
       name: Commit
       priority: 1
       type: string
+    - jsonPath: .status.hold.pullRequest.url
+      name: Held By
+      priority: 1
+      type: string
     - jsonPath: .status.state.location
       name: State
       priority: 1
@@ -306,6 +310,24 @@ spec:
                 - message: a placeholder's name has only capitals, digits and _, and
                     does not start with a digit
                   rule: self.all(k, k.matches('^[A-Z_][A-Z0-9_]*$'))
+              pullRequests:
+                description: How the workspace takes part in pull requests.
+                properties:
+                  applyBeforeMerge:
+                    description: Let a `loam apply` comment apply that plan, where
+                      the environment allows it. Unsetting it frees a workspace that
+                      a request holds.
+                    type: boolean
+                  plan:
+                    description: 'Plan each request that changes the workspace''s
+                      inputs. Default: `true`.'
+                    type: boolean
+                type: object
+                x-kubernetes-validations:
+                - message: applyBeforeMerge applies the plan that was shown, so plan
+                    cannot be false
+                  rule: '!has(self.plan) || self.plan || !has(self.applyBeforeMerge)
+                    || !self.applyBeforeMerge'
               region:
                 description: 'The AWS region. Default: the environment''s.'
                 maxLength: 32
@@ -695,8 +717,8 @@ spec:
                   type: object
                 type: array
               conditions:
-                description: Ready, Reconciling, Retrying, Stalled, SourceReady and
-                  Drifted.
+                description: Ready, Reconciling, Retrying, Stalled, SourceReady, Drifted
+                  and Held.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -863,6 +885,105 @@ spec:
                 description: The fingerprint of the current inputs. Absent while they
                   are invalid. A plan of other inputs is never applied.
                 type: string
+              hold:
+                description: The pull request that has the workspace, from its `loam
+                  apply` until it is merged, closed or unlocked.
+                properties:
+                  applied:
+                    description: Whether that apply succeeded.
+                    type: boolean
+                  code:
+                    description: The code whose apply last started. The workspace
+                      follows it in place of its branch.
+                    properties:
+                      base:
+                        description: The tip of the base branch.
+                        maxLength: 64
+                        type: string
+                      head:
+                        description: The request's newest commit.
+                        maxLength: 64
+                        type: string
+                    required:
+                    - base
+                    - head
+                    type: object
+                  order:
+                    description: The order that is being carried out.
+                    properties:
+                      base:
+                        description: The tip of the base branch.
+                        maxLength: 64
+                        type: string
+                      by:
+                        description: The comment's author.
+                        type: string
+                      content:
+                        description: The `content` of the plan that was shown. No
+                          other plan is applied.
+                        type: string
+                      head:
+                        description: The request's newest commit.
+                        maxLength: 64
+                        type: string
+                      id:
+                        description: The comment's id.
+                        format: int64
+                        type: integer
+                    required:
+                    - base
+                    - by
+                    - content
+                    - head
+                    - id
+                    type: object
+                  pullRequest:
+                    description: The request.
+                    properties:
+                      name:
+                        description: The name of its TerraformPullRequest.
+                        type: string
+                      url:
+                        description: Its page on the forge.
+                        type: string
+                    required:
+                    - name
+                    - url
+                    type: object
+                  result:
+                    description: What came of the last order.
+                    properties:
+                      failure:
+                        description: Why it failed. Absent on success.
+                        properties:
+                          message:
+                            description: What happened, where, and what to do next.
+                            type: string
+                          reason:
+                            description: The reason, as conditions show it.
+                            type: string
+                          transient:
+                            description: Whether trying again with the same inputs
+                              can help.
+                            type: boolean
+                        required:
+                        - message
+                        - reason
+                        type: object
+                      id:
+                        description: The order's id.
+                        format: int64
+                        type: integer
+                      run:
+                        description: The run that carried it out.
+                        type: string
+                    required:
+                    - id
+                    - run
+                    type: object
+                required:
+                - pullRequest
+                type: object
               lastApplied:
                 description: The last run that applied its inputs, or found nothing
                   to change.
@@ -890,6 +1011,10 @@ spec:
                   uid:
                     description: The run's UID.
                     type: string
+                  unmerged:
+                    description: Whether the commit is a pull request's, which the
+                      workspace's branch does not have.
+                    type: boolean
                 required:
                 - commit
                 - fingerprint

@@ -27,6 +27,9 @@ spec:
       message: >-
         the annotation loam.dev/workspace-uid ties a run to its workspace, and only the manager sets, changes or removes it;
         leave it out of a new run, and as it is on an existing one
+    - expression: oldObject != null || !has(object.spec.pullRequest)
+      reason: Forbidden
+      message: only the manager makes the runs of a pull request; comment `loam plan` on it, or name its branch in spec.ref
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

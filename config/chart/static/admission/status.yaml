@@ -1,4 +1,4 @@
-# The gate and the gateway trust status, so no role is enough to write it.
+# The gate and the gateway trust status, and all of a pull request's record, so no role is enough to write them.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -9,10 +9,17 @@ spec:
     resourceRules:
       - apiGroups: [loam.dev]
         apiVersions: ["*"]
-        resources: [terraformenvironments/status, terraformruns/status, terraformworkspaces/status]
+        resources: [terraformenvironments/status, terraformpullrequests/status, terraformruns/status, terraformworkspaces/status]
         operations: [UPDATE]
+      - {apiGroups: [loam.dev], apiVersions: ["*"], resources: [terraformpullrequests], operations: [CREATE, UPDATE]}
+  matchConditions:
+    - name: not-the-manager
+      expression: request.userInfo.username != 'system:serviceaccount:loam-system:loam-manager'
   validations:
-    - expression: request.userInfo.username == 'system:serviceaccount:loam-system:loam-manager'
+    - expression: request.kind.kind != 'TerraformPullRequest' || request.?subResource.orValue('') == '' && oldObject != null && object.spec == oldObject.spec
+      reason: Forbidden
+      message: only the Loam manager makes and writes a TerraformPullRequest; comment on the request itself, or delete this record to free its workspaces
+    - expression: request.kind.kind == 'TerraformPullRequest'
       reason: Forbidden
       messageExpression: >-
         'only the Loam manager writes the status of a ' + request.kind.kind +

@@ -37,10 +37,10 @@ rules:
   - {apiGroups: [loam.dev], resources: [terraformruns], verbs: [patch]}
   - {apiGroups: [loam.dev], resources: [terraformenvironments], verbs: [approve]}
 ---
-# Environments are in no namespace, so this one takes a ClusterRoleBinding.
+# Environments and pull requests are in no namespace, so this one takes a ClusterRoleBinding.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: loam-environment-viewer
 rules:
-  - {apiGroups: [loam.dev], resources: [terraformenvironments], verbs: [get, list, watch]}
+  - {apiGroups: [loam.dev], resources: [terraformenvironments, terraformpullrequests], verbs: [get, list, watch]}
