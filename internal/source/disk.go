@@ -37,7 +37,9 @@ type occupant struct {
 	used  time.Time
 	idle  time.Duration
 	bytes int64
-	evict func() bool
+	// overgrown is a mirror past a limit, which may fit again without the commits that were pushed away.
+	overgrown bool
+	evict     func() bool
 }
 
 // sweep evicts what is idle, and then what was used longest ago until the rest fits.
@@ -51,8 +53,7 @@ func (m *Mirrors) sweep() {
 		total += o.bytes
 	}
 	for _, o := range occupants {
-		// A mirror past its limit may fit again without the commits that were pushed away.
-		if (total > m.limits.diskBytes || o.bytes > m.limits.mirrorBytes || m.now().Sub(o.used) > o.idle) && o.evict() {
+		if (total > m.limits.diskBytes || o.overgrown || m.now().Sub(o.used) > o.idle) && o.evict() {
 			total -= o.bytes
 		}
 	}
@@ -62,7 +63,11 @@ func (m *Mirrors) mirrorOccupants() (found []occupant) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for key, local := range m.mirrors {
-		found = append(found, occupant{used: local.used, idle: mirrorIdle, bytes: local.bytes.Load(), evict: func() bool { return m.evict(key, local) }})
+		bytes, heads := local.bytes.Load(), local.headsBytes.Load()
+		found = append(found, occupant{
+			used: local.used, idle: mirrorIdle, bytes: bytes, overgrown: bytes-heads > m.limits.mirrorBytes || heads > m.limits.headsBytes,
+			evict: func() bool { return m.evict(key, local) },
+		})
 	}
 	return found
 }

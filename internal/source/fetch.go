@@ -14,8 +14,7 @@ import (
 // rootTree returns the id of a commit's tree, and fetches the commit if the mirror lacks it.
 func (r *repository) rootTree(ctx context.Context, local *mirror, want target, notBefore time.Time) (string, error) {
 	if !isObjectID(want.commit) || !isObjectID(want.object) {
-		return "", problem.New(problem.InvalidSource, "%.64q in %s is not a full SHA-1 commit id; give all 40 hex digits. "+
-			"SHA-256 repositories are not supported", want.commit, r.url)
+		return "", r.notACommitID(want.commit)
 	}
 	root, err := r.readCommit(local, want.commit)
 	if !errors.Is(err, errNoObject) {
@@ -31,7 +30,7 @@ func (r *repository) rootTree(ctx context.Context, local *mirror, want target, n
 }
 
 func (r *repository) readCommit(local *mirror, commit string) (string, error) {
-	if local.bytes.Load() > r.limits.mirrorBytes {
+	if local.bytes.Load()-local.headsBytes.Load() > r.limits.mirrorBytes {
 		return "", r.tooLarge()
 	}
 	// The key is the mirror's own, so a hit also says that this mirror has the commit.
@@ -76,11 +75,15 @@ func (r *repository) fetchCommit(local *mirror, want target) error {
 }
 
 func (r *repository) fetch(local *mirror, refspecs ...string) error {
+	return r.fetchWithin(local, r.limits.mirrorBytes, r.tooLarge(), refspecs...)
+}
+
+func (r *repository) fetchWithin(local *mirror, limit int64, tooLarge error, refspecs ...string) error {
 	ctx, cancel := context.WithCancelCause(r.work)
 	defer cancel(nil)
 	go every(ctx, time.Second, func() {
-		if local.measure() > r.limits.mirrorBytes {
-			cancel(r.tooLarge())
+		if local.measure()-local.headsBytes.Load() > limit {
+			cancel(tooLarge)
 		}
 	})
 	args := []string{
@@ -97,6 +100,11 @@ func (r *repository) fetch(local *mirror, refspecs ...string) error {
 	local.bytes.Store(local.measure())
 	local.newPacks.Add(1)
 	return err
+}
+
+func (r *repository) notACommitID(text string) error {
+	return problem.New(problem.InvalidSource, "%.64q in %s is not a full SHA-1 commit id; give all 40 hex digits. "+
+		"SHA-256 repositories are not supported", text, r.url)
 }
 
 func (r *repository) tooLarge() error {

@@ -52,7 +52,9 @@ type mirror struct {
 	// writing lets one git process change the repository at a time.
 	writing sync.Mutex
 	// bytes is zero until something was fetched.
-	bytes       atomic.Int64
+	bytes atomic.Int64
+	// headsBytes is the part that pull requests brought. It does not count towards the mirror's limit.
+	headsBytes  atomic.Int64
 	newPacks    atomic.Int32
 	objectsPipe objectReader
 }

@@ -29,6 +29,9 @@ type Remote struct {
 type limits struct {
 	fileBytes, bundleBytes, mirrorBytes, diskBytes, memoryBytes int64
 	bundleEntries, submoduleDepth, submodules                   int
+	// headBytes is what one pull request may add to a mirror, and headsBytes what all may before it is dropped.
+	headBytes, headsBytes int64
+	merging               time.Duration
 	// silence is how long a server may say nothing, transfer how long any one transfer may take, and wait how long a caller is held.
 	silence, transfer, wait time.Duration
 }
@@ -36,6 +39,7 @@ type limits struct {
 var defaultLimits = limits{
 	fileBytes: 16 << 20, bundleBytes: 512 << 20, mirrorBytes: 2 << 30, diskBytes: 4 << 30, memoryBytes: 32 << 20,
 	bundleEntries: 200_000, submoduleDepth: 5, submodules: 100,
+	headBytes: 256 << 20, headsBytes: 1 << 30, merging: 2 * time.Minute,
 	silence: 20 * time.Second, transfer: 10 * time.Minute, wait: 30 * time.Second,
 }
 
@@ -52,6 +56,8 @@ type Mirrors struct {
 	flights              *flights
 	// building bounds the bundles that are built at once.
 	building chan struct{}
+	// merging does the same for merges, with the fetches of their heads.
+	merging chan struct{}
 
 	mu      sync.Mutex
 	mirrors map[string]*mirror
@@ -70,6 +76,7 @@ func NewMirrors(dir string) *Mirrors {
 		comparisons: newCache(comparisonBytes),
 		checked:     map[uint64]checkedRemote{},
 		building:    make(chan struct{}, 2),
+		merging:     make(chan struct{}, 4),
 		mirrors:     map[string]*mirror{},
 	}
 	m.flights = &flights{now: func() time.Time { return m.now() }, byKey: map[string]*flight{}}

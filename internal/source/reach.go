@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -164,8 +163,7 @@ func (r *repository) isAncestor(local *mirror, commit string, tips []string) (bo
 	ctx, cancel := context.WithTimeout(r.work, r.limits.transfer)
 	defer cancel()
 	bases, err := local.command(ctx, "git", append([]string{"merge-base", "--all", commit}, tips...)...).Output()
-	const unrelated = 1
-	if exit, exited := errors.AsType[*exec.ExitError](err); exited && exit.ExitCode() == unrelated {
+	if saysNo(err) { // They are unrelated.
 		return false, nil
 	}
 	if err != nil {
