@@ -1,0 +1,76 @@
+package comment
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/protocol"
+)
+
+// section is all about one workspace. The plan's text gets the room that the facts leave, and at least its command.
+func section(w Workspace, d Detail) part {
+	heading := "#### " + w.title() + "\n\n"
+	facts := []part{paragraphs(w.Notes...)}
+	if d.Plan != nil {
+		facts = append(facts, removals(d.Plan).write, verdicts(d.Plan.Policies).write)
+	}
+	if strings.TrimSpace(d.Approval) != "" {
+		facts = append(facts, paragraphs("Needs approval: "+d.Approval))
+	}
+	facts = append(facts, listing{opening: "Failed:\n\n```text\n", closing: "```\n\n", lines: blockLines(d.Failure), rest: w.cut("failure", "logs")}.write)
+	plan := listing{
+		opening: "<details><summary>Plan</summary>\n\n```diff\n", closing: "```\n\n</details>\n\n",
+		lines: asDiff(blockLines(d.Text)), rest: w.cut("plan", "show"),
+	}
+	reserved := min(len(plan.write(maxBytes)), len(plan.rest(0)))
+	return func(room int) string {
+		room -= len(heading)
+		body := share(room-reserved, facts...)
+		if body += plan.write(room - len(body)); body == "" {
+			return ""
+		}
+		return heading + body
+	}
+}
+
+// cut names the command that prints what was left off.
+func (w Workspace) cut(what, verb string) func(int) string {
+	text := fmt.Sprintf("The %s is cut short. See all of it with %s.\n\n", what, code(fmt.Sprintf("loam %s %s -n %s --run %s", verb, w.Name, w.Namespace, w.Run)))
+	return func(int) string { return text }
+}
+
+func removals(plan *v1alpha1.Plan) listing {
+	l := listing{closing: "\n", rest: notShown("delete or replacement", "deletes or replacements")}
+	for _, change := range plan.Changes {
+		switch action := protocol.Action(change.Action); {
+		case action == protocol.Delete:
+			l.lines = append(l.lines, "- **Deletes** "+code(change.Address))
+		case action == protocol.Replace && len(change.Attributes) > 0:
+			l.lines = append(l.lines, "- **Replaces** "+code(change.Address)+", forced by "+code(strings.Join(change.Attributes, ", ")))
+		case action == protocol.Replace:
+			l.lines = append(l.lines, "- **Replaces** "+code(change.Address))
+		}
+	}
+	l.unlisted = max(0, int(plan.Destroy)-len(l.lines))
+	return l
+}
+
+func verdicts(policies []v1alpha1.PolicyVerdict) listing {
+	l := listing{rest: notShown("policy's verdict", "policies' verdicts")}
+	for _, policy := range policies {
+		verdict := "requires approval"
+		if policy.Action == v1alpha1.PolicyDeny {
+			verdict = "**denies this plan**"
+		}
+		if policy.Errored {
+			verdict = "could not judge, and so " + verdict
+		}
+		line := "Policy " + code(policy.Name) + " " + verdict
+		if message := prose(clip(policy.Message, maxCodeBytes)); message != "" {
+			line += ": " + message
+		}
+		l.lines = append(l.lines, line+"\n")
+	}
+	return l
+}
