@@ -22,26 +22,26 @@ type forge struct {
 	proofHeaders []string
 	proves       func(proof string, token, body []byte) bool
 	eventHeaders []string
-	pushEvents   []string
+	events       events
 }
 
 // Gitea comes before GitHub, whose headers it also sends.
 var forges = []forge{
 	{
 		name: "gitea", proofHeaders: []string{"X-Gitea-Signature", "X-Forgejo-Signature"}, proves: signsDocument,
-		eventHeaders: []string{"X-Gitea-Event", "X-Forgejo-Event"}, pushEvents: []string{"push", "create", "delete"},
+		eventHeaders: []string{"X-Gitea-Event", "X-Forgejo-Event"}, events: giteaEvents,
 	},
 	{
 		name: "github", proofHeaders: []string{"X-Hub-Signature-256"}, proves: signsBody,
-		eventHeaders: []string{"X-GitHub-Event"}, pushEvents: []string{"push", "create", "delete"},
+		eventHeaders: []string{"X-GitHub-Event"}, events: githubEvents,
 	},
 	{
 		name: "gitlab", proofHeaders: []string{"X-Gitlab-Token"}, proves: isToken,
-		eventHeaders: []string{"X-Gitlab-Event"}, pushEvents: []string{"Push Hook", "Tag Push Hook"},
+		eventHeaders: []string{"X-Gitlab-Event"}, events: gitlabEvents,
 	},
 	{
 		name: "bitbucket", proofHeaders: []string{"X-Hub-Signature"}, proves: signsBody,
-		eventHeaders: []string{"X-Event-Key"}, pushEvents: []string{"repo:push", "repo:refs_changed", "mirror:repo_synchronized"},
+		eventHeaders: []string{"X-Event-Key"}, events: bitbucketEvents,
 	},
 	{name: "generic", proofHeaders: []string{"X-Loam-Signature"}, proves: signsBody},
 }
@@ -57,8 +57,12 @@ func forgeOf(r *http.Request) (forge, bool) {
 	return forge{}, false
 }
 
-func (f forge) isPush(r *http.Request) bool {
-	return f.eventHeaders == nil || slices.Contains(f.pushEvents, firstHeader(r, f.eventHeaders))
+// newsTest is nil for an event that is never news.
+func (f forge) newsTest(r *http.Request) func(payload) bool {
+	if f.eventHeaders == nil {
+		return always
+	}
+	return f.events[firstHeader(r, f.eventHeaders)]
 }
 
 func firstHeader(r *http.Request, names []string) string {
@@ -101,8 +105,10 @@ func document(body []byte) ([]byte, error) {
 
 type link struct{ Href string }
 
-// payload has the places where the forges put a repository's URLs.
+// payload has the places where the forges put a repository's URLs. For a request from a fork, they are those of its target.
 type payload struct {
+	activity
+
 	URL     string   // generic
 	Project struct { // GitLab
 		HTTP string `json:"git_http_url"`
@@ -118,16 +124,20 @@ type payload struct {
 	}
 }
 
-// repositories are the distinct identities of a push's clone URLs.
-func repositories(body []byte) ([]string, error) {
+func readPayload(body []byte) (payload, error) {
 	var p payload
 	text, err := document(body)
 	if err == nil {
 		err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &p)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the body is not a push event in JSON: %w", err)
+		return p, fmt.Errorf("the body is not an event in JSON: %w", err)
 	}
+	return p, nil
+}
+
+// repositories are the distinct identities of the clone URLs.
+func (p payload) repositories() ([]string, error) {
 	urls := []string{p.URL, p.Project.HTTP, p.Project.SSH, p.Repository.HTTP, p.Repository.SSH, p.Repository.Links.HTML.Href}
 	for _, clone := range p.Repository.Links.Clone {
 		urls = append(urls, clone.Href)

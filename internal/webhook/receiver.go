@@ -1,4 +1,4 @@
-// Package webhook receives forges' push events. All that one can do is ask for a fetch.
+// Package webhook receives forges' events about pushes and pull requests. All that one can do is make Loam look at a repository.
 package webhook
 
 import (
@@ -17,7 +17,7 @@ import (
 // Receiver answers forges and the other managers.
 type Receiver struct {
 	Tokens func(context.Context) ([][]byte, error)
-	// Pushed fetches a repository, named by its giturl.Identity.
+	// Pushed looks at a repository that was pushed to, or has news of a pull request. It is named by its giturl.Identity.
 	Pushed func(ctx context.Context, repository string)
 	// Peers are the host:port of the other managers' receivers.
 	Peers  func(context.Context) ([]string, error)
@@ -38,6 +38,7 @@ var (
 	errBusy = errors.New("too many webhooks at once")
 
 	fetching = answer{http.StatusAccepted, "fetching"}
+	ignored  = answer{http.StatusOK, "ignored: not a push, a change to a pull request, or a command"}
 	busy     = answer{http.StatusTooManyRequests, errBusy.Error() + "; send this one again later"}
 	tooLarge = answer{http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is over %d MiB; polling will find this push", maxBody>>20)}
 )
@@ -100,16 +101,25 @@ func (h *Receiver) fromForge(ctx context.Context, w http.ResponseWriter, r *http
 		return answer{http.StatusBadRequest, fmt.Sprintf("the whole body did not arrive within %s; send it again", readTimeout)}
 	case !slices.ContainsFunc(tokens, func(token []byte) bool { return sender.proves(proof, token, body) }):
 		return h.refuse("the header " + sender.proofHeaders[0] + " does not match; give the webhook Loam's token as its secret")
-	case !sender.isPush(r):
-		return answer{http.StatusOK, "ignored: not a push"}
-	case !h.signed.TryAccept():
-		return busy
 	}
-	return h.accept(ctx, body)
+	return h.accept(ctx, body, sender.newsTest(r))
 }
 
-func (h *Receiver) accept(ctx context.Context, body []byte) answer {
-	pushed, err := repositories(body)
+func (h *Receiver) accept(ctx context.Context, body []byte, isNews func(payload) bool) answer {
+	if isNews == nil {
+		return ignored
+	}
+	if !h.signed.TryAccept() {
+		return busy
+	}
+	event, err := readPayload(body)
+	if err != nil {
+		return answer{http.StatusBadRequest, err.Error()}
+	}
+	if !isNews(event) {
+		return ignored
+	}
+	pushed, err := event.repositories()
 	if err != nil {
 		return answer{http.StatusBadRequest, err.Error()}
 	}

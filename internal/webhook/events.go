@@ -1,0 +1,53 @@
+package webhook
+
+import (
+	"slices"
+
+	"github.com/loam-operator/loam/internal/forge/comment"
+)
+
+// events holds, for each event's name, whether a payload of it is news. News is treated as a push to its repository.
+type events map[string]func(payload) bool
+
+var (
+	giteaEvents     = events{"push": always, "create": always, "delete": always}
+	githubEvents    = events{"push": always, "create": always, "delete": always, "pull_request": movesRequest, "issue_comment": isGitHubCommand}
+	gitlabEvents    = events{"Push Hook": always, "Tag Push Hook": always, "Merge Request Hook": always, "Note Hook": isGitLabCommand}
+	bitbucketEvents = events{"repo:push": always, "repo:refs_changed": always, "mirror:repo_synchronized": always}
+)
+
+// activity has the places where the forges say what happened to a request.
+type activity struct {
+	Action string // GitHub
+	Issue  struct {
+		PullRequest *struct{} `json:"pull_request"`
+	}
+	Comment struct{ Body string }
+
+	Attributes struct { // GitLab
+		Action, Note string
+		On           string `json:"noteable_type"`
+		System       bool
+	} `json:"object_attributes"`
+}
+
+func always(payload) bool { return true }
+
+func movesRequest(p payload) bool {
+	return slices.Contains([]string{"opened", "reopened", "synchronize", "closed", "edited"}, p.Action)
+}
+
+func isGitHubCommand(p payload) bool {
+	return p.Action == "created" && p.Issue.PullRequest != nil && isCommand(p.Comment.Body)
+}
+
+// isGitLabCommand takes a note without an action as new, since older servers send none.
+func isGitLabCommand(p payload) bool {
+	note := p.Attributes
+	return (note.Action == "" || note.Action == "create") && note.On == "MergeRequest" && !note.System && isCommand(note.Note)
+}
+
+func isCommand(text string) bool {
+	_, is := comment.Parse(text)
+	return is
+}
