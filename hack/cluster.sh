@@ -79,6 +79,7 @@ print_env() {
     DEMO_CONTROL_URL "http://$NODE_IP:$CONTROL_PORT" \
     DEMO_WEBHOOK_URL "http://$NODE_IP:$WEBHOOK_PORT/hooks/generic" \
     DEMO_WEBHOOK_TOKEN "$(webhook_token)" \
+    DEMO_FORGE_URL "https://$NODE_IP:$FORGE_PORT" \
     DEMO_GIT_DIR "$STATE/git" \
     DEMO_GIT_URL "http://$NODE_IP:$GIT_HTTP_PORT" \
     DEMO_GIT_HTTPS_URL "https://$NODE_IP:$GIT_HTTPS_PORT" \

@@ -6,7 +6,7 @@ create_network() {
   inside sysctl -q net.ipv4.ip_forward=1 net.ipv6.conf.default.disable_ipv6=1
   inside iptables-restore <<END
 *filter
--A INPUT -i host -p tcp -m multiport --dports $API_PORT,$AWS_PORT,$CONTROL_PORT,$REGISTRY_PORT,$GIT_HTTP_PORT,$GIT_HTTPS_PORT,$GIT_SSH_PORT -j ACCEPT
+-A INPUT -i host -p tcp -m multiport --dports $API_PORT,$AWS_PORT,$CONTROL_PORT,$REGISTRY_PORT,$GIT_HTTP_PORT,$GIT_HTTPS_PORT,$GIT_SSH_PORT,$FORGE_PORT -j ACCEPT
 -A INPUT -i host -j REJECT
 -A OUTPUT -o host -m conntrack --ctstate ESTABLISHED,RELATED -j ACCEPT
 -A OUTPUT -o host -j REJECT

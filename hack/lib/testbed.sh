@@ -28,7 +28,7 @@ start_testbed() {
   go -C "$ROOT" build -ldflags '-s -w' -o "$STATE/testbed" ./test/testbed
   launch testbed "$STATE/testbed" -pki "$PKI" -git-dir "$STATE/git" -git-user "$GIT_USER" \
     -git-http "$NODE_IP:$GIT_HTTP_PORT" -git-https "$NODE_IP:$GIT_HTTPS_PORT" \
-    -git-other "$OTHER_IP:$GIT_HTTPS_PORT" -git-ssh "$NODE_IP:$GIT_SSH_PORT" \
+    -git-other "$OTHER_IP:$GIT_HTTPS_PORT" -git-ssh "$NODE_IP:$GIT_SSH_PORT" -forge "$NODE_IP:$FORGE_PORT" \
     -registry "$NODE_IP:$REGISTRY_PORT" -providers "$PROVIDERS/registry.terraform.io" \
     -published "$STATE/published" -engines "$STATE/engines" -zips "$CACHE/zips" \
     -aws "$NODE_IP:$AWS_PORT" -emulator "http://127.0.0.1:$MOTO_PORT" -control "$NODE_IP:$CONTROL_PORT"

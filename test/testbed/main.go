@@ -1,4 +1,4 @@
-// Command testbed is the outside world of the local cluster: a git server, a registry, a
+// Command testbed is the outside world of the local cluster: a git server, two forges, a registry, a
 // checking front before the AWS emulator, and an API to watch and break them.
 // hack/cluster.sh starts it.
 package main
@@ -19,6 +19,7 @@ import (
 
 	"github.com/loam-operator/loam/test/testbed/awsfront"
 	"github.com/loam-operator/loam/test/testbed/control"
+	"github.com/loam-operator/loam/test/testbed/forgeserver"
 	"github.com/loam-operator/loam/test/testbed/gitserver"
 	"github.com/loam-operator/loam/test/testbed/journal"
 	"github.com/loam-operator/loam/test/testbed/registry"
@@ -32,6 +33,7 @@ var (
 	gitHTTPS     = flag.String("git-https", "", "address for git over HTTPS with a password")
 	gitOther     = flag.String("git-other", "", "address for anonymous git over HTTPS")
 	gitSSH       = flag.String("git-ssh", "", "address for git over SSH")
+	forgeAddress = flag.String("forge", "", "address of the GitHub and GitLab APIs")
 	awsAddress   = flag.String("aws", "", "address of the AWS endpoint")
 	emulator     = flag.String("emulator", "", "URL of the AWS emulator")
 	registryAddr = flag.String("registry", "", "address of the provider registry and the engines' release sites")
@@ -64,7 +66,11 @@ func main() {
 		userKey, _, _, _, err := ssh.ParseAuthorizedKey(read("ssh-user.pub"))
 		return git.ServeSSH(listener, must(ssh.ParsePrivateKey(read("ssh-host"))), must(userKey, err))
 	})
+	forges := forgeserver.New(*gitDir)
+	forges.GitURL = "http://" + *gitHTTP
+	serve(*forgeAddress, secure(forges.API()))
 	api := http.NewServeMux()
+	api.Handle(control.ForgePath+"/", forges.Control())
 	api.Handle("/", calls.Handler())
 	api.HandleFunc("POST "+control.ProvidersPath, serveRegistry(calls).Publish)
 	// Last, so that an answer from it means that everything listens.
