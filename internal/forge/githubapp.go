@@ -1,0 +1,101 @@
+package forge
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+
+	"github.com/bradleyfalzon/ghinstallation/v2"
+	"github.com/google/go-github/v93/github"
+)
+
+// installations are those of one app. Each keeps its token until that is about to expire.
+type installations struct {
+	mu           sync.Mutex
+	byRepository map[asInstallation]int64
+	byID         map[int64]*ghinstallation.Transport
+}
+
+// asInstallation makes calls as the app's installation on one repository.
+type asInstallation struct {
+	account     *account
+	owner, name string
+}
+
+func (i asInstallation) RoundTrip(req *http.Request) (*http.Response, error) {
+	installation, err := i.find(req.Context())
+	if err != nil {
+		return nil, err
+	}
+	resp, err := installation.RoundTrip(req)
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		i.forget(installation.InstallationID(), refused.status)
+	}
+	return resp, err
+}
+
+func (i asInstallation) find(ctx context.Context) (*ghinstallation.Transport, error) {
+	all, credential := &i.account.installations, i.account.credential
+	id, err := i.id(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.byID == nil {
+		all.byID, all.byRepository = map[int64]*ghinstallation.Transport{}, map[asInstallation]int64{}
+	}
+	all.byRepository[i] = id
+	if all.byID[id] == nil {
+		installation, err := ghinstallation.New(i.account.transport, credential.appID, id, []byte(credential.appKey))
+		if err != nil {
+			return nil, err
+		}
+		installation.BaseURL = i.account.api.String()
+		all.byID[id] = installation
+	}
+	return all.byID[id], nil
+}
+
+func (i asInstallation) id(ctx context.Context) (int64, error) {
+	if given := i.account.credential.installationID; given != 0 {
+		return given, nil
+	}
+	all := &i.account.installations
+	all.mu.Lock()
+	known := all.byRepository[i]
+	all.mu.Unlock()
+	if known != 0 {
+		return known, nil
+	}
+	client, err := appClient(i.account)
+	if err != nil {
+		return 0, err
+	}
+	installation, _, err := client.Apps.GetRepositoryInstallation(ctx, i.owner, i.name)
+	return installation.GetID(), err
+}
+
+// forget lets the next call recover from a revoked token, from newly granted permissions, which
+// only a new token has, and from an app that was installed anew or a repository that changed hands.
+func (i asInstallation) forget(id int64, status int) {
+	all := &i.account.installations
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	switch status {
+	case http.StatusUnauthorized, http.StatusForbidden:
+		delete(all.byID, id)
+	case http.StatusNotFound:
+		delete(all.byRepository, i)
+	}
+}
+
+// appClient makes calls as the app itself.
+func appClient(a *account) (*github.Client, error) {
+	signing, err := ghinstallation.NewAppsTransport(a.transport, a.credential.appID, []byte(a.credential.appKey))
+	if err != nil {
+		return nil, err
+	}
+	return gitHubClient(a, signing)
+}

@@ -1,0 +1,231 @@
+package forge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
+	"k8s.io/utils/ptr"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/problem"
+)
+
+const (
+	gitLabCommentLimit = 1_000_000
+	// gitLabFieldLimit holds for a status's description and its address.
+	gitLabFieldLimit = 255
+)
+
+type gitLab struct {
+	client  *gitlab.Client
+	project string
+}
+
+// noWaiting replaces the library's limiter, which sleeps.
+type noWaiting struct{}
+
+func (noWaiting) Wait(context.Context) error { return nil }
+
+func newGitLab(a *account, path string) (*gitLab, error) {
+	client, err := gitlab.NewClient(a.credential.token, gitlab.WithBaseURL(a.api.String()),
+		gitlab.WithHTTPClient(&http.Client{Transport: a.transport}), gitlab.WithoutRetries(), gitlab.WithCustomLimiter(noWaiting{}))
+	return &gitLab{client, path}, err
+}
+
+func (g *gitLab) openRequests(ctx context.Context) ([]Request, error) {
+	return allPages("open merge requests", maxOpenRequests, func(page int) ([]*gitlab.BasicMergeRequest, bool, error) {
+		return gitLabPage(g.client.MergeRequests.ListProjectMergeRequests(g.project, &gitlab.ListProjectMergeRequestsOptions{
+			State: new("opened"), OrderBy: new("created_at"), Sort: new("asc"), ListOptions: pageOf(page)}, gitlab.WithContext(ctx)))
+	}, fromMergeRequest)
+}
+
+func (g *gitLab) latelyEnded(ctx context.Context) ([]Request, error) {
+	merged, _, err := g.client.MergeRequests.ListProjectMergeRequests(g.project, &gitlab.ListProjectMergeRequestsOptions{
+		State: new("merged"), OrderBy: new("updated_at"), Sort: new("desc"), ListOptions: gitlab.ListOptions{PerPage: lately}}, gitlab.WithContext(ctx))
+	return convert(merged, fromMergeRequest), err
+}
+
+func (g *gitLab) request(ctx context.Context, number int64) (Request, error) {
+	mr, _, err := g.client.MergeRequests.GetMergeRequest(g.project, number, nil, gitlab.WithContext(ctx))
+	if err != nil {
+		return Request{}, err
+	}
+	q, _ := fromMergeRequest(&mr.BasicMergeRequest)
+	if q.State == v1alpha1.PullRequestMerged {
+		q.BaseCommit = mr.DiffRefs.StartSha
+	}
+	return q, nil
+}
+
+func (g *gitLab) comments(ctx context.Context, number int64) ([]Comment, error) {
+	return allPages("comments on the merge request", maxComments, func(page int) ([]*gitlab.Note, bool, error) {
+		return gitLabPage(g.client.Notes.ListMergeRequestNotes(g.project, number, &gitlab.ListMergeRequestNotesOptions{
+			OrderBy: new("created_at"), Sort: new("asc"), ListOptions: pageOf(page)}, gitlab.WithContext(ctx)))
+	}, func(note *gitlab.Note) (Comment, bool) { return fromNote(note), !note.System })
+}
+
+func (g *gitLab) postComment(ctx context.Context, number int64, text string) (Comment, error) {
+	note, _, err := g.client.Notes.CreateMergeRequestNote(g.project, number, &gitlab.CreateMergeRequestNoteOptions{Body: &text}, gitlab.WithContext(ctx))
+	return fromNote(note), err
+}
+
+func (g *gitLab) editComment(ctx context.Context, number, id int64, text string) (Comment, error) {
+	note, _, err := g.client.Notes.UpdateMergeRequestNote(g.project, number, id, &gitlab.UpdateMergeRequestNoteOptions{Body: &text}, gitlab.WithContext(ctx))
+	return fromNote(note), err
+}
+
+func (*gitLab) commentLimit() int { return gitLabCommentLimit }
+
+func (g *gitLab) self(ctx context.Context) (v1alpha1.ForgeUser, error) {
+	user, _, err := g.client.Users.CurrentUser(gitlab.WithContext(ctx))
+	if err != nil {
+		return v1alpha1.ForgeUser{}, err
+	}
+	return v1alpha1.ForgeUser{ID: user.ID, Login: user.Username}, nil
+}
+
+func (g *gitLab) canWrite(ctx context.Context, user v1alpha1.ForgeUser) (bool, error) {
+	if isGitLabBot(user.Login) {
+		return false, nil
+	}
+	// The library's type lacks membership_state, which only the paid tiers send.
+	var member struct {
+		State       string                  `json:"state"`
+		Membership  string                  `json:"membership_state"`
+		AccessLevel gitlab.AccessLevelValue `json:"access_level"`
+	}
+	req, err := g.client.NewRequest(http.MethodGet, fmt.Sprintf("projects/%s/members/all/%d", gitlab.PathEscape(g.project), user.ID),
+		nil, []gitlab.RequestOptionFunc{gitlab.WithContext(ctx)})
+	if err == nil {
+		_, err = g.client.Do(req, &member)
+	}
+	if notFound(err) && !projectHidden(err) {
+		return false, nil
+	}
+	return err == nil && member.State == "active" && cmp.Or(member.Membership, "active") == "active" && member.AccessLevel >= gitlab.DeveloperPermissions, err
+}
+
+// isGitLabBot knows the names that GitLab gives to the users of access tokens, and to service accounts.
+func isGitLabBot(login string) bool {
+	kind, rest, _ := strings.Cut(login, "_")
+	id, rest, _ := strings.Cut(rest, "_")
+	return kind == "service" && id == "account" ||
+		(kind == "project" || kind == "group") && strings.Trim(id, "0123456789") == "" && strings.HasPrefix(rest, "bot")
+}
+
+func projectHidden(err error) bool { return refusedWith(err, http.StatusNotFound, "Project Not Found") }
+
+func (g *gitLab) verdicts(ctx context.Context, request v1alpha1.PullRequestFacts) ([]verdict, error) {
+	reviewers, _, err := g.client.MergeRequests.GetMergeRequestReviewers(g.project, request.Number, gitlab.WithContext(ctx))
+	if err != nil {
+		return nil, err
+	}
+	objections := convert(reviewers, func(r *gitlab.MergeRequestReviewer) (verdict, bool) {
+		return verdict{user: fromGitLabUser(r.User)}, r.State == "requested_changes"
+	})
+	approvals, _, err := g.client.MergeRequestApprovals.GetConfiguration(g.project, request.Number, gitlab.WithContext(ctx))
+	if err != nil || len(approvals.ApprovedBy) == 0 {
+		return objections, err
+	}
+	// Versions are read after the approvals, so that none of those can be of a later push than the newest version.
+	versions, _, err := g.client.MergeRequests.GetMergeRequestDiffVersions(g.project, request.Number,
+		&gitlab.GetMergeRequestDiffVersionsOptions{ListOptions: pageOf(1)}, gitlab.WithContext(ctx))
+	since := headSince(versions, request.Head)
+	return append(objections, convert(approvals.ApprovedBy, func(a *gitlab.MergeRequestApproverUser) (verdict, bool) {
+		user := fromGitLabUser(a.User)
+		return verdict{user, true}, !since.IsZero() && timeOf(a.ApprovedAt).After(since) && !slices.Contains(objections, verdict{user: user})
+	})...), err
+}
+
+// headSince is when the newest version was made, and zero unless that is of head.
+func headSince(versions []*gitlab.MergeRequestDiffVersion, head string) time.Time {
+	var newest gitlab.MergeRequestDiffVersion
+	for _, version := range versions {
+		if version != nil && version.ID > newest.ID {
+			newest = *version
+		}
+	}
+	if newest.HeadCommitSHA != head {
+		return time.Time{}
+	}
+	return timeOf(newest.CreatedAt)
+}
+
+func (g *gitLab) setStatus(ctx context.Context, status Status) error {
+	// Without a ref, GitLab looks for a branch with the commit, and finds none for a fork's.
+	options := &gitlab.SetCommitStatusOptions{
+		State: gitlab.BuildStateValue(status.State), Name: &status.Name, Ref: optional(status.Branch),
+		Description: optional(oneLine(status.Description, gitLabFieldLimit)),
+	}
+	if status.State == Failure {
+		options.State = gitlab.Failed
+	}
+	if len(status.URL) <= gitLabFieldLimit {
+		options.TargetURL = optional(status.URL)
+	}
+	_, _, err := g.client.Commits.SetCommitStatus(g.project, status.Commit, options, gitlab.WithContext(ctx))
+	switch {
+	case status.State == Pending && refusedWith(err, http.StatusBadRequest, "Cannot transition status via :enqueue"):
+		return nil // It is pending already, and keeps its first description.
+	case notFound(err) && !projectHidden(err):
+		return problem.New(problem.ForgeRefused, "GitLab finds no commit %s in %s to set a status on; check that its branch still has it", status.Commit, g.project)
+	}
+	return err
+}
+
+func (*gitLab) needs(action action) string {
+	const needs = "give the token the scope api, and its user the role Developer in the project"
+	if action == writeStatus {
+		return needs + " and, for a protected branch, leave to merge into it"
+	}
+	return needs
+}
+
+func pageOf(page int) gitlab.ListOptions {
+	return gitlab.ListOptions{Page: int64(page), PerPage: perPage}
+}
+
+func gitLabPage[Entry any](entries []*Entry, resp *gitlab.Response, err error) ([]*Entry, bool, error) {
+	return entries, err == nil && resp.NextPage != 0, err
+}
+
+func fromMergeRequest(mr *gitlab.BasicMergeRequest) (Request, bool) {
+	// The state "locked" lasts while a merge is tried, and counts as open.
+	q := Request{UpdatedAt: timeOf(mr.UpdatedAt), PullRequestFacts: v1alpha1.PullRequestFacts{
+		Number: mr.IID, URL: mr.WebURL, State: v1alpha1.PullRequestOpen, Author: fromGitLabUser(mr.Author),
+		Fork:   mr.SourceProjectID == 0 || mr.SourceProjectID != mr.TargetProjectID,
+		Branch: mr.SourceBranch, Head: mr.SHA, BaseBranch: mr.TargetBranch,
+	}}
+	switch mr.State {
+	case "merged":
+		q.State, q.MergeCommit = v1alpha1.PullRequestMerged, cmp.Or(mr.MergeCommitSHA, mr.SquashCommitSHA, mr.SHA)
+		q.MergedAt = timeOf(cmp.Or(mr.MergedAt, mr.UpdatedAt))
+	case "closed":
+		q.State = v1alpha1.PullRequestClosed
+	}
+	return q, q.Number > 0
+}
+
+func fromNote(note *gitlab.Note) Comment {
+	if note == nil {
+		return Comment{}
+	}
+	created, updated := timeOf(note.CreatedAt), timeOf(note.UpdatedAt)
+	return Comment{ID: note.ID, Author: v1alpha1.ForgeUser{ID: note.Author.ID, Login: note.Author.Username},
+		Text: note.Body, Edited: !updated.Equal(created), CreatedAt: created, UpdatedAt: updated}
+}
+
+func fromGitLabUser(user *gitlab.BasicUser) v1alpha1.ForgeUser {
+	if user == nil {
+		return deletedUser()
+	}
+	return v1alpha1.ForgeUser{ID: user.ID, Login: user.Username}
+}
+
+func timeOf(at *time.Time) time.Time { return ptr.Deref(at, time.Time{}) }
