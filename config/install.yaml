@@ -4327,6 +4327,9 @@ spec:
                 description: The id of the last comment that was looked at for a command.
                 format: int64
                 type: integer
+              merged:
+                description: Whether `workspaces` are those of the merge.
+                type: boolean
               runs:
                 description: How many runs Loam has asked for.
                 format: int64
@@ -5021,6 +5024,27 @@ spec:
                   fingerprint:
                     description: A keyed digest of the files, values, engine and target.
                     type: string
+                  heldBy:
+                    description: The pull request that held the workspace, if the
+                      commit is its own.
+                    properties:
+                      base:
+                        description: The tip of the base branch.
+                        maxLength: 64
+                        type: string
+                      head:
+                        description: The request's newest commit.
+                        maxLength: 64
+                        type: string
+                      name:
+                        description: The name of its TerraformPullRequest.
+                        maxLength: 253
+                        type: string
+                    required:
+                    - base
+                    - head
+                    - name
+                    type: object
                   moveTo:
                     description: Where `MoveState` takes the state.
                     type: string
@@ -5183,10 +5207,6 @@ spec:
                           From then on, the location must stay the same.
                         type: boolean
                     type: object
-                  unmerged:
-                    description: Whether the commit is that of a pull request which
-                      holds the workspace.
-                    type: boolean
                   workspaceUID:
                     description: The UID of the workspace.
                     type: string
@@ -6875,6 +6895,7 @@ rules:
   - loam.dev
   resources:
   - terraformenvironments/status
+  - terraformpullrequests/status
   - terraformruns/status
   - terraformworkspaces/status
   verbs:
@@ -6882,6 +6903,7 @@ rules:
 - apiGroups:
   - loam.dev
   resources:
+  - terraformpullrequests
   - terraformruns
   verbs:
   - create

@@ -2,6 +2,9 @@ package v1alpha1
 
 import "cmp"
 
+// CauseOrdered is the cause of a run that carries out an ApplyOrder.
+const CauseOrdered = "a comment on a pull request asked for it"
+
 // PullRequestReference identifies a pull request.
 type PullRequestReference struct {
 	// The name of its TerraformPullRequest.
@@ -20,7 +23,7 @@ type PullRequestCode struct {
 	Head string `json:"head"`
 }
 
-// RunPullRequest is the pull request that a run plans.
+// RunPullRequest is the pull request that a run has its code from.
 type RunPullRequest struct {
 	// The name of its TerraformPullRequest.
 	// +kubebuilder:validation:MaxLength=253
@@ -79,6 +82,14 @@ func (h *Hold) Followed() *PullRequestCode {
 		return &h.Order.PullRequestCode
 	}
 	return h.Code
+}
+
+// Ordered is the order that the hold, which may be nil, is carrying out.
+func (h *Hold) Ordered() *ApplyOrder {
+	if h == nil {
+		return nil
+	}
+	return h.Order
 }
 
 // By reports whether the hold, which may be nil, is that of the TerraformPullRequest of this name.

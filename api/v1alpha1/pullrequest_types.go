@@ -109,6 +109,9 @@ type PullRequestStatus struct {
 	// When the comment first named that commit, by the forge's clock.
 	// +optional
 	HeadShownAt *metav1.Time `json:"headShownAt,omitempty"`
+	// Whether `workspaces` are those of the merge.
+	// +optional
+	Merged bool `json:"merged,omitempty"`
 	// The id of the last comment that was looked at for a command.
 	// +optional
 	LastComment int64 `json:"lastComment,omitempty"`

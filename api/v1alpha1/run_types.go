@@ -226,9 +226,9 @@ type RunInputs struct {
 	Environment string `json:"environment"`
 	// The commit.
 	Commit string `json:"commit"`
-	// Whether the commit is that of a pull request which holds the workspace.
+	// The pull request that held the workspace, if the commit is its own.
 	// +optional
-	Unmerged bool `json:"unmerged,omitempty"`
+	HeldBy *RunPullRequest `json:"heldBy,omitempty"`
 	// The `loam apply` comment that the run carries out.
 	// +optional
 	Order *ApplyOrder `json:"order,omitempty"`

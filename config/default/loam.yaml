@@ -769,6 +769,7 @@ rules:
   - loam.dev
   resources:
   - terraformenvironments/status
+  - terraformpullrequests/status
   - terraformruns/status
   - terraformworkspaces/status
   verbs:
@@ -776,6 +777,7 @@ rules:
 - apiGroups:
   - loam.dev
   resources:
+  - terraformpullrequests
   - terraformruns
   verbs:
   - create

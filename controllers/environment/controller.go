@@ -4,9 +4,12 @@ package environment
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/events"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -43,6 +46,9 @@ type Reconciler struct {
 	Events   events.EventRecorder
 	Resolver *inputs.Resolver
 	AWS      *awsauth.Broker
+	// ForgeFault says what is wrong with an environment's forges, and Waker is told when that changes.
+	ForgeFault func(context.Context, *v1alpha1.TerraformEnvironment) error
+	Waker      kube.Waker
 }
 
 // SetUp registers the controller with the manager.
@@ -50,6 +56,7 @@ func (r *Reconciler) SetUp(manager ctrl.Manager) error {
 	asked := predicate.Or(predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{})
 	return ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.TerraformEnvironment{}, builder.WithPredicates(asked)).
+		WatchesRawSource(&r.Waker).
 		Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.deletedEnvironmentOf)).
 		WatchesMetadata(kube.Metadata(string(inputs.Secret)), handler.EnqueueRequestsFromMapFunc(r.usersOfSecret)).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
@@ -76,6 +83,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, env *v1alpha1.TerraformEnvir
 	before := env.Status.DeepCopy()
 	env.Status.ObservedGeneration = env.Generation
 	conditions.Summarise(&env.Status.Conditions, env.Generation, summary)
+	r.reportForges(ctx, env)
 	if kube.Deleting(env) {
 		inUse := problem.New(problem.EnvironmentInUse, "the deletion waits for %d workspaces, such as %s; delete them first", len(users), users[0])
 		conditions.Set(&env.Status.Conditions, env.Generation, v1alpha1.ConditionInUse, true, string(inUse.Reason), inUse.Message)
@@ -85,6 +93,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, env *v1alpha1.TerraformEnvir
 			return kube.Result(0, client.IgnoreNotFound(err))
 		}
 		conditions.Announce(r.Events, env, before.Conditions, summary)
+		conditions.AnnounceFault(r.Events, env, before.Conditions, env.Status.Conditions, v1alpha1.ConditionForgeReady, metav1.ConditionFalse)
 	}
 	return kube.Result(recheck, nil)
 }
@@ -97,6 +106,18 @@ func (r *Reconciler) check(ctx context.Context, env *v1alpha1.TerraformEnvironme
 		return err
 	}
 	return r.AWS.Check(ctx, env)
+}
+
+// reportForges has no say in Ready, because workspaces wait for that.
+func (r *Reconciler) reportForges(ctx context.Context, env *v1alpha1.TerraformEnvironment) {
+	switch fault := problem.From(r.ForgeFault(ctx, env)); {
+	case len(env.Spec.Forges) == 0:
+		meta.RemoveStatusCondition(&env.Status.Conditions, v1alpha1.ConditionForgeReady)
+	case fault != nil:
+		conditions.Set(&env.Status.Conditions, env.Generation, v1alpha1.ConditionForgeReady, false, string(fault.Reason), fault.Message)
+	default:
+		conditions.Set(&env.Status.Conditions, env.Generation, v1alpha1.ConditionForgeReady, true, v1alpha1.ReasonAvailable, "no fault in reading the forges")
+	}
 }
 
 func summarise(env *v1alpha1.TerraformEnvironment, err error) conditions.Summary {
@@ -128,10 +149,9 @@ func (r *Reconciler) usersOfSecret(ctx context.Context, secret client.Object) []
 	}
 	var requests []reconcile.Request
 	for i, env := range environments.Items {
-		for _, credential := range env.Spec.Credentials {
-			if credential.SecretRef.Name == secret.GetName() {
-				requests = append(requests, kube.Request(&environments.Items[i]))
-			}
+		if slices.ContainsFunc(env.Spec.Credentials, func(c v1alpha1.HostCredential) bool { return c.SecretRef.Name == secret.GetName() }) ||
+			slices.ContainsFunc(env.Spec.Forges, func(f v1alpha1.Forge) bool { return f.SecretRef.Name == secret.GetName() }) {
+			requests = append(requests, kube.Request(&environments.Items[i]))
 		}
 	}
 	return requests

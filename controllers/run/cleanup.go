@@ -79,14 +79,14 @@ func (r *Reconciler) trimHistory(ctx context.Context, f facts) error {
 }
 
 // expired are the finished runs to delete: the oldest beyond keptRuns but never the last applied one,
-// and every drift check but the newest, which stays only if it found something.
+// and every drift check but the newest, which stays only if it found something. A pull request's runs go with it.
 func expired(ws *v1alpha1.TerraformWorkspace, runs []v1alpha1.TerraformRun) []v1alpha1.TerraformRun {
 	slices.SortFunc(runs, kube.OldestFirst)
 	var checks, others []v1alpha1.TerraformRun
 	room := keptRuns
 	for _, run := range runs {
 		switch applied := ws.Status.LastApplied; {
-		case !run.Status.Phase.Finished() || kube.Deleting(&run):
+		case !run.Status.Phase.Finished() || kube.Deleting(&run) || run.Spec.PullRequest != nil:
 		case run.Spec.Operation == v1alpha1.OperationDriftCheck && run.Automatic():
 			checks = append(checks, run)
 		case applied != nil && applied.Is(&run):

@@ -16,8 +16,8 @@ func decide(f facts) step {
 		return ended(f, *stopCause(f))
 	case kube.Deleting(f.run):
 		return superseded("the run was deleted before it applied anything")
-	case f.editWaits:
-		return superseded("the plan made way for a change of the state, and a new one follows")
+	case f.inTheWay:
+		return superseded("the run made way for one that a person asked for")
 	case f.run.Status.Phase == v1alpha1.PhaseAwaitingApproval:
 		return decideWaiting(f)
 	}
@@ -29,6 +29,8 @@ func stopCause(f facts) *v1alpha1.Failure {
 	switch in := f.run.Status.Inputs; {
 	case f.run.Spec.Cancel:
 		return &v1alpha1.Failure{Reason: string(problem.Cancelled), Message: "the run was cancelled; set the loam.dev/reconcile annotation on the workspace for a new one"}
+	case f.run.Spec.PullRequest != nil && kube.Deleting(f.run):
+		return &v1alpha1.Failure{Reason: v1alpha1.ReasonSuperseded, Message: "the pull request no longer needs this plan"}
 	case in == nil || f.run.Spec.Operation.Maintains():
 		return nil
 	case f.run.Final() && (f.ws == nil || f.ws.Status.Destroy == nil):
@@ -58,8 +60,8 @@ func decideQueued(f facts) step {
 		return failedWith(problem.New(problem.EnvironmentNotFound, "there is no TerraformEnvironment %q", f.ws.Spec.Environment))
 	case f.run.Spec.Operation.Pinned() && !mayPin(f):
 		return superseded(inputsFirst)
-	case f.inTheWay:
-		return superseded("the check made way for another run")
+	case f.run.Annotations[v1alpha1.CauseAnnotation] == v1alpha1.CauseOrdered && f.ws.Status.Hold.Ordered() == nil && f.ws.Status.ActiveRun.Is(f.run):
+		return superseded("the pull request's apply was called off")
 	case f.run.Automatic() && f.ws.Spec.Suspend:
 		return superseded("the workspace was suspended")
 	case f.env.Spec.Suspend:

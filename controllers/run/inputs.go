@@ -46,8 +46,13 @@ func (r *Reconciler) fixInputs(ctx context.Context, f facts) error {
 	}
 	fixed.State.Location, fixed.State.Lock, fixed.State.Versions = in.Backend.Location, nil, nil
 	f.run.Status.Inputs = fixed
+	notePullRequest(f)
 
-	if err := r.Claims.Claim(ctx, in.Backend.Location, f.run.WorkspaceKey()); err != nil {
+	claim := r.Claims.Claim
+	if f.run.Spec.PullRequest != nil {
+		claim = r.Claims.Check
+	}
+	if err := claim(ctx, in.Backend.Location, f.run.WorkspaceKey()); err != nil {
 		return err
 	}
 	if err := r.checkFitForUse(ctx, f, in.Backend.Location); err != nil {

@@ -3,13 +3,11 @@ package run
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/conditions"
-	"github.com/loam-operator/loam/internal/kube"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/render"
 	"github.com/loam-operator/loam/internal/state"
@@ -70,15 +68,6 @@ func maintained(run *v1alpha1.TerraformRun) step {
 		return succeeded(v1alpha1.ReasonMaintained, "answered, and nothing was changed")
 	}
 	return succeeded(v1alpha1.ReasonMaintained, "lock %s is freed", run.Spec.LockID)
-}
-
-// editWaits reports whether another run is queued to change the state, which would outdate this one's plan.
-func (r *Reconciler) editWaits(ctx context.Context, run *v1alpha1.TerraformRun) (bool, error) {
-	runs, err := kube.RunsOf(ctx, r.Cache, run.WorkspaceKey())
-	return slices.ContainsFunc(runs, func(other v1alpha1.TerraformRun) bool {
-		edits := other.Spec.Operation.Edits() || other.Spec.Operation == v1alpha1.OperationRestoreState
-		return edits && !other.Status.Phase.Finished() && other.Spec.Environment == run.Status.Inputs.Environment
-	}), err
 }
 
 // perform does the operations that need no engine.

@@ -28,10 +28,8 @@ type facts struct {
 	ws  *v1alpha1.TerraformWorkspace
 	env *v1alpha1.TerraformEnvironment
 
-	// inTheWay is set on a drift check that has no Job yet, while another run waits for its workspace.
+	// inTheWay is set on an idle run of Loam's own that must make way for another.
 	inTheWay bool
-	// editWaits is set on Loam's own run at the gate, while a person waits to change the state.
-	editWaits bool
 
 	jobExists     bool
 	job           job.Observation
@@ -65,21 +63,28 @@ func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (facts, 
 			err = r.observeJob(ctx, r.Live, &f)
 		}
 	}
-	if err == nil && f.run.Spec.Operation == v1alpha1.OperationDriftCheck && f.run.Automatic() && f.run.Status.Job == nil {
+	if err == nil && f.run.Automatic() && !f.run.Status.Phase.HasJob() {
 		var runs []v1alpha1.TerraformRun
 		runs, err = kube.RunsOf(ctx, r.Cache, f.run.WorkspaceKey())
-		f.inTheWay = slices.ContainsFunc(runs, func(other v1alpha1.TerraformRun) bool {
-			return other.UID != f.run.UID && other.Spec.Operation.Exclusive() && !other.Status.Phase.Finished()
-		})
-	}
-	if err == nil && f.run.Status.Phase == v1alpha1.PhaseAwaitingApproval && f.run.Automatic() {
-		f.editWaits, err = r.editWaits(ctx, f.run)
+		f.inTheWay = slices.ContainsFunc(runs, func(other v1alpha1.TerraformRun) bool { return makesWay(f.run, &other) })
 	}
 	f.recorded = f.run.Status.DeepCopy()
 	if err == nil && f.env != nil && atGate(f.run) && f.run.Status.Plan.Detailed {
 		err = r.evaluatePolicies(ctx, f)
 	}
 	return f, err
+}
+
+// makesWay has a drift check without a Job yield to any run that needs the workspace, and a waiting plan to a change of the state, which would outdate it.
+func makesWay(run, other *v1alpha1.TerraformRun) bool {
+	switch operation := other.Spec.Operation; {
+	case other.UID == run.UID || other.Status.Phase.Finished():
+		return false
+	case run.Status.Phase == v1alpha1.PhaseAwaitingApproval:
+		return (operation.Edits() || operation == v1alpha1.OperationRestoreState) && other.Spec.Environment == run.Status.Inputs.Environment
+	default:
+		return run.Spec.Operation == v1alpha1.OperationDriftCheck && operation.Exclusive()
+	}
 }
 
 // evaluatePolicies judges the plan by today's policies, so that one added while it waits still counts.

@@ -38,6 +38,7 @@ func absorb(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 		return
 	}
 	absorbState(status, run)
+	orderEnded := absorbHeld(status.Hold, run)
 	if run.Spec.Partial() {
 		absorbPartial(status, run)
 		return
@@ -49,7 +50,7 @@ func absorb(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 		in := run.Status.Inputs
 		status.LastFailure, status.State.Edited = nil, false
 		status.LastApplied = &v1alpha1.AppliedRun{
-			RunReference: run.Reference(), Commit: in.Commit, Fingerprint: in.Fingerprint, Time: *run.Status.FinishedAt,
+			RunReference: run.Reference(), Commit: in.Commit, Unmerged: in.HeldBy != nil, Fingerprint: in.Fingerprint, Time: *run.Status.FinishedAt,
 			Engine: strings.TrimSpace(fmt.Sprint(in.Engine.Name, " ", run.Status.Job.Report.EngineVersion)),
 		}
 		if correction {
@@ -57,6 +58,8 @@ func absorb(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 		} else {
 			status.Drift = v1alpha1.DriftStatus{Checks: status.Drift.Checks, CheckedAt: status.Drift.CheckedAt}
 		}
+	case orderEnded && !mayHaveChangedSomething(run):
+		// The pull request tells of it, and the workspace is as it was.
 	case run.Final() && run.Status.Phase == v1alpha1.PhaseSucceeded:
 		status.LastFailure, status.Destroy = nil, &v1alpha1.DestroyStatus{Done: true}
 	case run.Final() && run.Status.Failure != nil:
@@ -171,11 +174,11 @@ func absorbEdit(recorded *v1alpha1.StateStatus, run *v1alpha1.TerraformRun) {
 	}
 }
 
-// absorbApproval keeps an approval whose plan never had its turn. One through git is still in the spec, or was taken back.
+// absorbApproval keeps an approval whose plan never had its turn.
 func absorbApproval(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
 	unused := run.Status.Phase == v1alpha1.PhaseSuperseded && run.Status.ApplyStartedAt == nil && !kube.Deleting(run)
 	switch approval := run.Status.Approval; {
-	case unused && approval != nil && approval.By != gate.GitApprover && run.Status.Inputs.Fingerprint == status.Fingerprint:
+	case unused && gate.GivenOnRun(approval) && run.Status.Inputs.Fingerprint == status.Fingerprint:
 		status.StandingApproval = approval
 	case run.Status.Plan != nil:
 		status.StandingApproval = nil
@@ -207,6 +210,9 @@ func absorbLost(status *v1alpha1.WorkspaceStatus) {
 	status.State.Applies++
 	status.State.Written = true
 	status.LastAttempted, status.ActiveRun = status.ActiveRun, nil
+	if order := status.Hold.Ordered(); order != nil {
+		status.Hold.Code, status.Hold.Applied = new(order.PullRequestCode), false
+	}
 }
 
 // failedRun works the next attempt out from status alone, so that a restart neither resets nor skips the delay.

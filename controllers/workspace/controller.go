@@ -3,7 +3,6 @@ package workspace
 
 import (
 	"context"
-	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -45,8 +44,7 @@ type Reconciler struct {
 	Outputs  outputs.Publisher
 
 	pushes pushes
-	// wake asks for a workspace to be reconciled. It is set once this replica leads.
-	wake atomic.Pointer[func(client.ObjectKey)]
+	waker  kube.Waker
 }
 
 // Reconcile takes in the last run's result, looks at the inputs, and starts a run if one is due.
@@ -79,6 +77,7 @@ func (r *Reconciler) report(ctx context.Context, f facts, before *v1alpha1.Works
 	ws.Status.PendingPlan = pendingPlan(f.active)
 	conditions.Summarise(&ws.Status.Conditions, ws.Generation, summary)
 	drift.Report(ws)
+	reportHold(ws)
 	if equality.Semantic.DeepEqual(before, &ws.Status) {
 		return nil
 	}

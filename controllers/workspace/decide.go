@@ -107,6 +107,9 @@ func decideInputs(f facts) step {
 		}
 		return step{summary: conditions.OfError(f.inputsErr)}
 	}
+	if next, decided := decideHeld(f, failure); decided {
+		return next
+	}
 	switch blocked, _ := blocker(f); {
 	case f.ws.ReconcileRequested():
 		return attempt(f, nil, &request{v1alpha1.OperationApply, requested})

@@ -72,6 +72,9 @@ func (r *Reconciler) observe(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 		return r.observeDeletion(ctx, f)
 	}
 
+	if err := r.observeHold(ctx, f); err != nil {
+		return f, err
+	}
 	if f.inputsErr == nil {
 		f.promotesAt, f.inputsErr = r.promote(ctx, f)
 	}
@@ -79,6 +82,7 @@ func (r *Reconciler) observe(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 		f.inputs, f.inputsErr = r.resolve(ctx, f)
 	}
 	noteInputs(f)
+	noteMerge(f)
 	r.answerQuestions(ctx, f)
 	r.observeUpstreams(ctx, &f)
 	f.outputsErr = r.Outputs.Publish(ctx, ws)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/giturl"
+	"github.com/loam-operator/loam/internal/kube"
 )
 
 // pushes holds when each repository that has workspaces was last pushed to.
@@ -23,12 +24,12 @@ func (p *pushes) last(ws *v1alpha1.TerraformWorkspace) time.Time {
 
 // Pushed fetches a repository, named by its giturl.Identity, and wakes only the workspaces that the push may matter to.
 func (r *Reconciler) Pushed(ctx context.Context, repository string) {
-	wake, now := r.wake.Load(), r.Clock.Now()
-	if wake == nil {
+	now := r.Clock.Now()
+	if !r.waker.Leading() {
 		return
 	}
 	workspaces := &v1alpha1.TerraformWorkspaceList{}
-	if err := r.Cache.List(ctx, workspaces, client.MatchingFields{repositoryField: repository}, client.UnsafeDisableDeepCopy); err != nil {
+	if err := r.Cache.List(ctx, workspaces, client.MatchingFields{kube.RepositoryField: repository}, client.UnsafeDisableDeepCopy); err != nil {
 		log.FromContext(ctx).Error(err, "listing the workspaces of a repository")
 	}
 	if len(workspaces.Items) > 0 {
@@ -40,7 +41,7 @@ func (r *Reconciler) Pushed(ctx context.Context, repository string) {
 			continue
 		}
 		if r.Resolver.Moved(ctx, ws, env, now) {
-			(*wake)(client.ObjectKeyFromObject(ws))
+			r.waker.Wake(client.ObjectKeyFromObject(ws))
 		}
 	}
 }

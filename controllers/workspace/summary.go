@@ -26,6 +26,9 @@ func settled(f facts) conditions.Summary {
 	}
 	applied := f.ws.Status.LastApplied
 	message := fmt.Sprintf("commit %.12s is applied, by run %s", applied.Commit, applied.Run)
+	if hold := f.ws.Status.Hold; hold != nil {
+		message += fmt.Sprintf("; held by %s", hold.PullRequest)
+	}
 	if published := f.ws.Status.Published; published != nil && len(published.TooLarge) > 0 {
 		message += "; these outputs do not fit the Secret and are left out: " + strings.Join(published.TooLarge, ", ")
 	}

@@ -14,18 +14,18 @@ func (r *Reconciler) observeUpstreams(ctx context.Context, f *facts) {
 	ws := f.ws
 	notBefore, mayCome := time.Time{}, problem.Is(f.inputsErr, problem.ValueNotFound)
 	switch {
-	case f.inputs != nil && (!ws.UpToDate() || ws.ReconcileRequested() || currentFailure(*f) != nil):
+	case f.inputs != nil && (!ws.UpToDate() || ws.ReconcileRequested() || ws.Status.Hold.Ordered() != nil || currentFailure(*f) != nil):
 		notBefore = f.inputs.CheckedAt
 	case !mayCome:
 		return
 	}
 	// A pinned commit counts as looked up just now, and the workspaces above need not ask git that often.
-	if ref := ws.Spec.Source.Ref; ref.Commit != "" || ref.PromoteFrom != nil {
+	if ref := ws.Spec.Source.Ref; ref.Commit != "" || ref.PromoteFrom != nil || ws.Status.Hold.Followed() != nil {
 		notBefore = time.Time{}
 	}
 	upstream, err := r.Graph.Pending(ctx, ws, notBefore)
 	if f.upstreamErr = err; problem.Is(err, problem.DependencyNotReady) {
-		(*r.wake.Load())(upstream)
+		r.waker.Wake(upstream)
 		if mayCome {
 			f.inputsErr = err
 		}

@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,11 +15,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/conditions"
-	"github.com/loam-operator/loam/internal/giturl"
 	"github.com/loam-operator/loam/internal/graph"
 	"github.com/loam-operator/loam/internal/inputs"
 	"github.com/loam-operator/loam/internal/kube"
@@ -28,7 +25,6 @@ import (
 
 const (
 	referencesField = "references"
-	repositoryField = "repository"
 	movedFromField  = "movedFrom"
 	// Workers mostly wait for git, so a slow server must not take them all.
 	workers = 32
@@ -41,9 +37,6 @@ func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
 		manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.TerraformWorkspace{}, movedFromField, func(ws client.Object) []string {
 			return keys(renamed(ctx, ws))
 		}),
-		manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.TerraformWorkspace{}, repositoryField, func(ws client.Object) []string {
-			return []string{giturl.Identity(ws.(*v1alpha1.TerraformWorkspace).Spec.Source.URL)}
-		}),
 	); err != nil {
 		return err
 	}
@@ -52,7 +45,8 @@ func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
 		Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(renamed)).
 		Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.related), builder.WithPredicates(workspaceMoved)).
 		Watches(&v1alpha1.TerraformWorkspace{}, handler.Funcs{DeleteFunc: r.forget}).
-		WatchesRawSource(source.Func(r.lead)).
+		WatchesRawSource(&r.waker).
+		Watches(&v1alpha1.TerraformPullRequest{}, handler.EnqueueRequestsFromMapFunc(claimedBy), builder.WithPredicates(claimsMoved)).
 		Watches(&v1alpha1.TerraformRun{}, handler.EnqueueRequestsFromMapFunc(workspaceOfRun), builder.WithPredicates(runMoved)).
 		Watches(&v1alpha1.TerraformEnvironment{}, kube.WorkspacesIn(r.Cache)).
 		Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(r.inNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
@@ -62,14 +56,7 @@ func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
 		Complete(reconcile.AsReconciler(manager.GetClient(), r))
 }
 
-type requests = workqueue.TypedRateLimitingInterface[reconcile.Request]
-
-func (r *Reconciler) lead(_ context.Context, queue requests) error {
-	r.wake.Store(new(func(ws client.ObjectKey) { queue.Add(reconcile.Request{NamespacedName: ws}) }))
-	return nil
-}
-
-func (r *Reconciler) forget(_ context.Context, e event.DeleteEvent, _ requests) {
+func (r *Reconciler) forget(_ context.Context, e event.DeleteEvent, _ kube.Queue) {
 	r.Resolver.Forget(client.ObjectKeyFromObject(e.Object))
 }
 
@@ -80,7 +67,7 @@ var workspaceMoved = predicate.Funcs{
 		seen := func(object client.Object) string {
 			ws := object.(*v1alpha1.TerraformWorkspace)
 			commit, at := graph.Proven(ws, 0)
-			return fmt.Sprint(ws.Generation, ws.Status.ObservedGeneration, conditions.Read(ws.Status.Conditions).Health, ws.PastRuns(), ws.Status.Source.Promoted, commit, at.Unix())
+			return fmt.Sprint(ws.Generation, ws.Status.ObservedGeneration, conditions.Read(ws.Status.Conditions).Health, ws.PastRuns(), ws.Status.Source.Promoted, ws.Status.Hold != nil, commit, at.Unix())
 		}
 		return seen(e.ObjectOld) != seen(e.ObjectNew)
 	},
@@ -103,6 +90,27 @@ func (r *Reconciler) related(ctx context.Context, object client.Object) []reconc
 		}
 	}
 	return found[1:]
+}
+
+// claimsMoved passes over a pull request's plans, which no workspace looks at.
+var claimsMoved = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+	return e.ObjectOld.GetGeneration() != e.ObjectNew.GetGeneration() || !equality.Semantic.DeepEqual(claimed(e.ObjectOld), claimed(e.ObjectNew))
+}}
+
+func claimed(request client.Object) (parts []v1alpha1.PullRequestWorkspace) {
+	for _, part := range request.(*v1alpha1.TerraformPullRequest).Status.Workspaces {
+		if part.Claimed {
+			parts = append(parts, v1alpha1.PullRequestWorkspace{Namespace: part.Namespace, Name: part.Name, Apply: part.Apply})
+		}
+	}
+	return parts
+}
+
+func claimedBy(_ context.Context, request client.Object) (requests []reconcile.Request) {
+	for _, part := range claimed(request) {
+		requests = append(requests, reconcile.Request{NamespacedName: part.Key()})
+	}
+	return requests
 }
 
 func renamed(_ context.Context, ws client.Object) []reconcile.Request {

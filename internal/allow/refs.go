@@ -68,6 +68,12 @@ func Commit(env *v1alpha1.TerraformEnvironment, commit, name string, history His
 		env.Name, strings.Join(env.Spec.Allow.Refs, ", "), commit)
 }
 
+// RequestRefused says that allow.refs keeps a pull request's code from that use.
+func RequestRefused(env *v1alpha1.TerraformEnvironment, use v1alpha1.RefException) error {
+	return problem.New(problem.NotAllowed, "environment %q allows only commits in the history of %s, which a pull request's are not; "+
+		"merge it, or ask the environment's owners to set spec.pullRequests.beyondRefs to %s", env.Name, strings.Join(env.Spec.Allow.Refs, ", "), use)
+}
+
 func validateRefs(env *v1alpha1.TerraformEnvironment) error {
 	for _, pattern := range env.Spec.Allow.Refs {
 		if glob := cleanGlob(pattern); strings.HasPrefix(glob, refPrefix) && !strings.HasPrefix(glob, branchPrefix) && !strings.HasPrefix(glob, tagPrefix) {

@@ -12,6 +12,22 @@ import (
 // GitApprover stands for the approver of a plan that spec.approvedPlan names.
 const GitApprover = "spec.approvedPlan"
 
+// forgeApprover starts the name of an approver who commented on a pull request.
+const forgeApprover = "forge:"
+
+// GivenOnRun reports whether a person set the approval on a run. The others last only as long as what they come from.
+func GivenOnRun(approval *v1alpha1.Approval) bool {
+	return approval != nil && approval.By != GitApprover && !strings.HasPrefix(approval.By, forgeApprover)
+}
+
+// WhyApproval says why the run's plan would wait for approval, or is empty.
+func WhyApproval(f Facts) string {
+	if need := needOf(f); need.required() {
+		return need.explain(f.Run.Status.Plan)
+	}
+	return ""
+}
+
 const maxNamedDestructions = 5
 
 // need is why a plan needs approval.
@@ -58,6 +74,9 @@ func (n need) metBy(f Facts) *v1alpha1.Approval {
 	candidates := []*v1alpha1.Approval{f.Run.Spec.Approval, f.Workspace.Status.StandingApproval}
 	if n.gitSuffices(f) {
 		candidates = append(candidates, &v1alpha1.Approval{Plan: f.Workspace.Spec.ApprovedPlan, By: GitApprover})
+	}
+	if order := f.Run.Status.Inputs.Order; order != nil && f.Environment.Spec.PullRequests.ApproveInForge {
+		candidates = append(candidates, &v1alpha1.Approval{Plan: v1alpha1.PlanID(plan.ID), By: forgeApprover + order.By})
 	}
 	for _, approval := range candidates {
 		if approval != nil && string(approval.Plan) == plan.ID {

@@ -60,11 +60,20 @@ func Decide(f Facts) Decision {
 	switch {
 	case operation == v1alpha1.OperationDriftCheck && len(plan.Changes) > 0 && !plan.Detailed:
 		return Decision{Outcome: Detail}
+	case f.Run.Spec.PullRequest != nil && plan.HasChanges && !plan.Detailed && (len(f.Environment.Spec.Policies) > 0 || f.Workspace.AppliesBeforeMerge(f.Environment)):
+		return Decision{Outcome: Detail}
 	case !plan.HasChanges || operation.ReadOnly():
 		return Decision{Outcome: Done}
 	}
 	if why := outdated(f); why != "" {
 		return Decision{Outcome: Supersede, Reason: v1alpha1.ReasonSuperseded, Message: why}
+	}
+	switch order := f.Run.Status.Inputs.Order; {
+	case order != nil && !plan.Detailed:
+		return Decision{Outcome: Detail}
+	case order != nil && order.Content != plan.Content:
+		return Decision{Outcome: Refuse, Reason: string(problem.PlanChanged), Message: fmt.Sprintf(
+			"the plan (%s) is no longer the one that the pull request showed, so nothing was applied; read the new one there, and comment `loam apply` again", Counts(plan))}
 	}
 	decision := judgeChanges(f)
 	if !plan.Detailed && (decision.Outcome == Wait || len(f.Environment.Spec.Policies) > 0) {
@@ -132,6 +141,9 @@ func verdicts(plan *v1alpha1.Plan, action v1alpha1.PolicyAction, errored bool) [
 	return found
 }
 
+// Denied reports whether a policy refuses the plan.
+func Denied(plan *v1alpha1.Plan) bool { return len(verdicts(plan, v1alpha1.PolicyDeny, false)) > 0 }
+
 // Counts says a plan's size as the engine does.
 func Counts(plan *v1alpha1.Plan) string {
 	return fmt.Sprintf("%d to add, %d to change, %d to destroy", plan.Add, plan.Change, plan.Destroy)
@@ -158,7 +170,10 @@ func expiry(f Facts) time.Time { return f.Run.Status.Plan.Time.Add(f.Environment
 
 func outdated(f Facts) string {
 	stored := f.Run.Status.Phase == v1alpha1.PhaseAwaitingApproval
+	order, standing := f.Run.Status.Inputs.Order, f.Workspace.Status.Hold.Ordered()
 	switch {
+	case order != nil && (standing == nil || *standing != *order):
+		return "the pull request's apply was called off"
 	case f.Run.Spec.Ref != nil && f.Settings != f.Run.Status.Inputs.Settings:
 		return "the workspace's or the environment's settings changed after this plan was made"
 	case f.Run.Spec.Ref == nil && !f.Run.Final() && f.Workspace.Status.Fingerprint != f.Run.Status.Inputs.Fingerprint:

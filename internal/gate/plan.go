@@ -31,6 +31,7 @@ func Summarise(run *v1alpha1.TerraformRun, report protocol.PlanReport, ignore []
 	id := digest(append(covered, options(run)...)...)
 	plan := &v1alpha1.Plan{
 		ID: id[:planIDLength], HasChanges: report.HasChanges, State: StateVersion(report.State),
+		Content:  digest("content", string(in.WorkspaceUID), in.Fingerprint, report.Digest)[:planIDLength],
 		Detailed: report.Detailed, Time: metav1.NewTime(now),
 	}
 	for _, change := range slices.SortedFunc(slices.Values(report.Changes), destructiveFirst) {

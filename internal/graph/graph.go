@@ -65,7 +65,7 @@ func (g Graph) Pending(ctx context.Context, ws *workspace, notBefore time.Time) 
 			if seen[key] {
 				continue
 			}
-			if why := cmp.Or(g.unsettled(ctx, upstream, notBefore), g.behind(ctx, upstream, ws)); why != "" {
+			if why := cmp.Or(g.unsettled(ctx, upstream, notBefore), g.behind(ctx, upstream, ws), g.heldBack(ctx, upstream, ws, notBefore)); why != "" {
 				return key, problem.Retry(problem.DependencyNotReady, "waiting for workspace %s, which %s", key, why)
 			}
 			seen[key], below = true, append(below, upstream)
@@ -109,6 +109,49 @@ func (g Graph) behind(ctx context.Context, upstream, ws *workspace) string {
 	return fmt.Sprintf("is not yet promoted to commit %.12s", commit)
 }
 
+// heldBack tells of an upstream that follows a pull request while its own branch has moved on, as ws's may have.
+func (g Graph) heldBack(ctx context.Context, upstream, ws *workspace, notBefore time.Time) string {
+	hold := upstream.Status.Hold
+	if hold == nil || hold.Code == nil || ws.Status.Hold.By(hold.PullRequest.Name) {
+		return ""
+	}
+	if moved, err := g.branchMoved(ctx, upstream, hold.Code.Base, notBefore); err != nil || !moved {
+		return ""
+	}
+	return fmt.Sprintf("has a change to apply once %s no longer holds it", hold.PullRequest)
+}
+
+func (g Graph) branchMoved(ctx context.Context, ws *workspace, since string, notBefore time.Time) (bool, error) {
+	env, err := g.Resolver.Environment(ctx, ws)
+	if err != nil {
+		return false, err
+	}
+	repository, err := g.Resolver.RepositoryOf(ctx, ws, env)
+	if err != nil {
+		return false, err
+	}
+	tip, err := repository.Branch(ctx, notBefore)
+	if err != nil {
+		return false, err
+	}
+	effect, err := repository.Compare(ctx, since, tip.Commit)
+	return effect.Changes, err
+}
+
+// Above are the workspaces that ws depends on, directly or through others.
+func (g Graph) Above(ctx context.Context, ws *workspace) []client.ObjectKey {
+	var above []client.ObjectKey
+	seen := map[client.ObjectKey]bool{client.ObjectKeyFromObject(ws): true}
+	for below := []*workspace{ws}; len(below) > 0; below = below[1:] {
+		for _, key := range below[0].Upstreams() {
+			if upstream, err := g.Resolver.Upstream(ctx, below[0], key); err == nil && !seen[key] {
+				seen[key], above, below = true, append(above, key), append(below, upstream)
+			}
+		}
+	}
+	return above
+}
+
 // Dependants are the workspaces that depend on ws, and may.
 func (g Graph) Dependants(ctx context.Context, ws *workspace) ([]v1alpha1.TerraformWorkspace, error) {
 	all := &v1alpha1.TerraformWorkspaceList{}
@@ -119,11 +162,11 @@ func (g Graph) Dependants(ctx context.Context, ws *workspace) ([]v1alpha1.Terraf
 	}), err
 }
 
-// Proven is the commit that upstream has applied, and when it will have been healthy for the soak. The commit is empty while it is not healthy.
+// Proven is the commit that upstream has applied, and when it will have been healthy for the soak. The commit is empty while it is not healthy, or not merged.
 func Proven(upstream *workspace, soak time.Duration) (commit string, at time.Time) {
 	status := upstream.Status
 	ready, drifted := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady), meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionDrifted)
-	if conditions.Read(status.Conditions).Health != conditions.Ready || meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionDrifted) || kube.Deleting(upstream) {
+	if conditions.Read(status.Conditions).Health != conditions.Ready || meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionDrifted) || kube.Deleting(upstream) || status.LastApplied.Unmerged {
 		return "", time.Time{}
 	}
 	since := []time.Time{status.LastApplied.Time.Time, ready.LastTransitionTime.Time}

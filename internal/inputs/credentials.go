@@ -57,3 +57,8 @@ func (r *Resolver) credential(ctx context.Context, host string, key client.Objec
 	}
 	return credential, nil
 }
+
+// ForgeSecret reads the Secret of one of the environment's forges.
+func (r *Resolver) ForgeSecret(ctx context.Context, env *v1alpha1.TerraformEnvironment, forge v1alpha1.Forge) (map[string][]byte, error) {
+	return r.read(ctx, r.Namespace, Reference{Kind: Secret, Name: forge.SecretRef.Name}, "the forges of environment "+env.Name)
+}

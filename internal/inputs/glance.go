@@ -93,7 +93,7 @@ func (r *Resolver) Contains(ctx context.Context, ws *v1alpha1.TerraformWorkspace
 // Moved reports whether what git says at notBefore may matter to the workspace. It is false only when it cannot.
 func (r *Resolver) Moved(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time) bool {
 	last := r.memory.get(client.ObjectKeyFromObject(ws))
-	if last.basis == "" {
+	if last.basis == "" || ws.Status.Hold != nil {
 		return true
 	}
 	revision, untouched, err := r.follow(ctx, ws, env, last, notBefore)
@@ -102,11 +102,16 @@ func (r *Resolver) Moved(ctx context.Context, ws *v1alpha1.TerraformWorkspace, e
 
 func (r *Resolver) follow(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, last remembered, notBefore time.Time) (source.Revision, bool, error) {
 	revision, err := r.revision(ctx, ws, env, last.remote, notBefore)
-	if err != nil || revision.Commit == last.Commit {
-		return revision, true, err
+	return revision, err != nil || r.untouched(ctx, last, revision.Commit), err
+}
+
+// untouched reports whether the commit has all that the last resolution saw as it was. Without a comparison, it may not.
+func (r *Resolver) untouched(ctx context.Context, last remembered, commit string) bool {
+	if commit == last.Commit {
+		return true
 	}
-	changes, err := r.Mirrors.Changes(ctx, last.remote, last.Commit, revision.Commit)
-	return revision, err == nil && !last.touched.touchedBy(changes), nil //nolint:nilerr // Without a comparison, everything is looked at again.
+	changes, err := r.Mirrors.Changes(ctx, last.remote, last.Commit, commit)
+	return err == nil && !last.touched.touchedBy(changes)
 }
 
 // basis is taken before anything is read, so a change that comes in between shows at the next look.

@@ -35,6 +35,8 @@ type Inputs struct {
 	Engine      v1alpha1.Engine `json:"engine"`
 	Region      string          `json:"region,omitempty"`
 	Fingerprint string          `json:"fingerprint"`
+	// MergeOf is set if the commit is a pull request's merge, which only a mirror has.
+	MergeOf *v1alpha1.PullRequestCode `json:"mergeOf,omitempty"`
 	// Files are the fingerprinted files.
 	Files []fingerprint.Input `json:"files,omitempty"`
 	// StateBucket is the environment's backend at the time. A state can be reached through it after the environment has moved on.
@@ -74,7 +76,8 @@ type Resolver struct {
 	// Outputs reads what an applied workspace last put out.
 	Outputs func(context.Context, *v1alpha1.TerraformWorkspace) ([]protocol.Output, error)
 
-	memory memory
+	memory  memory
+	effects effects
 }
 
 // Environment is the workspace's environment, if its namespace may use it.
@@ -98,6 +101,12 @@ func (r *Resolver) Environment(ctx context.Context, ws *v1alpha1.TerraformWorksp
 
 // Resolve gathers the workspace's current inputs. What git said at or after notBefore is fresh enough.
 func (r *Resolver) Resolve(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time) (*Resolved, error) {
+	return r.resolveAt(ctx, ws, env, func(remote source.Remote) (source.Revision, error) {
+		return r.revision(ctx, ws, env, remote, notBefore)
+	})
+}
+
+func (r *Resolver) resolveAt(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, locate func(source.Remote) (source.Revision, error)) (*Resolved, error) {
 	if err := allow.Repository(env, ws.Spec.Source.URL); err != nil {
 		return nil, err
 	}
@@ -109,7 +118,7 @@ func (r *Resolver) Resolve(ctx context.Context, ws *v1alpha1.TerraformWorkspace,
 	if err != nil {
 		return nil, err
 	}
-	revision, err := r.revision(ctx, ws, env, remote, notBefore)
+	revision, err := locate(remote)
 	if err != nil {
 		return nil, err
 	}
@@ -143,8 +152,11 @@ func (r *Resolver) Resolve(ctx context.Context, ws *v1alpha1.TerraformWorkspace,
 	}, err
 }
 
-// revision is the commit that the workspace's ref stands for, if the environment allows it.
+// revision is the commit that the workspace follows, its ref's or a pull request's, if the environment allows it.
 func (r *Resolver) revision(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, remote source.Remote, notBefore time.Time) (source.Revision, error) {
+	if held := ws.Status.Hold.Followed(); held != nil {
+		return r.requestHead(ctx, env, remote, held.Head, v1alpha1.BeyondRefsApply, notBefore)
+	}
 	spec := ws.Spec.Source.Ref
 	ref := source.Ref{Branch: spec.Branch, Tag: spec.Tag, Commit: spec.Commit, Semver: spec.Semver, TagPrefix: spec.TagPrefix}
 	if from := spec.PromoteFrom; from != nil {
@@ -156,7 +168,11 @@ func (r *Resolver) revision(ctx context.Context, ws *v1alpha1.TerraformWorkspace
 	if err != nil {
 		return revision, err
 	}
-	return revision, allow.Commit(env, revision.Commit, revision.Name, func(rules string, pick func([]string) []string) (bool, error) {
+	return revision, r.checkRefs(ctx, env, remote, revision)
+}
+
+func (r *Resolver) checkRefs(ctx context.Context, env *v1alpha1.TerraformEnvironment, remote source.Remote, revision source.Revision) error {
+	return allow.Commit(env, revision.Commit, revision.Name, func(rules string, pick func([]string) []string) (bool, error) {
 		return r.Mirrors.Reachable(ctx, remote, revision, rules, pick)
 	})
 }

@@ -32,6 +32,11 @@ func (r *Resolved) Snapshot() ([]byte, error) {
 
 // Source opens the archive that a run works in: the whole repository or, for a sparse source, the fingerprinted files.
 func (r *Resolver) Source(ctx context.Context, remote source.Remote, in Inputs) (io.ReadCloser, error) {
+	if code := in.MergeOf; code != nil { // This replica may not have made it yet.
+		if _, err := r.Mirrors.Merge(ctx, remote, code.Base, code.Head); err != nil {
+			return nil, err
+		}
+	}
 	if !in.Source.Sparse {
 		return r.Mirrors.Bundle(ctx, remote, in.Commit)
 	}

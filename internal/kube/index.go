@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/giturl"
 )
 
 // Indexes of the cache. WorkspaceField is also a field selector of the API server.
@@ -21,6 +22,10 @@ const (
 	EnvironmentField = "spec.environment"
 	// UpstreamField finds the workspaces that depend on one, or promote from it, by its NAMESPACE/NAME.
 	UpstreamField = "upstream"
+	// RepositoryField finds workspaces and pull requests by their repository's giturl.Identity.
+	RepositoryField = "repository"
+	// PartField finds the pull requests in which a workspace has a part, by its NAMESPACE/NAME.
+	PartField = "part"
 )
 
 // Index adds the indexes that several controllers use.
@@ -42,6 +47,18 @@ func Index(ctx context.Context, indexer client.FieldIndexer) error {
 			}
 			return keys
 		}),
+		indexer.IndexField(ctx, &v1alpha1.TerraformWorkspace{}, RepositoryField, func(o client.Object) []string {
+			return []string{giturl.Identity(o.(*v1alpha1.TerraformWorkspace).Spec.Source.URL)}
+		}),
+		indexer.IndexField(ctx, &v1alpha1.TerraformPullRequest{}, RepositoryField, func(o client.Object) []string {
+			return []string{o.(*v1alpha1.TerraformPullRequest).Spec.Repository}
+		}),
+		indexer.IndexField(ctx, &v1alpha1.TerraformPullRequest{}, PartField, func(o client.Object) (keys []string) {
+			for _, part := range o.(*v1alpha1.TerraformPullRequest).Status.Workspaces {
+				keys = append(keys, part.Key().String())
+			}
+			return keys
+		}),
 	)
 }
 
@@ -56,6 +73,13 @@ func RunsOf(ctx context.Context, c client.Reader, workspace client.ObjectKey) ([
 		all = append(all, slices.DeleteFunc(runs.Items, func(run v1alpha1.TerraformRun) bool { return run.WorkspaceKey() != workspace })...)
 	}
 	return all, nil
+}
+
+// PullRequestsOf lists the pull requests in which a workspace has a part. They are the cache's own, and must not be changed.
+func PullRequestsOf(ctx context.Context, cache client.Reader, workspace client.ObjectKey) ([]v1alpha1.TerraformPullRequest, error) {
+	requests := &v1alpha1.TerraformPullRequestList{}
+	err := cache.List(ctx, requests, client.MatchingFields{PartField: workspace.String()}, client.UnsafeDisableDeepCopy)
+	return requests.Items, err
 }
 
 // WorkspaceRequests asks for the workspaces that the options select to be reconciled.

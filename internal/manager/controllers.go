@@ -8,6 +8,7 @@ import (
 
 	"github.com/loam-operator/loam/controllers/environment"
 	"github.com/loam-operator/loam/controllers/notification"
+	"github.com/loam-operator/loam/controllers/pullrequest"
 	"github.com/loam-operator/loam/controllers/run"
 	"github.com/loam-operator/loam/controllers/workspace"
 	"github.com/loam-operator/loam/internal/graph"
@@ -34,13 +35,20 @@ func (p *parts) addControllers(ctx context.Context) error {
 		Queue: queue.New(p.options.MaxConcurrentRuns), StartDeadline: p.options.StartDeadline, Tracer: tracer,
 	}
 	notifications := &notification.Reconciler{Cache: cache, Live: p.live, Events: events, Clock: now, Resolver: p.resolver, Records: p.records, Shard: p.shard}
+	environments := &environment.Reconciler{Cache: cache, Live: p.live, Events: events, Resolver: p.resolver, AWS: p.aws}
+	requests := &pullrequest.Reconciler{Cache: cache, Live: p.live, Clock: now, Resolver: p.resolver, Graph: order, ForgeMoved: environments.Waker.Wake}
+	environments.ForgeFault = requests.ForgeFault
+	pushed := func(ctx context.Context, repository string) {
+		requests.Poked(repository, now.Now())
+		workspaces.Pushed(ctx, repository)
+	}
 	err = errors.Join(
 		workspaces.SetUp(ctx, p.mgr), runs.SetUp(p.mgr), notifications.SetUp(p.mgr),
-		addWebhook(ctx, p.mgr, p.options.WebhookAddress, p.live, p.self, workspaces),
+		addWebhook(ctx, p.mgr, p.options.WebhookAddress, p.live, p.self, pushed),
 		p.addMonitoring(runs), p.mgr.Add(tracer),
 	)
 	if err != nil || !p.shard.Owns(nil) {
 		return err
 	}
-	return (&environment.Reconciler{Cache: cache, Live: p.live, Events: events, Resolver: p.resolver, AWS: p.aws}).SetUp(p.mgr)
+	return errors.Join(environments.SetUp(p.mgr), requests.SetUp(ctx, p.mgr))
 }

@@ -10,13 +10,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/loam-operator/loam/controllers/workspace"
 	"github.com/loam-operator/loam/internal/identity"
 	"github.com/loam-operator/loam/internal/webhook"
 )
 
 // addWebhook serves the receiver on every replica.
-func addWebhook(ctx context.Context, mgr ctrl.Manager, address string, live client.Reader, self *identity.Identity, workspaces *workspace.Reconciler) error {
+func addWebhook(ctx context.Context, mgr ctrl.Manager, address string, live client.Reader, self *identity.Identity, pushed func(context.Context, string)) error {
 	if address == "0" {
 		return nil
 	}
@@ -30,7 +29,7 @@ func addWebhook(ctx context.Context, mgr ctrl.Manager, address string, live clie
 	}
 	tokens := &webhook.Tokens{Cache: mgr.GetCache(), Live: live, Namespace: SystemNamespace}
 	receiver := &webhook.Receiver{
-		Tokens: tokens.Get, Pushed: workspaces.Pushed, Peers: webhook.ManagerPods(live, SystemNamespace, pod), Digest: self.Digest,
+		Tokens: tokens.Get, Pushed: pushed, Peers: webhook.ManagerPods(live, SystemNamespace, pod), Digest: self.Digest,
 	}
 	return mgr.Add(&manager.Server{Name: "webhook", Listener: listener, ShutdownTimeout: new(gatewayShutdown), Server: receiver.Server(ctx)})
 }

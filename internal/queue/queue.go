@@ -15,13 +15,28 @@ import (
 
 // lane holds the waiting runs that only their order of arrival tells apart.
 type lane struct {
-	// routine runs go after all others.
-	routine                bool
+	rank                   rank
 	namespace, environment string
 }
 
+// rank orders runs by their purpose.
+type rank int
+
+const (
+	change rank = iota
+	pullRequestPlan
+	driftCheck
+)
+
 func laneOf(run *v1alpha1.TerraformRun, environment string) lane {
-	return lane{run.Automatic() && run.Spec.Operation == v1alpha1.OperationDriftCheck, run.WorkspaceKey().Namespace, environment}
+	in := lane{change, run.WorkspaceKey().Namespace, environment}
+	switch {
+	case run.Spec.PullRequest != nil:
+		in.rank = pullRequestPlan
+	case run.Automatic() && run.Spec.Operation == v1alpha1.OperationDriftCheck:
+		in.rank = driftCheck
+	}
+	return in
 }
 
 type waiter struct {
@@ -164,10 +179,10 @@ func (q *Queue) fill() {
 	}
 }
 
-// goesBefore prefers changes to drift checks, then the namespace with the fewest places, then the one served longest ago.
+// goesBefore goes by rank, then prefers the namespace with the fewest places, then the one served longest ago.
 func (q *Queue) goesBefore(a, b waiter) bool {
-	if a.lane.routine != b.lane.routine {
-		return b.lane.routine
+	if a.lane.rank != b.lane.rank {
+		return a.lane.rank < b.lane.rank
 	}
 	first, second := a.lane.namespace, b.lane.namespace
 	return cmp.Or(cmp.Compare(q.byNamespace[first], q.byNamespace[second]), cmp.Compare(q.served[first], q.served[second]), cmp.Compare(a.arrival, b.arrival)) < 0

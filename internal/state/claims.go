@@ -71,13 +71,26 @@ func (c Claims) Claim(ctx context.Context, location string, owner types.Namespac
 			return err
 		}
 		if !held.free() {
-			return problem.New(problem.StateClaimed, "the state at %s belongs to the workspace %s, and two workspaces cannot share one; "+
-				"give this workspace a state key of its own", location, held.owner())
+			return held.refusal()
 		}
 		if err := store.CreateJSON(ctx, c.Store, keyOf(location, claimName), newClaim(location, owner)); !errors.Is(err, store.ErrExists) {
 			return err
 		}
 	}
+}
+
+// Check fails as Claim would, and claims nothing.
+func (c Claims) Check(ctx context.Context, location string, owner types.NamespacedName) error {
+	held, err := c.holding(ctx, location)
+	if err != nil || held.free() || held.heldBy(owner) {
+		return err
+	}
+	return held.refusal()
+}
+
+func (h holding) refusal() error {
+	return problem.New(problem.StateClaimed, "the state at %s belongs to the workspace %s, and two workspaces cannot share one; "+
+		"give this workspace a state key of its own", h.Location, h.owner())
 }
 
 // Transfer hands a renamed workspace's claim to its successor in environment. A free location stays free.

@@ -71,6 +71,7 @@ rules:
   - loam.dev
   resources:
   - terraformenvironments/status
+  - terraformpullrequests/status
   - terraformruns/status
   - terraformworkspaces/status
   verbs:
@@ -78,6 +79,7 @@ rules:
 - apiGroups:
   - loam.dev
   resources:
+  - terraformpullrequests
   - terraformruns
   verbs:
   - create

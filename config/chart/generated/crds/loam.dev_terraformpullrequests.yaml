@@ -151,6 +151,9 @@ spec:
                 description: The id of the last comment that was looked at for a command.
                 format: int64
                 type: integer
+              merged:
+                description: Whether `workspaces` are those of the merge.
+                type: boolean
               runs:
                 description: How many runs Loam has asked for.
                 format: int64

@@ -524,6 +524,27 @@ spec:
                   fingerprint:
                     description: A keyed digest of the files, values, engine and target.
                     type: string
+                  heldBy:
+                    description: The pull request that held the workspace, if the
+                      commit is its own.
+                    properties:
+                      base:
+                        description: The tip of the base branch.
+                        maxLength: 64
+                        type: string
+                      head:
+                        description: The request's newest commit.
+                        maxLength: 64
+                        type: string
+                      name:
+                        description: The name of its TerraformPullRequest.
+                        maxLength: 253
+                        type: string
+                    required:
+                    - base
+                    - head
+                    - name
+                    type: object
                   moveTo:
                     description: Where `MoveState` takes the state.
                     type: string
@@ -686,10 +707,6 @@ spec:
                           From then on, the location must stay the same.
                         type: boolean
                     type: object
-                  unmerged:
-                    description: Whether the commit is that of a pull request which
-                      holds the workspace.
-                    type: boolean
                   workspaceUID:
                     description: The UID of the workspace.
                     type: string

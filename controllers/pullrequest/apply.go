@@ -1,0 +1,219 @@
+package pullrequest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/forge"
+	"github.com/loam-operator/loam/internal/problem"
+)
+
+func (p part) mayApply() bool { return p.ws.AppliesBeforeMerge(p.env) }
+
+// applied reports whether the workspace has the request's inputs, and no later plan has found more to do.
+func (f *facts) applied(p part) bool {
+	hold, last := p.ws.Status.Hold, p.ws.Status.LastApplied
+	has := hold.By(f.pr.Name) && hold.Applied && hold.Order == nil && p.ws.UpToDate() && last.Fingerprint == p.Fingerprint
+	return p.Claimed && has && (p.Plan == nil || p.stale() || !p.Plan.HasChanges)
+}
+
+// unapplied reports whether the request has something for the workspace that it lacks.
+func (f *facts) unapplied(p part) bool {
+	effect, measured := f.effects[p.Key()]
+	return (effect.Changes || p.Claimed || !measured) && !f.applied(p)
+}
+
+// askToApply queues all that the command means, or nothing. It gives no answer while the forge or git fails to.
+func (r *Reconciler) askToApply(ctx context.Context, f *facts, written forge.Comment, named []string) (answer string, answered bool) {
+	if f.undecided || f.obstacle != nil && problem.From(f.obstacle).Transient {
+		return "", false
+	}
+	chosen, refusal := choose(f, written, named)
+	if refusal == "" {
+		refusal = r.checkOrder(ctx, f, chosen)
+	}
+	if refusal == "" {
+		if refusal, answered = r.clear(ctx, f, chosen); !answered {
+			return "", false
+		}
+	}
+	if refusal != "" {
+		return "was refused: " + refusal + ".", true
+	}
+	for _, p := range chosen {
+		order := v1alpha1.ApplyOrder{ID: written.ID, By: written.Author.Login, Content: p.Plan.Content}
+		p.Apply = &v1alpha1.AskedApply{ApplyOrder: order, Time: metav1.NewTime(written.CreatedAt), Stage: v1alpha1.ApplyQueued}
+	}
+	return fmt.Sprintf("was accepted for %s.", count(len(chosen), "workspace")), true
+}
+
+// choose finds the parts that a `loam apply` means, or says why it is refused. Without names, it leaves out those that only a merge applies.
+func choose(f *facts, written forge.Comment, named []string) (chosen []part, refusal string) {
+	switch {
+	case !f.pr.Status.Trusted:
+		return nil, "this commit has not been planned; comment `loam plan` first"
+	case f.obstacle != nil:
+		return nil, f.obstacle.Error()
+	}
+	chosen = f.partsThat(part.mayApply)
+	if len(named) > 0 {
+		if chosen, refusal = byName(f, named); refusal != "" {
+			return nil, refusal
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, "no workspace here may be applied before the merge; that takes `pullRequests.applyBeforeMerge` on both the workspace and its environment"
+	}
+	if chosen = slices.DeleteFunc(chosen, func(p part) bool { return p.Apply != nil || !f.unapplied(p) }); len(chosen) == 0 {
+		return nil, "everything is applied already, or on its way"
+	}
+	for _, p := range chosen {
+		if why := whyNot(p, written); why != "" {
+			return nil, fmt.Sprintf("workspace `%s` %s", p.Key(), why)
+		}
+	}
+	return chosen, ""
+}
+
+func byName(f *facts, named []string) (chosen []part, refusal string) {
+	for _, name := range named {
+		switch matches := f.partsThat(func(p part) bool { return name == p.Name || name == p.Key().String() }); {
+		case len(matches) == 0:
+			return nil, fmt.Sprintf("this request changes no workspace `%s`", quoted(name))
+		case len(matches) > 1:
+			return nil, fmt.Sprintf("several workspaces are called `%s`; write such as `%s`", name, matches[0].Key())
+		case !slices.ContainsFunc(chosen, func(p part) bool { return p.Key() == matches[0].Key() }):
+			chosen = append(chosen, matches[0])
+		}
+	}
+	return chosen, ""
+}
+
+func whyNot(p part, written forge.Comment) string {
+	appliers := p.env.Spec.PullRequests.Appliers
+	switch {
+	case !p.mayApply():
+		return "may not be applied before the merge; that takes `pullRequests.applyBeforeMerge` on both it and its environment"
+	case len(appliers) > 0 && !slices.ContainsFunc(appliers, func(login string) bool {
+		return strings.EqualFold(strings.TrimPrefix(login, "@"), written.Author.Login)
+	}):
+		return fmt.Sprintf("is in environment `%s`, whose `pullRequests.appliers` do not include the commenter", p.env.Name)
+	case p.Plan == nil:
+		return "has no plan; wait for it, or mend what it says"
+	case !wroteAfter(written, p.Plan.ShownAt):
+		return "has a plan that was shown only after the command; read it, and ask again"
+	case p.Plan.Denied:
+		return "has a plan that a policy denies"
+	}
+	return ""
+}
+
+// checkOrder refuses to apply a workspace before one that it depends on.
+func (r *Reconciler) checkOrder(ctx context.Context, f *facts, chosen []part) string {
+	coming := map[*v1alpha1.PullRequestWorkspace]bool{}
+	for _, p := range chosen {
+		coming[p.PullRequestWorkspace] = true
+	}
+	for _, p := range chosen {
+		for _, upstream := range r.unappliedAbove(ctx, f, p) {
+			if upstream.Apply == nil && !coming[upstream.PullRequestWorkspace] {
+				return fmt.Sprintf("workspace `%s` depends on `%s`, which this request changes too, and which must be applied first", p.Key(), upstream.Key())
+			}
+		}
+	}
+	return ""
+}
+
+func (r *Reconciler) unappliedAbove(ctx context.Context, f *facts, p part) (above []part) {
+	for _, key := range r.Graph.Above(ctx, p.ws) {
+		if m, isMember := f.members[key]; isMember {
+			if upstream := (part{f.pr.Workspace(key), m}); upstream.PullRequestWorkspace != nil && f.unapplied(upstream) {
+				above = append(above, upstream)
+			}
+		}
+	}
+	return above
+}
+
+// currentBase is the base's tip as of this reconcile, or why the request does not count as up to date.
+type currentBase struct{ commit, refusal string }
+
+// clear checks afresh that the request is approved and up to date, and that its code may be applied to these parts.
+func (r *Reconciler) clear(ctx context.Context, f *facts, parts []part) (refusal string, answered bool) {
+	if refusal, answered = unapproved(ctx, f, parts); refusal != "" || !answered {
+		return refusal, answered
+	}
+	if f.currentBase == nil && !lookAtBase(ctx, f) {
+		return "", false
+	}
+	if f.currentBase.refusal != "" {
+		return f.currentBase.refusal, true
+	}
+	for _, p := range parts {
+		repository, err := r.Resolver.RepositoryOf(ctx, p.ws, p.env)
+		if err == nil {
+			err = repository.MayApply(ctx, f.pr.Spec.Head)
+		}
+		if err != nil {
+			return err.Error(), !problem.From(err).Transient
+		}
+	}
+	return "", true
+}
+
+func unapproved(ctx context.Context, f *facts, parts []part) (refusal string, answered bool) {
+	if f.review == nil && !f.ask(func() error {
+		review, err := f.forge.Review(ctx, f.pr.Spec.PullRequestFacts)
+		if err == nil {
+			f.review = &review
+		}
+		return err
+	}) {
+		return "", false
+	}
+	return judgeReview(*f.review, parts, f.pr.Spec.Head), true
+}
+
+func judgeReview(review forge.Review, parts []part, head string) string {
+	needed := 1
+	for _, p := range parts {
+		needed = max(needed, int(p.env.Spec.PullRequests.Approvals))
+	}
+	switch {
+	case len(review.Objectors) > 0:
+		return fmt.Sprintf("it is not approved, because `%s` asked for changes", review.Objectors[0])
+	case len(review.Approvers) < needed:
+		return fmt.Sprintf("it is not approved; commit `%.12s` needs %s by others with write access, and has %d", head, count(needed, "approval"), len(review.Approvers))
+	}
+	return ""
+}
+
+func lookAtBase(ctx context.Context, f *facts) bool {
+	var current forge.Request
+	if f.base.err != nil || !f.ask(func() (err error) {
+		current, err = f.forge.Request(ctx, f.pr.Spec.Number)
+		return err
+	}) {
+		return false
+	}
+	if spec := f.pr.Spec; current.State != spec.State || current.Head != spec.Head || current.BaseBranch != spec.BaseBranch {
+		f.currentBase = &currentBase{refusal: "the request has changed since it was planned"}
+		return true
+	}
+	base, err := f.base.through.Branch(ctx, f.now)
+	includes, includesErr := f.base.through.Includes(ctx, f.pr.Spec.Head, base.Commit)
+	if err = cmp.Or(err, includesErr); err != nil {
+		f.obstacle = problem.Retry(problem.From(err).Reason, "%v", err)
+		return false
+	}
+	if f.currentBase = (&currentBase{commit: base.Commit}); !includes {
+		f.currentBase.refusal = fmt.Sprintf("it is not up to date; merge `%s` into it, or rebase it", f.pr.Spec.BaseBranch)
+	}
+	return true
+}

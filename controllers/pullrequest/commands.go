@@ -1,0 +1,150 @@
+package pullrequest
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/loam-operator/loam/internal/forge"
+	"github.com/loam-operator/loam/internal/forge/comment"
+	"github.com/loam-operator/loam/internal/names"
+	"github.com/loam-operator/loam/internal/redact"
+)
+
+const (
+	// commandsAtOnce bounds the calls that strangers' comments cause in one pass.
+	commandsAtOnce = 10
+	maxAnswerBytes = 1024
+	shortCommit    = 12
+	usage          = "The commands are `loam plan`, `loam apply`, which may name workspaces, and `loam unlock`."
+)
+
+// obey carries out the new commands in order, and reports whether there were any. One that the forge's fault interrupts comes again.
+func (r *Reconciler) obey(ctx context.Context, f *facts) (obeyed bool) {
+	status, unread := &f.pr.Status, false
+	r.repositories.with(repositoryOf(f.pr), func(w *watched) {
+		unread, w.request(f.pr.Spec.Number).unread = w.request(f.pr.Spec.Number).unread, false
+	})
+	// Before Loam has said anything, there is nothing to answer to.
+	if !unread || len(f.members) == 0 || status.Told.CommentID == 0 && status.Trusted && len(status.Workspaces) == 0 {
+		return false
+	}
+	done, commands := r.readComments(ctx, f), 0
+	for _, written := range f.comments {
+		if written.ID <= status.LastComment {
+			continue
+		}
+		if command, is := comment.Parse(written.Text); is && !written.Edited {
+			if commands++; commands > commandsAtOnce || !r.carryOut(ctx, f, written, command) {
+				done = false
+				break
+			}
+			obeyed = true
+		}
+		status.LastComment = written.ID
+	}
+	if !done {
+		r.readAgain(f)
+		f.wakeIn(pollRetry)
+	}
+	return obeyed
+}
+
+func (r *Reconciler) readAgain(f *facts) {
+	r.repositories.with(repositoryOf(f.pr), func(w *watched) { w.request(f.pr.Spec.Number).unread = true })
+}
+
+// readComments also finds Loam's own. If somebody changed that, what it had shown no longer counts as shown.
+func (r *Reconciler) readComments(ctx context.Context, f *facts) bool {
+	if f.commentsRead {
+		return true
+	}
+	f.commentsRead = f.ask(func() (err error) {
+		f.comments, err = f.forge.Comments(ctx, f.pr.Spec.Number)
+		return err
+	})
+	status := &f.pr.Status
+	for _, written := range f.comments {
+		if !written.Own || !comment.IsReport(written.Text, f.pr.Spec.Forge) {
+			continue
+		}
+		if status.Told.CommentID = written.ID; names.Digest(written.Text) != status.Told.Text {
+			status.Told.Report = ""
+			for _, p := range f.partsThat(func(p part) bool { return p.Plan != nil }) {
+				p.Plan.ShownAt = nil
+			}
+		}
+		return true
+	}
+	if f.commentsRead {
+		status.Told.Report = ""
+	}
+	return f.commentsRead
+}
+
+// carryOut reports whether the command was answered.
+func (r *Reconciler) carryOut(ctx context.Context, f *facts, written forge.Comment, command comment.Command) bool {
+	var writer bool
+	if !f.ask(func() (err error) {
+		writer, err = f.forge.CanWrite(ctx, written.Author)
+		return err
+	}) {
+		return false
+	}
+	answer := "was not understood. " + usage
+	switch {
+	case !writer:
+		answer = "was refused: it takes write access to the repository."
+	case command.Verb == comment.Plan && len(command.Args) <= 1:
+		answer = replan(f, written, strings.Join(command.Args, ""))
+	case command.Verb == comment.Unlock && len(command.Args) == 0:
+		answer = unlock(f)
+	case command.Verb == comment.Apply:
+		var answered bool
+		if answer, answered = r.askToApply(ctx, f, written, command.Args); !answered {
+			return false
+		}
+	}
+	f.answer(redact.Clip(fmt.Sprintf("`%s` by `%s` %s", quoted(written.Text), written.Author.Login, answer), maxAnswerBytes))
+	return true
+}
+
+func quoted(command string) string {
+	return redact.Clip(strings.Join(strings.Fields(strings.ReplaceAll(command, "`", "")), " "), 100)
+}
+
+// wroteAfter reports whether the comment's author could have seen what was shown then.
+func wroteAfter(written forge.Comment, shown *metav1.Time) bool {
+	return shown != nil && !written.CreatedAt.Before(shown.Time)
+}
+
+// replan trusts only the commit that the command can have meant: a push may have come between the two.
+func replan(f *facts, written forge.Comment, commit string) string {
+	status := &f.pr.Status
+	switch {
+	case commit != "" && (len(commit) < shortCommit || !strings.HasPrefix(status.Head, strings.ToLower(commit))):
+		return fmt.Sprintf("was refused: the newest commit is `%.12s`. Give at least %d characters of it, or none.", status.Head, shortCommit)
+	case commit == "" && !status.Trusted && !wroteAfter(written, status.HeadShownAt):
+		return fmt.Sprintf("was refused: it came before this comment named commit `%.12s`. Read that commit, and ask again.", status.Head)
+	}
+	status.Trusted = true
+	for _, p := range f.partsThat(func(p part) bool { return !p.planning() && p.Apply == nil }) {
+		forgetPlan(p.PullRequestWorkspace)
+	}
+	return "was accepted."
+}
+
+func unlock(f *facts) string {
+	freed := false
+	for i := range f.pr.Status.Workspaces {
+		recorded := &f.pr.Status.Workspaces[i]
+		freed = freed || recorded.Claimed || recorded.Apply != nil
+		recorded.Claimed, recorded.Apply = false, nil
+	}
+	if !freed {
+		return "did nothing: this request holds no workspace."
+	}
+	return fmt.Sprintf("freed the workspaces. They go back to `%s`, through their usual approvals.", f.pr.Spec.BaseBranch)
+}

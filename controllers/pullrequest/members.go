@@ -1,0 +1,126 @@
+package pullrequest
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/allow"
+	"github.com/loam-operator/loam/internal/forge"
+	"github.com/loam-operator/loam/internal/giturl"
+	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/source"
+)
+
+// repositoryKey names a repository under one forge name. Its requests have one comment each.
+func repositoryKey(repository, forgeName string) client.ObjectKey {
+	return client.ObjectKey{Namespace: forgeName, Name: repository}
+}
+
+func repositoryOf(pr *v1alpha1.TerraformPullRequest) client.ObjectKey {
+	return repositoryKey(pr.Spec.Repository, pr.Spec.Forge)
+}
+
+// served is the forge that has the workspace's pull requests, if it takes part in any.
+func served(ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment) (v1alpha1.Forge, bool) {
+	if !ws.PlansPullRequests() || kube.Deleting(ws) {
+		return v1alpha1.Forge{}, false
+	}
+	return forge.Serving(env, ws.Spec.Source.URL)
+}
+
+func repositoryServed(ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment) (client.ObjectKey, bool) {
+	serving, found := served(ws, env)
+	if !found {
+		return client.ObjectKey{}, false
+	}
+	return repositoryKey(giturl.Identity(ws.Spec.Source.URL), serving.ShownName()), true
+}
+
+// member is a workspace that takes part in a repository's pull requests. It must not be changed.
+type member struct {
+	ws    *v1alpha1.TerraformWorkspace
+	env   *v1alpha1.TerraformEnvironment
+	forge v1alpha1.Forge
+}
+
+func (m member) key() client.ObjectKey { return client.ObjectKeyFromObject(m.ws) }
+
+// membership is a repository's members, in order.
+type membership struct {
+	members []member
+	// refused are those that their environment does not allow just now. They cause no call, and lose no hold.
+	refused map[client.ObjectKey]bool
+}
+
+func membersOf(ctx context.Context, resolver *inputs.Resolver, repository client.ObjectKey) (membership, error) {
+	all := membership{refused: map[client.ObjectKey]bool{}}
+	workspaces := &v1alpha1.TerraformWorkspaceList{}
+	if err := resolver.Cache.List(ctx, workspaces, client.MatchingFields{kube.RepositoryField: repository.Name}, client.UnsafeDisableDeepCopy); err != nil {
+		return all, err
+	}
+	type placement struct{ environment, namespace, url string }
+	allowed := map[placement]bool{}
+	environments := map[string]*v1alpha1.TerraformEnvironment{}
+	for i := range workspaces.Items {
+		m := member{ws: &workspaces.Items[i]}
+		if m.env = environments[m.ws.Spec.Environment]; m.env == nil {
+			m.env = &v1alpha1.TerraformEnvironment{} // A missing one has no forge.
+			if err := resolver.Cache.Get(ctx, client.ObjectKey{Name: m.ws.Spec.Environment}, m.env); client.IgnoreNotFound(err) != nil {
+				return all, err
+			}
+			environments[m.ws.Spec.Environment] = m.env
+		}
+		var found bool
+		if m.forge, found = served(m.ws, m.env); !found || m.forge.ShownName() != repository.Namespace {
+			continue
+		}
+		place := placement{m.env.Name, m.ws.Namespace, m.ws.Spec.Source.URL}
+		if _, checked := allowed[place]; !checked {
+			_, err := resolver.Environment(ctx, m.ws)
+			allowed[place] = err == nil && allow.Repository(m.env, place.url) == nil
+		}
+		if allowed[place] {
+			all.members = append(all.members, m)
+		} else {
+			all.refused[m.key()] = true
+		}
+	}
+	slices.SortFunc(all.members, func(a, b member) int { return compareKeys(a.key(), b.key()) })
+	return all, nil
+}
+
+func compareKeys(a, b client.ObjectKey) int {
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+}
+
+// tip is where a branch is, as read through the first of its workspaces that can.
+type tip struct {
+	source.Revision
+	through *inputs.Repository
+	err     error
+}
+
+// tipsOf looks up the branches that members follow, by the name in their spec. The empty name is the default branch.
+func tipsOf(ctx context.Context, resolver *inputs.Resolver, members []member, notBefore time.Time) map[string]tip {
+	type way struct{ branch, url, environment, namespace, secret string }
+	tips, tried := map[string]tip{}, map[way]bool{}
+	for _, m := range members {
+		from := m.ws.Spec.Source
+		try := way{from.Ref.Branch, from.URL, m.env.Name, m.ws.Namespace, cmp.Or(from.SecretRef, &v1alpha1.LocalReference{}).Name}
+		if known, found := tips[try.branch]; found && known.err == nil || tried[try] {
+			continue
+		}
+		var found tip
+		if found.through, found.err = resolver.RepositoryOf(ctx, m.ws, m.env); found.err == nil {
+			found.Revision, found.err = found.through.Branch(ctx, notBefore)
+		}
+		tips[try.branch], tried[try] = found, true
+	}
+	return tips
+}

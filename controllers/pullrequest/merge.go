@@ -1,0 +1,106 @@
+package pullrequest
+
+import (
+	"context"
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/conditions"
+	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/problem"
+)
+
+// followMerge watches the workspaces that a merged request changed, until each has applied it or failed to.
+func (r *Reconciler) followMerge(ctx context.Context, f *facts) {
+	status := &f.pr.Status
+	status.Workspaces = slices.DeleteFunc(status.Workspaces, func(recorded v1alpha1.PullRequestWorkspace) bool {
+		_, isMember := f.members[recorded.Key()]
+		return !isMember && !(recorded.Claimed && f.refused[recorded.Key()])
+	})
+	if !status.Merged {
+		r.surveyMerge(ctx, f)
+	}
+	f.noticed = map[client.ObjectKey]bool{}
+	for _, p := range f.partsThat(func(p part) bool { return p.Outcome != v1alpha1.OutcomeApplied }) {
+		noticed, err := r.hasNoticed(ctx, f, p)
+		if f.noticed[p.Key()] = noticed; noticed {
+			judgeOutcome(p)
+		} else if err != nil {
+			f.wakeIn(pollRetry)
+		}
+	}
+}
+
+// surveyMerge adds what was never planned, as of a fork, and drops the plans that are still being made.
+func (r *Reconciler) surveyMerge(ctx context.Context, f *facts) {
+	status := &f.pr.Status
+	if len(f.members) > 0 {
+		r.measure(ctx, f, v1alpha1.PullRequestCode{Base: f.pr.Spec.BaseCommit, Head: f.pr.Spec.Head})
+	}
+	effects := f.effects
+	if f.effects = nil; f.obstacle != nil && problem.From(f.obstacle).Transient {
+		return
+	}
+	for _, p := range f.parts() {
+		if p.Apply = nil; p.planning() || status.Head != f.pr.Spec.Head {
+			forgetPlan(p.PullRequestWorkspace)
+		}
+	}
+	for key, effect := range effects {
+		if effect.Changes && f.pr.Workspace(key) == nil {
+			status.Workspaces = append(status.Workspaces, v1alpha1.PullRequestWorkspace{Namespace: key.Namespace, Name: key.Name})
+		}
+	}
+	sortParts(status.Workspaces)
+	status.Head, status.Merged, status.Answer, status.Told.Report = f.pr.Spec.Head, true, "", ""
+}
+
+// hasNoticed reports whether the workspace's conditions describe inputs that include the merge.
+func (r *Reconciler) hasNoticed(ctx context.Context, f *facts, p part) (bool, error) {
+	ws := p.ws
+	if ws.Status.Hold.By(f.pr.Name) || ws.Status.Hold.Followed() != nil || ws.Status.ObservedGeneration != ws.Generation {
+		return false, nil
+	}
+	repository, err := r.Resolver.RepositoryOf(ctx, ws, p.env)
+	if err == nil {
+		var includes bool
+		if includes, err = repository.BranchIncludes(ctx, f.pr.Spec.MergeCommit, f.gitSince); err == nil && !includes {
+			return false, nil
+		}
+	}
+	if err == nil {
+		var glance *inputs.Glance
+		if glance, err = r.Resolver.Look(ctx, ws, p.env, f.gitSince); err == nil {
+			return glance.Fingerprint == ws.Status.Fingerprint, nil
+		}
+	}
+	if fault := problem.From(err); !fault.Transient {
+		return conditions.Read(ws.Status.Conditions).Reason == string(fault.Reason), nil
+	}
+	return false, err
+}
+
+// judgeOutcome lets a retry of the same inputs turn a failure into a success, but not a later commit.
+func judgeOutcome(p part) {
+	if p.Outcome == v1alpha1.OutcomeFailed && p.Fingerprint != p.ws.Status.Fingerprint {
+		return
+	}
+	switch conditions.Read(p.ws.Status.Conditions).Health {
+	case conditions.Ready:
+		p.Outcome = v1alpha1.OutcomeApplied
+	case conditions.Retrying, conditions.Stalled:
+		p.Outcome, p.Fingerprint = v1alpha1.OutcomeFailed, p.ws.Status.Fingerprint
+	case conditions.Working, conditions.Waiting:
+	}
+}
+
+// ended reports whether there is nothing more to follow.
+func (f *facts) ended() bool {
+	open := func(p part) bool {
+		retrying := p.Fingerprint == p.ws.Status.Fingerprint && conditions.Read(p.ws.Status.Conditions).Health != conditions.Stalled
+		return p.Outcome == "" || p.Outcome == v1alpha1.OutcomeFailed && retrying
+	}
+	return f.pr.Spec.State == v1alpha1.PullRequestClosed || f.pr.Status.Merged && f.howMany(open) == 0
+}

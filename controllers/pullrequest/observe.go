@@ -1,0 +1,136 @@
+package pullrequest
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/forge"
+	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/problem"
+)
+
+const branchPrefix = "refs/heads/"
+
+// facts are what one reconcile knows of a request.
+type facts struct {
+	now time.Time
+	pr  *v1alpha1.TerraformPullRequest
+	// recorded is the request's status as it is stored.
+	recorded *v1alpha1.PullRequestStatus
+	// members follow the request's base branch, or do as far as Loam can tell.
+	members map[client.ObjectKey]member
+	refused map[client.ObjectKey]bool
+	// runs are the request's, as the cache has them.
+	runs map[client.ObjectKey]*v1alpha1.TerraformRun
+
+	// undecided is set while the forge has not said whether the author may write.
+	undecided bool
+
+	gitSince time.Time
+	base     tip
+	effects  map[client.ObjectKey]inputs.Effect
+	// obstacle says why Loam cannot tell what the request changes.
+	obstacle error
+	// behind is set if the request's head lacks the tip of its base.
+	behind bool
+	// noticed are the members that have looked at their branch since the merge.
+	noticed map[client.ObjectKey]bool
+
+	forge forge.Repository
+	// forgeErr is the first fault of the forge. After a passing one, it is called no more.
+	forgeErr error
+	// These are asked for at most once, and only if needed.
+	comments     []forge.Comment
+	commentsRead bool
+	review       *forge.Review
+	currentBase  *currentBase
+
+	// after is when to look again, if nothing happens first.
+	after time.Duration
+}
+
+// observe gives nil for a request whose repository is not watched yet. The poller then wakes it.
+func (r *Reconciler) observe(ctx context.Context, pr *v1alpha1.TerraformPullRequest) (*facts, error) {
+	f := &facts{now: r.Clock.Now(), pr: pr, recorded: pr.Status.DeepCopy(), members: map[client.ObjectKey]member{}}
+	r.repositories.with(repositoryOf(pr), func(w *watched) { f.forge, f.gitSince = w.forge, w.gitSince })
+	if f.gitSince.IsZero() {
+		return nil, nil
+	}
+	if f.forge == nil {
+		f.forgeErr = problem.Retry(problem.ForgeUnavailable, "the forge has not answered yet; see the ForgeReady condition of the environments that name it")
+	}
+	all, err := membersOf(ctx, r.Resolver, repositoryOf(pr))
+	if err != nil {
+		return nil, err
+	}
+	f.refused = all.refused
+	f.findBase(all.members, tipsOf(ctx, r.Resolver, all.members, f.gitSince))
+	f.runs, err = r.runsOf(ctx, pr.Name)
+	return f, err
+}
+
+// findBase picks the members that the request goes into. While git cannot name the default branch, those that follow it may be among them.
+func (f *facts) findBase(members []member, tips map[string]tip) {
+	for _, m := range members {
+		branch := m.ws.Spec.Source.Ref.Branch
+		found := tips[branch]
+		if branch == f.pr.Spec.BaseBranch || branch == "" && (found.err != nil || found.Name == branchPrefix+f.pr.Spec.BaseBranch) {
+			if f.members[m.key()] = m; f.base.Commit == "" {
+				f.base = found
+			}
+		}
+	}
+}
+
+// ask calls the forge unless it is known not to answer, and reports whether the call succeeded.
+func (f *facts) ask(call func() error) bool {
+	if f.forgeErr != nil && problem.From(f.forgeErr).Transient {
+		return false
+	}
+	err := call()
+	if err != nil && problem.From(err).Transient {
+		f.forgeErr = err
+	}
+	f.forgeErr = cmp.Or(f.forgeErr, err)
+	return err == nil
+}
+
+// part is a workspace's part in the request, with the workspace.
+type part struct {
+	*v1alpha1.PullRequestWorkspace
+	member
+}
+
+// parts leaves out those whose workspace is refused by its environment just now.
+func (f *facts) parts() []part {
+	var all []part
+	for i := range f.pr.Status.Workspaces {
+		recorded := &f.pr.Status.Workspaces[i]
+		if m, found := f.members[recorded.Key()]; found {
+			all = append(all, part{recorded, m})
+		}
+	}
+	return all
+}
+
+func (f *facts) partsThat(match func(part) bool) []part {
+	return slices.DeleteFunc(f.parts(), func(p part) bool { return !match(p) })
+}
+
+func (f *facts) wakeIn(after time.Duration) {
+	if f.after == 0 || after < f.after {
+		f.after = after
+	}
+}
+
+// answer replaces what the comment says about the last command, and has it told at once.
+func (f *facts) answer(text string) {
+	if status := &f.pr.Status; status.Answer != text {
+		status.Answer, status.Told.Report = text, ""
+	}
+}

@@ -1,0 +1,143 @@
+package pullrequest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/conditions"
+	"github.com/loam-operator/loam/internal/gate"
+	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/names"
+	"github.com/loam-operator/loam/internal/problem"
+)
+
+// maxLost is how often a plan is made again after a fault that is not the code's.
+const maxLost = 2
+
+func forgetPlan(recorded *v1alpha1.PullRequestWorkspace) {
+	recorded.Run, recorded.Basis, recorded.Lost, recorded.Plan, recorded.Failed = "", "", 0, nil, ""
+}
+
+func (p part) runKey() client.ObjectKey { return client.ObjectKey{Namespace: p.Namespace, Name: p.Run} }
+
+func (p part) planning() bool { return p.Run != "" && p.Plan == nil && p.Failed == "" }
+
+func (p part) stale() bool { return p.Plan != nil && p.Plan.Applies != p.ws.Status.State.Applies }
+
+// busy reports whether the workspace is about to apply something, which would outdate a plan.
+func (p part) busy() bool {
+	summary := conditions.Read(p.ws.Status.Conditions)
+	return summary.Health == conditions.Working && !problem.Reason(summary.Reason).Awaited()
+}
+
+// readRun takes in the result of a run that has ended. The cache has little of it.
+func (r *Reconciler) readRun(ctx context.Context, f *facts, p part) error {
+	if cached := f.runs[p.runKey()]; !p.planning() || cached == nil || !cached.Status.Phase.Finished() {
+		return nil
+	}
+	run := &v1alpha1.TerraformRun{}
+	if err := r.Live.Get(ctx, p.runKey(), run); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	absorbRun(f, p, run.Status)
+	return nil
+}
+
+func absorbRun(f *facts, p part, run v1alpha1.RunStatus) {
+	succeeded := run.Phase == v1alpha1.PhaseSucceeded
+	lost := succeeded || run.Failure == nil || run.Failure.Transient && !problem.Reason(run.Failure.Reason).Awaited()
+	switch {
+	case succeeded && run.Inputs.Fingerprint == p.Fingerprint:
+		p.Plan = &v1alpha1.ShownPlan{
+			Content: run.Plan.Content, ChangeCounts: run.Plan.ChangeCounts, HasChanges: run.Plan.HasChanges,
+			Denied: gate.Denied(run.Plan), Applies: run.Inputs.State.Applies,
+		}
+		if p.Apply != nil && p.Apply.Content != p.Plan.Content {
+			f.callOff(p.PullRequestWorkspace, "its plan changed")
+		}
+	case lost && p.Lost < maxLost:
+		p.Lost++
+		nameRun(f, p)
+	default:
+		if p.Failed = v1alpha1.ReasonSuperseded; run.Failure != nil {
+			p.Failed = run.Failure.Reason
+		}
+		f.callOff(p.PullRequestWorkspace, "its plan failed")
+	}
+}
+
+// plan names a new run if the part has none for today's inputs, settings and state.
+func plan(f *facts, p part) {
+	effect, measured := f.effects[p.Key()]
+	if !measured || !effect.Changes && !p.Claimed {
+		return
+	}
+	basis := names.Digest(string(p.ws.UID), inputs.Settings(p.ws, p.env), fmt.Sprint(effect.Fault))
+	// While another request holds the workspace, a new plan would only show that request's changes undone.
+	outdated := p.Basis != basis || p.stale() && !p.busy() && f.heldByOther(p) == nil
+	switch {
+	case p.Basis != "" && (!outdated || p.at(v1alpha1.ApplyOrdered) || f.applied(p)):
+	case p.ws.Spec.Suspend:
+		forgetPlan(p.PullRequestWorkspace)
+	default:
+		forgetPlan(p.PullRequestWorkspace)
+		p.Basis = basis
+		nameRun(f, p)
+	}
+}
+
+func nameRun(f *facts, p part) {
+	f.pr.Status.Runs++
+	unique := names.Digest(string(f.pr.UID), strconv.FormatInt(f.pr.Status.Runs, 10))[:6]
+	p.Run = names.Derive(names.Object, p.Name, "pr"+strconv.FormatInt(f.pr.Spec.Number, 10), unique)
+}
+
+func (r *Reconciler) runsOf(ctx context.Context, request string) (map[client.ObjectKey]*v1alpha1.TerraformRun, error) {
+	all := &v1alpha1.TerraformRunList{}
+	err := r.Cache.List(ctx, all, client.MatchingFields{requestField: request}, client.UnsafeDisableDeepCopy)
+	runs := map[client.ObjectKey]*v1alpha1.TerraformRun{}
+	for i := range all.Items {
+		runs[client.ObjectKeyFromObject(&all.Items[i])] = &all.Items[i]
+	}
+	return runs, err
+}
+
+// matchRuns makes the runs that status names, and deletes the others, which stops those that are live.
+func (r *Reconciler) matchRuns(ctx context.Context, f *facts) (err error) {
+	wanted := map[client.ObjectKey]bool{}
+	for _, p := range f.parts() {
+		_, measured := f.effects[p.Key()]
+		if wanted[p.runKey()] = true; measured && p.planning() && f.runs[p.runKey()] == nil {
+			err = cmp.Or(err, client.IgnoreAlreadyExists(r.Live.Create(ctx, newRun(f, p))))
+		}
+	}
+	return cmp.Or(err, r.deleteRuns(ctx, f.pr.Name, wanted))
+}
+
+func newRun(f *facts, p part) *v1alpha1.TerraformRun {
+	run := &v1alpha1.TerraformRun{
+		ObjectMeta: kube.ChildOf(p.ws, p.Run),
+		Spec: v1alpha1.RunSpec{
+			Workspace: p.Name, Environment: p.env.Name, Operation: v1alpha1.OperationPlan,
+			PullRequest: &v1alpha1.RunPullRequest{Name: f.pr.Name, PullRequestCode: v1alpha1.PullRequestCode{Base: f.base.Commit, Head: f.pr.Spec.Head}},
+		},
+	}
+	run.Annotations, run.Finalizers = map[string]string{v1alpha1.CauseAnnotation: f.pr.Spec.URL}, []string{v1alpha1.Finalizer}
+	return run
+}
+
+func (r *Reconciler) deleteRuns(ctx context.Context, request string, wanted map[client.ObjectKey]bool) error {
+	runs, err := r.runsOf(ctx, request)
+	for key, run := range runs {
+		if !wanted[key] && !kube.Deleting(run) {
+			err = cmp.Or(err, client.IgnoreNotFound(r.Live.Delete(ctx, run.DeepCopy())))
+		}
+	}
+	return err
+}

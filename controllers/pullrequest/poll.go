@@ -1,0 +1,185 @@
+package pullrequest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/forge"
+	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/names"
+	"github.com/loam-operator/loam/internal/problem"
+)
+
+// pollRetry is the longest wait after a poll that failed, unless a rate limit asks for more.
+const pollRetry = 15 * time.Second
+
+// Poked has a repository, named by its giturl.Identity, polled now. A look at git from at or after then is fresh enough.
+func (r *Reconciler) Poked(repository string, at time.Time) {
+	r.repositories.each(func(key client.ObjectKey, w *watched) {
+		if key.Name == repository {
+			w.pokedAt = at
+			r.pollWaker.Wake(key)
+		}
+	})
+}
+
+// ForgeFault says what is wrong with one of the environment's forges, if anything is.
+func (r *Reconciler) ForgeFault(ctx context.Context, env *v1alpha1.TerraformEnvironment) (fault error) {
+	for _, named := range env.Spec.Forges {
+		if _, err := r.credential(ctx, env, named); err != nil {
+			return err
+		}
+	}
+	r.repositories.each(func(_ client.ObjectKey, w *watched) { fault = cmp.Or(fault, w.faults[env.Name]) })
+	return fault
+}
+
+func (r *Reconciler) credential(ctx context.Context, env *v1alpha1.TerraformEnvironment, named v1alpha1.Forge) (credential forge.Credential, _ error) {
+	data, err := r.Resolver.ForgeSecret(ctx, env, named)
+	if err != nil {
+		return credential, err
+	}
+	if credential, err = forge.FromSecret(named.Type, data); err != nil {
+		err = problem.New(problem.InvalidCredential, "Secret %s/%s, named in the forges of environment %s: %v", r.Resolver.Namespace, named.SecretRef.Name, env.Name, err)
+	}
+	return credential, err
+}
+
+// reconcileRepository polls the forge when that is due, and wakes the requests to which something has happened.
+func (r *Reconciler) reconcileRepository(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	key, now := request.NamespacedName, r.Clock.Now()
+	all, err := membersOf(ctx, r.Resolver, key)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	records, err := r.recordsOf(ctx, key)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	if len(all.members) == 0 {
+		return reconcile.Result{}, r.abandon(ctx, key, records, len(all.refused) > 0)
+	}
+
+	due, ways := r.repositories.watch(key, now), waysTo(all.members)
+	var pokedAt time.Time
+	r.repositories.with(key, func(w *watched) { pokedAt, w.pokedAt = w.pokedAt, time.Time{} })
+	if digest := r.digestOf(ctx, ways); !pokedAt.IsZero() || !now.Before(due.next) || digest != due.ways {
+		interval := slices.MinFunc(ways, func(a, b member) int { return cmp.Compare(a.forge.PollInterval(), b.forge.PollInterval()) }).forge.PollInterval()
+		r.needGitSince(key, latest(pokedAt, now.Add(-interval)))
+		due.ways, due.next = digest, now.Add(interval)
+		if err := r.poll(ctx, key, ways, due, records); err != nil {
+			log.FromContext(ctx).Error(err, "polling a forge", "repository", key.Name)
+			due.next = latest(forge.RetryAt(err), now.Add(min(interval, pollRetry)))
+		}
+	}
+	r.wakeIfMoved(ctx, key, all.members, due, records)
+	return kube.Result(max(due.next.Sub(r.Clock.Now()), time.Millisecond), nil)
+}
+
+func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
+
+func (r *Reconciler) needGitSince(key client.ObjectKey, since time.Time) {
+	r.repositories.with(key, func(w *watched) { w.gitSince = latest(w.gitSince, since) })
+}
+
+// waysTo has one member of each environment, by the environments' names.
+func waysTo(members []member) []member {
+	byEnvironment := map[string]member{}
+	for _, m := range members {
+		byEnvironment[m.env.Name] = m
+	}
+	return slices.SortedFunc(maps.Values(byEnvironment), func(a, b member) int { return cmp.Compare(a.env.Name, b.env.Name) })
+}
+
+func (r *Reconciler) digestOf(ctx context.Context, ways []member) string {
+	var parts []string
+	for _, way := range ways {
+		secret := kube.Metadata(string(inputs.Secret))
+		_ = r.Cache.Get(ctx, client.ObjectKey{Namespace: r.Resolver.Namespace, Name: way.forge.SecretRef.Name}, secret) // A missing one has no version.
+		parts = append(parts, fmt.Sprint(way.forge.Type, way.forge.WebURL(), way.forge.PollInterval(), secret.ResourceVersion))
+	}
+	return names.Digest(slices.Compact(parts)...)
+}
+
+// poll goes through the first environment whose credential the forge accepts.
+func (r *Reconciler) poll(ctx context.Context, key client.ObjectKey, ways []member, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest) (err error) {
+	faults, tried := map[string]error{}, map[string]error{}
+	defer func() { r.noteFaults(key, faults) }()
+	for _, way := range ways {
+		id := way.forge.WebURL() + " " + way.forge.SecretRef.Name
+		if tried[id] == nil && (err == nil || !problem.From(err).Transient) {
+			var found listing
+			if found, err = r.list(ctx, key, way, due, records); err == nil {
+				return r.record(ctx, key, found, due, records)
+			}
+			tried[id] = err
+		}
+		faults[way.env.Name] = cmp.Or(tried[id], err)
+	}
+	return err
+}
+
+func (r *Reconciler) noteFaults(key client.ObjectKey, faults map[string]error) {
+	r.repositories.with(key, func(w *watched) {
+		for _, environment := range slices.Concat(slices.Collect(maps.Keys(faults)), slices.Collect(maps.Keys(w.faults))) {
+			if reasonOf(faults[environment]) != reasonOf(w.faults[environment]) {
+				r.ForgeMoved(client.ObjectKey{Name: environment})
+			}
+		}
+		w.faults = faults
+	})
+}
+
+func reasonOf(err error) problem.Reason {
+	if err == nil {
+		return ""
+	}
+	return problem.From(err).Reason
+}
+
+// wakeIfMoved wakes every request once a branch, a workspace or an environment has changed.
+func (r *Reconciler) wakeIfMoved(ctx context.Context, key client.ObjectKey, members []member, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest) {
+	if len(records) == 0 {
+		return
+	}
+	var gitSince time.Time
+	r.repositories.with(key, func(w *watched) { gitSince = w.gitSince })
+	var parts []string
+	for branch, found := range tipsOf(ctx, r.Resolver, members, gitSince) {
+		parts = append(parts, branch+" "+found.Name+" "+found.Commit)
+	}
+	slices.Sort(parts)
+	for _, m := range members {
+		parts = append(parts, fmt.Sprint(m.ws.UID, m.ws.Generation, m.env.Generation))
+	}
+	if seen := names.Digest(parts...); seen != due.seen {
+		due.seen = seen
+		for _, record := range records {
+			r.waker.Wake(client.ObjectKeyFromObject(record))
+		}
+	}
+}
+
+// abandon stops watching a repository that has no members. Its records stay while some are merely refused.
+func (r *Reconciler) abandon(ctx context.Context, key client.ObjectKey, records map[int64]*v1alpha1.TerraformPullRequest, keep bool) error {
+	r.noteFaults(key, nil)
+	if r.repositories.forget(key); keep {
+		return nil
+	}
+	for _, record := range records {
+		if err := r.Live.Delete(ctx, record); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package pullrequest
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/forge"
+	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/redact"
+)
+
+// verdict is a commit status's state and description. The zero one is no status.
+type verdict struct {
+	state forge.State
+	text  string
+}
+
+func says(state forge.State, format string, args ...any) verdict {
+	return verdict{state, fmt.Sprintf(format, args...)}
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func (f *facts) howMany(match func(part) bool) int { return len(f.partsThat(match)) }
+
+// planVerdict keeps its words while plans come in, so that they cost no calls.
+func planVerdict(f *facts) verdict {
+	parts := f.parts()
+	all := count(len(parts), "workspace")
+	failed, denied := f.howMany(func(p part) bool { return p.Failed != "" }), f.howMany(func(p part) bool { return p.Plan != nil && p.Plan.Denied })
+	switch {
+	case f.pr.Spec.State != v1alpha1.PullRequestOpen || len(f.members) == 0 || f.undecided:
+		return verdict{}
+	case !f.pr.Status.Trusted:
+		return says(forge.Pending, "waiting for somebody with write access to comment `loam plan`")
+	case f.obstacle != nil && problem.From(f.obstacle).Transient:
+		return says(forge.Pending, "waiting to read the repository: %s", reasonOf(f.obstacle))
+	case f.obstacle != nil:
+		return says(forge.Failure, "cannot be planned: %v", f.obstacle)
+	case len(parts) == 0:
+		return says(forge.Success, "no workspace changes")
+	case f.howMany(part.planning) > 0:
+		return says(forge.Pending, "planning %s", all)
+	case failed > 0:
+		return says(forge.Failure, "%d of %s could not be planned", failed, all)
+	case denied > 0:
+		return says(forge.Failure, "a policy denies %d of %s", denied, all)
+	case f.howMany(func(p part) bool { return p.Plan == nil }) > 0:
+		return says(forge.Pending, "a suspended workspace is not planned")
+	}
+	var sum v1alpha1.ChangeCounts
+	for _, p := range parts {
+		sum.Add, sum.Change, sum.Destroy = sum.Add+p.Plan.Add, sum.Change+p.Plan.Change, sum.Destroy+p.Plan.Destroy
+	}
+	return says(forge.Success, "%s: %d to add, %d to change, %d to destroy", all, sum.Add, sum.Change, sum.Destroy)
+}
+
+// applyVerdict is for the head while the request is open, and for the merge commit afterwards.
+func applyVerdict(f *facts) verdict {
+	if f.pr.Spec.State == v1alpha1.PullRequestMerged {
+		return mergeVerdict(f)
+	}
+	asked, failed := f.howMany(func(p part) bool { return p.Apply != nil }), f.howMany(func(p part) bool { return f.applyFailure(p) != nil })
+	applied, left := f.howMany(f.applied), f.howMany(func(p part) bool { return p.mayApply() && f.unapplied(p) })
+	switch {
+	case asked > 0 && asked == len(f.partsAt(v1alpha1.ApplyQueued)):
+		return says(forge.Pending, "waiting for its turn to apply")
+	case asked > 0:
+		return says(forge.Pending, "applying")
+	case failed > 0 && f.pr.Status.Told.ApplyStatus != "":
+		return says(forge.Failure, "%s could not be applied", count(failed, "workspace"))
+	case applied > 0 && left == 0:
+		return says(forge.Success, "%s applied", count(applied, "workspace"))
+	case applied > 0 || f.pr.Status.Told.ApplyStatus != "" && f.pr.Spec.State == v1alpha1.PullRequestOpen:
+		return says(forge.Pending, "%s not applied", count(left, "workspace"))
+	}
+	return verdict{}
+}
+
+// applyFailure is why the last order failed, until there is a new one.
+func (f *facts) applyFailure(p part) *v1alpha1.OrderResult {
+	if hold := p.ws.Status.Hold; p.Claimed && p.Apply == nil && hold.By(f.pr.Name) && hold.Result != nil && hold.Result.Failure != nil && !f.applied(p) {
+		return hold.Result
+	}
+	return nil
+}
+
+func mergeVerdict(f *facts) verdict {
+	having := func(outcome v1alpha1.MergeOutcome) int {
+		return f.howMany(func(p part) bool { return p.Outcome == outcome })
+	}
+	all := count(len(f.parts()), "workspace")
+	switch {
+	case len(f.members) == 0 || !f.pr.Status.Merged:
+		return verdict{}
+	case having(v1alpha1.OutcomeFailed) > 0:
+		return says(forge.Failure, "%d of %s could not be applied", having(v1alpha1.OutcomeFailed), all)
+	case having("") > 0:
+		return says(forge.Pending, "applying %s", all)
+	case len(f.parts()) > 0:
+		return says(forge.Success, "%s applied", all)
+	case f.obstacle != nil:
+		return verdict{}
+	}
+	return says(forge.Success, "no workspace changes")
+}
+
+// summary is the request's state in a few words.
+func summary(f *facts) string {
+	switch {
+	case f.pr.Spec.State == v1alpha1.PullRequestClosed:
+		return "closed"
+	case len(f.members) == 0:
+		return "no workspace follows " + f.pr.Spec.BaseBranch
+	}
+	return redact.Clip(cmp.Or(applyVerdict(f).text, planVerdict(f).text), maxAnswerBytes)
+}

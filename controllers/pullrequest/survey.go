@@ -1,0 +1,129 @@
+package pullrequest
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/problem"
+)
+
+// noteHead starts over for a new commit. Plans stay until the survey finds their inputs changed.
+func noteHead(pr *v1alpha1.TerraformPullRequest) {
+	status := &pr.Status
+	if status.Head == pr.Spec.Head {
+		return
+	}
+	status.Head, status.Trusted, status.HeadShownAt, status.Answer = pr.Spec.Head, false, nil, ""
+	status.Told = v1alpha1.PullRequestTold{CommentID: status.Told.CommentID, Text: status.Told.Text}
+	for i := range status.Workspaces {
+		part := &status.Workspaces[i]
+		if part.Apply != nil {
+			part.Apply, status.Answer = nil, "A new commit called off what `loam apply` had not yet started."
+		}
+		if part.Failed != "" {
+			part.Basis = ""
+		}
+	}
+}
+
+// trust asks about the author once for each commit.
+func (r *Reconciler) trust(ctx context.Context, f *facts) {
+	if status := &f.pr.Status; len(f.members) > 0 && !status.Trusted && !f.pr.Spec.Fork && status.HeadShownAt == nil {
+		f.undecided = !f.ask(func() (err error) {
+			status.Trusted, err = f.forge.CanWrite(ctx, f.pr.Spec.Author)
+			return err
+		})
+	}
+}
+
+// survey fetches nothing of a commit that is not trusted.
+func (r *Reconciler) survey(ctx context.Context, f *facts) {
+	f.effects, f.obstacle = nil, nil
+	if f.pr.Status.Trusted && len(f.members) > 0 {
+		r.measure(ctx, f, v1alpha1.PullRequestCode{Base: f.base.Commit, Head: f.pr.Spec.Head})
+	}
+	takeStock(f)
+	if f.obstacle == nil && len(f.partsThat(part.mayApply)) > 0 {
+		includes, err := f.base.through.Includes(ctx, f.pr.Spec.Head, f.base.Commit)
+		f.behind = err == nil && !includes
+	}
+}
+
+// measure finds the code's effect on each member. One that git refuses for good has its own status to say so.
+func (r *Reconciler) measure(ctx context.Context, f *facts, code v1alpha1.PullRequestCode) {
+	if f.base.err != nil {
+		f.obstacle = problem.Retry(problem.From(f.base.err).Reason, "%v", f.base.err)
+		return
+	}
+	f.effects = map[client.ObjectKey]inputs.Effect{}
+	changed, refusal := 0, error(nil)
+	for _, key := range slices.SortedFunc(maps.Keys(f.members), compareKeys) {
+		var effect inputs.Effect
+		repository, err := r.Resolver.RepositoryOf(ctx, f.members[key].ws, f.members[key].env)
+		if err == nil {
+			effect, err = repository.EffectOf(ctx, code)
+		}
+		switch fault := problem.From(err); {
+		case fault == nil:
+			if f.effects[key] = effect; effect.Changes {
+				changed++
+			}
+		case fault.Transient:
+			f.obstacle = cmp.Or(f.obstacle, error(problem.Retry(fault.Reason, "workspace %s: %v", key, fault)))
+		default:
+			refusal = cmp.Or(refusal, err)
+		}
+		if changed > v1alpha1.MaxPullRequestWorkspaces {
+			f.effects, f.obstacle = nil, problem.New(problem.TooLarge, "it changes more than %d workspaces; split it up", v1alpha1.MaxPullRequestWorkspaces)
+			return
+		}
+	}
+	if len(f.effects) == 0 {
+		f.obstacle = cmp.Or(f.obstacle, refusal)
+	}
+}
+
+// takeStock makes the request's parts those that it changes or holds.
+func takeStock(f *facts) {
+	status := &f.pr.Status
+	// A fault that will pass says nothing about the parts that could not be measured.
+	unknown := f.undecided || f.obstacle != nil && problem.From(f.obstacle).Transient
+	known := map[client.ObjectKey]bool{}
+	var kept []v1alpha1.PullRequestWorkspace
+	for _, part := range status.Workspaces {
+		effect, measured := f.effects[part.Key()]
+		_, isMember := f.members[part.Key()]
+		switch {
+		case f.refused[part.Key()] && part.Claimed, isMember && !measured && unknown:
+		case !isMember, !part.Claimed && !effect.Changes && !(measured && inBase(f, part, effect)):
+			continue
+		case !measured || part.Fingerprint != effect.Fingerprint:
+			part.Fingerprint = effect.Fingerprint
+			forgetPlan(&part)
+			f.callOff(&part, "its inputs changed")
+		}
+		kept, known[part.Key()] = append(kept, part), true
+	}
+	for key, effect := range f.effects {
+		if effect.Changes && !known[key] {
+			kept = append(kept, v1alpha1.PullRequestWorkspace{Namespace: key.Namespace, Name: key.Name, Fingerprint: effect.Fingerprint})
+		}
+	}
+	sortParts(kept)
+	status.Workspaces = kept
+}
+
+func sortParts(parts []v1alpha1.PullRequestWorkspace) {
+	slices.SortFunc(parts, func(a, b v1alpha1.PullRequestWorkspace) int { return compareKeys(a.Key(), b.Key()) })
+}
+
+// inBase reports whether the base now has the very inputs that were planned, as it does between a merge and the forge's word of it.
+func inBase(f *facts, part v1alpha1.PullRequestWorkspace, effect inputs.Effect) bool {
+	return f.recorded.Head == f.pr.Spec.Head && part.Plan != nil && part.Fingerprint == effect.Fingerprint
+}

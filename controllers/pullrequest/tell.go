@@ -1,0 +1,137 @@
+package pullrequest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/conditions"
+	"github.com/loam-operator/loam/internal/forge"
+	"github.com/loam-operator/loam/internal/forge/comment"
+	"github.com/loam-operator/loam/internal/gate"
+	"github.com/loam-operator/loam/internal/names"
+	"github.com/loam-operator/loam/internal/problem"
+)
+
+// progressInterval is the least time between two edits that only tell of progress.
+const progressInterval = 15 * time.Second
+
+// tell sends what the forge does not have yet. The comment goes first, so that a final status finds it complete.
+func (r *Reconciler) tell(ctx context.Context, f *facts) {
+	if f.undecided {
+		return
+	}
+	r.tellInComment(ctx, f)
+	spec, told := f.pr.Spec, &f.pr.Status.Told
+	status := forge.Status{Commit: spec.Head, Branch: spec.Branch, URL: spec.URL}
+	setStatus(ctx, f, status, "plan", planVerdict(f), &told.PlanStatus)
+	if spec.State == v1alpha1.PullRequestMerged {
+		status.Commit, status.Branch = spec.MergeCommit, spec.BaseBranch
+	}
+	setStatus(ctx, f, status, "apply", applyVerdict(f), &told.ApplyStatus)
+}
+
+func setStatus(ctx context.Context, f *facts, status forge.Status, kind string, due verdict, told *string) {
+	status.Name, status.State, status.Description = f.pr.Spec.Forge+"/"+kind, due.state, due.text
+	digest := names.Digest(fmt.Sprint(status))
+	if due != (verdict{}) && digest != *told && f.ask(func() error { return f.forge.SetStatus(ctx, status) }) {
+		*told = digest
+	}
+}
+
+// worthAComment is false for a request that is no concern of Loam's, or one that cannot be merged anyway.
+func worthAComment(f *facts) bool {
+	status := f.pr.Status
+	waitsForAsk := f.pr.Spec.State == v1alpha1.PullRequestOpen && !status.Trusted && len(f.members) > 0
+	return status.Told.CommentID != 0 || len(status.Workspaces) > 0 || waitsForAsk || status.Answer != "" || problem.Is(f.obstacle, problem.TooLarge)
+}
+
+// inProgress reports whether the report will change again by itself, and soon.
+func inProgress(f *facts) bool {
+	return f.howMany(func(p part) bool {
+		working := p.busy() || f.pr.Spec.State == v1alpha1.PullRequestMerged && !f.noticed[p.Key()]
+		return p.planning() || working && (p.Apply != nil || f.pr.Spec.State == v1alpha1.PullRequestMerged && p.Outcome == "")
+	}) > 0
+}
+
+func (r *Reconciler) tellInComment(ctx context.Context, f *facts) {
+	status := &f.pr.Status
+	if !worthAComment(f) {
+		return
+	}
+	said := report(f, r.ahead(ctx, f))
+	encoded, _ := json.Marshal(said) // It holds only text and numbers.
+	digest := names.Digest(string(encoded))
+	if digest == status.Told.Report {
+		return
+	}
+	var wait time.Duration
+	r.repositories.with(repositoryOf(f.pr), func(w *watched) { wait = w.request(f.pr.Spec.Number).toldAt.Add(progressInterval).Sub(f.now) })
+	if wait > 0 && status.Told.Report != "" && inProgress(f) && !f.ended() {
+		f.wakeIn(wait)
+		return
+	}
+	// An earlier attempt may have posted it without Loam's hearing so.
+	if status.Told.CommentID == 0 && !r.readComments(ctx, f) {
+		return
+	}
+	var posted forge.Comment
+	if !f.ask(func() error {
+		var unread error
+		text := comment.Render(said, f.forge.CommentLimit(), func(row comment.Workspace) comment.Detail {
+			detail, err := r.detail(ctx, f, row)
+			unread = cmp.Or(unread, err)
+			return detail
+		})
+		if unread != nil {
+			return unread
+		}
+		var err error
+		posted, err = f.forge.PutComment(ctx, f.pr.Spec.Number, status.Told.CommentID, text)
+		return err
+	}) {
+		return
+	}
+	status.Told.CommentID, status.Told.Report, status.Told.Text = posted.ID, digest, names.Digest(posted.Text)
+	noteShown(f, posted.UpdatedAt)
+	r.repositories.with(repositoryOf(f.pr), func(w *watched) { w.request(f.pr.Spec.Number).toldAt = f.now })
+}
+
+func noteShown(f *facts, at time.Time) {
+	shown := new(metav1.NewTime(at.Truncate(time.Second)))
+	f.pr.Status.HeadShownAt = cmp.Or(f.pr.Status.HeadShownAt, shown)
+	for _, p := range f.partsThat(func(p part) bool { return p.Plan != nil }) {
+		p.Plan.ShownAt = cmp.Or(p.Plan.ShownAt, shown)
+	}
+}
+
+// detail reads what the row's run left, which the runner has redacted.
+func (r *Reconciler) detail(ctx context.Context, f *facts, row comment.Workspace) (detail comment.Detail, _ error) {
+	run := &v1alpha1.TerraformRun{}
+	if err := r.Live.Get(ctx, client.ObjectKey{Namespace: row.Namespace, Name: row.Run}, run); err != nil {
+		return comment.Detail{Failure: fmt.Sprintf("run %s was deleted; comment `loam plan` for another", row.Run)}, client.IgnoreNotFound(err)
+	}
+	if run.Status.Phase != v1alpha1.PhaseSucceeded {
+		return comment.Detail{Failure: conditions.Read(run.Status.Conditions).Message}, nil
+	}
+	detail.Plan = run.Status.Plan
+	if p := (part{f.pr.Workspace(run.WorkspaceKey()), f.members[run.WorkspaceKey()]}); detail.Plan.HasChanges && p.Outcome == "" && !f.applied(p) {
+		detail.Approval = gate.WhyApproval(gate.Facts{Run: run, Workspace: p.ws, Environment: p.env})
+	}
+	if run.Status.PlanConfigMap == "" {
+		return detail, nil
+	}
+	text := &corev1.ConfigMap{}
+	err := r.Live.Get(ctx, client.ObjectKey{Namespace: run.Namespace, Name: run.Status.PlanConfigMap}, text)
+	if metav1.IsControlledBy(text, run) {
+		detail.Text = text.Data["plan"]
+	}
+	return detail, client.IgnoreNotFound(err)
+}

@@ -1,0 +1,157 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/conditions"
+	"github.com/loam-operator/loam/internal/kube"
+)
+
+// +kubebuilder:rbac:groups=loam.dev,resources=terraformpullrequests,verbs=get;list;watch
+
+// observeHold gives the workspace to a pull request that claims it, passes on that request's order, and frees it again.
+func (r *Reconciler) observeHold(ctx context.Context, f facts) error {
+	ws := f.ws
+	requests, err := kube.PullRequestsOf(ctx, r.Cache, client.ObjectKeyFromObject(ws))
+	if err != nil || f.env == nil {
+		return err
+	}
+	if ws.Status.Hold != nil {
+		holder, err := r.holder(ctx, f, requests)
+		if err != nil {
+			return err
+		}
+		if holder != nil && !r.hasMerged(ctx, f, holder) {
+			followOrder(ws, holder)
+			return nil
+		}
+		// The next request waits for status to show the way back.
+		endHold(&ws.Status)
+		return nil
+	}
+	for i := range requests {
+		if request := &requests[i]; request.Spec.State == v1alpha1.PullRequestOpen && claims(request, f) {
+			ws.Status.Hold = &v1alpha1.Hold{PullRequest: request.Reference()}
+			followOrder(ws, request)
+			break
+		}
+	}
+	return nil
+}
+
+func claims(request *v1alpha1.TerraformPullRequest, f facts) bool {
+	part := request.Workspace(client.ObjectKeyFromObject(f.ws))
+	return part != nil && part.Claimed && request.Spec.State != v1alpha1.PullRequestClosed && f.ws.AppliesBeforeMerge(f.env)
+}
+
+// holder is the request that still claims the workspace, or nil. The cache alone never ends a hold.
+func (r *Reconciler) holder(ctx context.Context, f facts, cached []v1alpha1.TerraformPullRequest) (*v1alpha1.TerraformPullRequest, error) {
+	name := f.ws.Status.Hold.PullRequest.Name
+	if i := slices.IndexFunc(cached, func(request v1alpha1.TerraformPullRequest) bool { return request.Name == name }); i >= 0 && claims(&cached[i], f) {
+		return &cached[i], nil
+	}
+	live := &v1alpha1.TerraformPullRequest{}
+	if err := r.Live.Get(ctx, client.ObjectKey{Name: name}, live); err != nil || !claims(live, f) {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return live, nil
+}
+
+// hasMerged asks git, not only the forge: a branch that still lacks the merge would undo it.
+func (r *Reconciler) hasMerged(ctx context.Context, f facts, request *v1alpha1.TerraformPullRequest) bool {
+	if request.Spec.State != v1alpha1.PullRequestMerged {
+		return false
+	}
+	merged := false
+	repository, err := r.Resolver.RepositoryOf(ctx, f.ws, f.env)
+	if err == nil {
+		merged, err = repository.BranchIncludes(ctx, request.Spec.MergeCommit, f.now)
+	}
+	if err != nil {
+		log.FromContext(ctx).Error(err, "looking for a merge", "commit", request.Spec.MergeCommit)
+	}
+	return merged
+}
+
+// followOrder takes up each order once, and drops one that was called off.
+func followOrder(ws *v1alpha1.TerraformWorkspace, request *v1alpha1.TerraformPullRequest) {
+	hold, asked := ws.Status.Hold, request.Workspace(client.ObjectKeyFromObject(ws)).Apply
+	switch {
+	case asked == nil || asked.Stage != v1alpha1.ApplyOrdered || hold.Result != nil && hold.Result.ID == asked.ID:
+		if hold.Order != nil {
+			hold.Order, ws.Status.LastFailure = nil, nil
+		}
+	case hold.Order == nil || *hold.Order != asked.ApplyOrder:
+		hold.Order, ws.Status.LastFailure = new(asked.ApplyOrder), nil
+	}
+}
+
+// endHold gives the branch a fresh try, even if it now has the very code that failed.
+func endHold(status *v1alpha1.WorkspaceStatus) {
+	if failure := status.LastFailure; failure != nil && failure.Operation == v1alpha1.OperationApply {
+		status.LastFailure = nil
+	}
+	status.Hold = nil
+}
+
+// absorbHeld notes what a run did with the holder's code, and reports whether that ends an order.
+// An order outlives only a passing fault that changed nothing: after any other, its plan is spent or wrong.
+func absorbHeld(hold *v1alpha1.Hold, run *v1alpha1.TerraformRun) bool {
+	in, failure := run.Status.Inputs, run.Status.Failure
+	if in == nil || in.HeldBy == nil || !hold.By(in.HeldBy.Name) {
+		return false
+	}
+	touched := run.Applied() || mayHaveChangedSomething(run)
+	if touched {
+		again := hold.Applied && *hold.Code == in.HeldBy.PullRequestCode && in.Order == nil
+		hold.Code, hold.Applied = new(in.HeldBy.PullRequestCode), run.Applied() || again
+	}
+	if in.Order == nil || !touched && (failure == nil || failure.Transient) {
+		return false
+	}
+	hold.Result = &v1alpha1.OrderResult{ID: in.Order.ID, Run: run.Name, Failure: failure}
+	if hold.Order != nil && hold.Order.ID == in.Order.ID {
+		hold.Order = nil
+	}
+	return true
+}
+
+// decideHeld starts nothing of Loam's own accord until the holder's code is applied. From then on, the workspace lives as usual, at that commit.
+func decideHeld(f facts, failure *v1alpha1.FailedRun) (step, bool) {
+	hold := f.ws.Status.Hold
+	switch {
+	case hold.Ordered() != nil:
+		return attempt(f, failure, &request{v1alpha1.OperationApply, v1alpha1.CauseOrdered}), true
+	case hold == nil || hold.Applied || f.ws.ReconcileRequested() || f.ws.UpToDate() && failure == nil:
+		return step{}, false
+	case failure != nil:
+		return step{summary: conditions.Summary{Health: conditions.Stalled, Reason: failure.Reason, Message: fmt.Sprintf(
+			"run %s: %s. Held by %s: push a fix and comment `loam apply` there, or `loam unlock`", failure.Run, failure.Message, hold.PullRequest)}}, true
+	}
+	return step{summary: conditions.Summary{Health: conditions.Waiting, Reason: v1alpha1.ReasonHeld, Message: fmt.Sprintf(
+		"a run is due, but %s holds the workspace; comment `loam apply` or `loam unlock` there, or merge or close it", hold.PullRequest)}}, true
+}
+
+// noteMerge names the branch's commit as the applied one, once it has the inputs that a pull request applied.
+func noteMerge(f facts) {
+	if applied := f.ws.Status.LastApplied; applied != nil && applied.Unmerged && f.ws.Status.Hold == nil && f.inputs != nil && f.ws.UpToDate() {
+		applied.Commit, applied.Unmerged = f.inputs.Commit, false
+	}
+}
+
+func reportHold(ws *v1alpha1.TerraformWorkspace) {
+	hold := ws.Status.Hold
+	if hold == nil {
+		meta.RemoveStatusCondition(&ws.Status.Conditions, v1alpha1.ConditionHeld)
+		return
+	}
+	conditions.Set(&ws.Status.Conditions, ws.Generation, v1alpha1.ConditionHeld, true, v1alpha1.ReasonHeld,
+		fmt.Sprintf("%s has the workspace; commits to its own branch wait until that is merged, closed or unlocked", hold.PullRequest))
+}
