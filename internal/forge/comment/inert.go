@@ -18,6 +18,7 @@ const (
 
 var (
 	span        = regexp.MustCompile("`[^`]+`")
+	beforeSpan  = regexp.MustCompile(`(^| )[("'“‘]*$`)
 	punctuated  = regexp.MustCompile(`^([("'“‘]*)(.*?)([.,;:!?)"'”’…]*)$`)
 	plainWord   = regexp.MustCompile(`^([\pL\pM\pN]+([-,'’][\pL\pM\pN]+)*|[–—])?$`)
 	ticket      = regexp.MustCompile(`-\d`) // GH-1, and the keys of other trackers.
@@ -48,7 +49,12 @@ func prose(text string) string {
 	var line strings.Builder
 	done := 0
 	for _, at := range span.FindAllStringIndex(text, -1) {
-		line.WriteString(words(text[done:at[0]]) + code(text[at[0]+1:at[1]-1]))
+		before := text[done:at[0]]
+		// A word that touches the span could start a link, such as www.`x`, which would swallow its backtick.
+		if !beforeSpan.MatchString(before) {
+			before += " "
+		}
+		line.WriteString(words(before) + code(text[at[0]+1:at[1]-1]))
 		done = at[1]
 	}
 	line.WriteString(words(text[done:]))

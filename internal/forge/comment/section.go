@@ -59,18 +59,23 @@ func removals(plan *v1alpha1.Plan) listing {
 func verdicts(policies []v1alpha1.PolicyVerdict) listing {
 	l := listing{rest: notShown("policy's verdict", "policies' verdicts")}
 	for _, policy := range policies {
-		verdict := "requires approval"
-		if policy.Action == v1alpha1.PolicyDeny {
-			verdict = "**denies this plan**"
-		}
-		if policy.Errored {
-			verdict = "could not judge, and so " + verdict
-		}
-		line := "Policy " + code(policy.Name) + " " + verdict
+		line := "Policy " + code(policy.Name) + " " + verdict(policy)
 		if message := prose(clip(policy.Message, maxCodeBytes)); message != "" {
 			line += ": " + message
 		}
 		l.lines = append(l.lines, line+"\n")
 	}
 	return l
+}
+
+func verdict(policy v1alpha1.PolicyVerdict) string {
+	switch denies := policy.Action == v1alpha1.PolicyDeny; {
+	case denies && policy.Errored:
+		return "could not judge, and **holds this plan** until it is mended"
+	case denies:
+		return "**denies this plan**"
+	case policy.Errored:
+		return "could not judge, and so requires approval"
+	}
+	return "requires approval"
 }
