@@ -43,6 +43,14 @@ func TestDecide(t *testing.T) {
 	}
 	inGit := func(f *Facts) { f.Workspace.Spec.ApprovedPlan = v1alpha1.PlanID(f.Run.Status.Plan.ID) }
 	always := func(f *Facts) { f.Environment.Spec.RequireApproval = v1alpha1.ApproveAlways }
+	ordered := func(f *Facts) {
+		order := v1alpha1.ApplyOrder{ID: 7, By: "writer", Content: f.Run.Status.Plan.Content}
+		f.Run.Status.Inputs.Order, f.Workspace.Status.Hold = new(order), &v1alpha1.Hold{Order: new(order)}
+	}
+	inForge := func(f *Facts) { f.Environment.Spec.PullRequests.ApproveInForge = true }
+	ofARequest := func(f *Facts) {
+		f.Run.Spec.Operation, f.Run.Spec.PullRequest, f.Run.Status.Plan.Detailed = v1alpha1.OperationPlan, &v1alpha1.RunPullRequest{}, false
+	}
 	type changes = []func(*Facts)
 	for _, tc := range []struct {
 		name    string
@@ -72,6 +80,16 @@ func TestDecide(t *testing.T) {
 		{"new settings replace a plan of another ref", changes{func(f *Facts) {
 			f.Run.Spec.Ref, f.Settings = &v1alpha1.RunRef{Name: "topic"}, "new"
 		}}, Supersede, "settings changed"},
+		{"the plan that a request showed opens", changes{ordered}, Open, ""},
+		{"any other plan is refused, even if approved", changes{ordered, inForge, approve, func(f *Facts) { f.Run.Status.Plan.Content = "other" }}, Refuse, "no longer the one"},
+		{"an order that was called off drops its plan", changes{ordered, func(f *Facts) { f.Workspace.Status.Hold = nil }}, Supersede, "called off"},
+		{"the forge meets no demand of the environment by default", changes{always, ordered}, Wait, "waits for approval"},
+		{"nor one of the workspace", changes{replacing, ordered}, Wait, "waits for approval"},
+		{"the forge meets both where the environment says so", changes{replacing, always, ordered, inForge}, Open, ""},
+		{"but only for an order", changes{always, inForge}, Wait, "waits for approval"},
+		{"and lifts no denial", changes{policy(v1alpha1.PolicyDeny, false), ordered, inForge}, Refuse, "policy rule"},
+		{"a request's plan is never applied", changes{ofARequest}, Done, ""},
+		{"a request's plan is read in detail for policies", changes{ofARequest, func(f *Facts) { f.Environment.Spec.Policies = []v1alpha1.Policy{{}} }}, Detail, ""},
 		{"a state that is gone stops the run", changes{func(f *Facts) { f.Run.Status.Plan.State = v1alpha1.StateVersion{} }}, Refuse, "is gone"},
 		{"another lineage stops the run", changes{func(f *Facts) { f.Run.Status.Plan.State.Lineage = "other" }}, Refuse, "replaced by another"},
 		{"an older serial waits", changes{func(f *Facts) { f.Run.Status.Plan.State.Serial = 4 }}, Wait, "went back from serial 5 to 4"},
@@ -109,4 +127,15 @@ func TestOneDeleteAmongManyChangesIsNamed(t *testing.T) {
 	f := planOf(append(changes, protocol.Change{Address: "z.z", Action: protocol.Delete})...)
 	g.Expect(f.Run.Status.Plan.Changes).To(HaveLen(maxListedChanges))
 	g.Expect(Decide(f).Message).To(ContainSubstring("(1000 to add, 0 to change, 1 to destroy) waits for approval: z.z would be deleted"))
+}
+
+func TestAPlansContentIsItsInputsAndChangesAlone(t *testing.T) {
+	g := NewWithT(t)
+	content := func(fingerprint, changes string, applies int64) string {
+		run := planOf().Run
+		run.Status.Inputs.Fingerprint, run.Status.Inputs.State.Applies = fingerprint, applies
+		return Summarise(run, protocol.PlanReport{Digest: changes, State: protocol.State{Serial: applies}}, nil, names.Digest, monday).Content
+	}
+	g.Expect(content("inputs", "changes", 1)).To(Equal(content("inputs", "changes", 2)))
+	g.Expect(content("inputs", "changes", 1)).NotTo(BeElementOf(content("others", "changes", 1), content("inputs", "others", 1)))
 }

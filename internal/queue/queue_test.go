@@ -32,11 +32,14 @@ func TestAnotherTenantGetsItsTurnAndChecksGoLast(t *testing.T) {
 		q.Enter(run("busy", name, v1alpha1.OperationApply), env)
 	}
 	q.Enter(run("early", "check", v1alpha1.OperationDriftCheck), env)
+	preview := run("early", "preview", v1alpha1.OperationPlan)
+	preview.Spec.PullRequest = &v1alpha1.RunPullRequest{}
+	q.Enter(preview, env)
 	q.Enter(run("late", "1", v1alpha1.OperationApply), env)
 	for i := 0; i < len(order); i++ {
 		q.Leave(order[i])
 	}
-	NewWithT(t).Expect(fmt.Sprint(order)).To(Equal("[busy/1 late/1 busy/2 busy/3 early/check]"))
+	NewWithT(t).Expect(fmt.Sprint(order)).To(Equal("[busy/1 late/1 busy/2 busy/3 early/preview early/check]"))
 }
 
 func TestLimitsHoldAndEveryRunIsServed(t *testing.T) {
