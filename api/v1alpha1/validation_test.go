@@ -33,6 +33,8 @@ const (
 	account  = `region: eu-west-1, roleARN: "` + role + `"`
 	planRole = `planRoleARN: "arn:aws:iam::111111111111:role/plan"`
 
+	ofRequest = `pullRequest: {name: infra-7, base: a, head: b}`
+
 	needsPlanRole  = "requireApproval: Always needs allow.refs, or a planRoleARN"
 	staysCancelled = "a cancelled run cannot go on"
 )
@@ -112,6 +114,15 @@ var refusals = []edit{
 	{run, `operation: MoveState`, "this operation reveals or changes state without a plan"},
 	{run, `environment: dev`, "only a run's approval and cancel can be changed"},
 	{run, `workspaceNamespace: other`, "only a run's approval and cancel can be changed"},
+
+	{environment, `forges: [{type: GitHub, url: "http://git.example.com", secretRef: {name: a}}]`, "give the forge's web address"},
+	{environment, `forges: [{type: GitHub, url: "https://me:hunter2@git.example.com", secretRef: {name: a}}]`, "give the forge's web address"},
+	{environment, `forges: [{type: GitLab, url: "https://git.example.com/api/v4/", secretRef: {name: a}}]`, "give the forge's web address"},
+	{environment, `forges: [{type: GitLab, interval: 0s, secretRef: {name: a}}]`, "give a duration of at least 1s in h, m and s, such as 5m"},
+	{workspace, `pullRequests: {plan: false, applyBeforeMerge: true}`, "applyBeforeMerge applies the plan that was shown"},
+	{run, ofRequest, "a run's pullRequest cannot be changed"},
+	{run, `operation: Apply, ` + ofRequest, "only a Plan without a ref takes a pullRequest"},
+	{run, `ref: {name: topic}, ` + ofRequest, "only a Plan without a ref takes a pullRequest"},
 }
 
 var longNames = []edit{
@@ -177,6 +188,17 @@ func TestAStateRequestCannotBeChanged(t *testing.T) {
 	g.Expect(edit{spec: `state: null`}.tryOn(t, made)).To(MatchError(ContainSubstring("need spec.state")))
 }
 
+func TestARunKeepsItsPullRequest(t *testing.T) {
+	g, namespace := NewWithT(t), server.Namespace(t)
+	made := object(g, run, namespace, namespace)
+	g.Expect(yaml.Unmarshal([]byte("{"+ofRequest+"}"), new(made.Object["spec"].(map[string]any)))).To(Succeed())
+	g.Expect(server.Client.Create(t.Context(), made)).To(Succeed())
+	for _, spec := range []string{`pullRequest: {head: c}`, `pullRequest: null`} {
+		g.Expect(edit{spec: spec}.tryOn(t, made)).To(MatchError(ContainSubstring("a run's pullRequest cannot be changed")))
+	}
+	g.Expect(edit{spec: `cancel: true`}.tryOn(t, made)).To(Succeed())
+}
+
 func TestRightSpecsAreAccepted(t *testing.T) {
 	for _, e := range []edit{
 		{kind: workspace, spec: `source: {url: "git@git.example.com:team/infra.git", path: a..b/, ref: {tag: v1}, interval: 1h30m}`},
@@ -188,6 +210,10 @@ func TestRightSpecsAreAccepted(t *testing.T) {
 		{kind: environment, spec: `credentials: [{host: "git.example.com:8443", secretRef: {name: git}}], templates: {provider.tf: ""}`},
 		{kind: workspace, spec: `approvedPlan: 3f9c2a71d0b4, drift: {interval: 6h, action: Correct, ignore: [module.a]}`},
 		{kind: workspace, spec: `approvedPlan: ""`},
+		{kind: workspace, spec: `pullRequests: {applyBeforeMerge: true}`},
+		{kind: workspace, spec: `pullRequests: {plan: false, applyBeforeMerge: false}`},
+		{kind: environment, spec: `forges: [{type: GitHub, secretRef: {name: a}}, {type: GitLab, url: "https://example.com:8443/gitlab/", name: eu-1, interval: 30s, secretRef: {name: b}}]`},
+		{kind: environment, spec: `pullRequests: {applyBeforeMerge: true, appliers: [ada], approvals: 2, approveInForge: true, beyondRefs: Apply}`},
 		{kind: workspace, spec: `source: {ref: {semver: ">=1.0.0 <3", tagPrefix: vpc/}, watch: ["config/*.yaml"], sparse: true}, outputs: {shareWith: ["*"]}`},
 		{kind: workspace, spec: `source: {ref: {promoteFrom: {namespace: dev, name: orders, soak: 0s}}}, dependsOn: [{name: dns}]`},
 		{kind: workspace, spec: `variablesFrom: [{name: x, workspaceOutput: {namespace: platform, name: a, output: b, optional: true}}]`},
@@ -216,7 +242,7 @@ func TestANewObjectIsInProgressAndItsSpecAsWritten(t *testing.T) {
 func crds(g Gomega) []string {
 	files, err := filepath.Glob("../../config/crd/bases/*.yaml")
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(files).To(HaveLen(len(leastSpecs)))
+	g.Expect(files).To(HaveLen(len(leastSpecs)+1), "those that people write, and TerraformPullRequest")
 	var all []string
 	for _, file := range files {
 		content, err := os.ReadFile(file)
