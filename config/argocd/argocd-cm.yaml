@@ -50,6 +50,9 @@ data:
     if is("Drifted", "True") then
       message = message .. ". " .. cause(conditions.Drifted)
     end
+    if is("Held", "True") then
+      message = message .. ". " .. cause(conditions.Held)
+    end
     if obj.spec.suspend then
       return health("Suspended", "spec.suspend is set. " .. message)
     end

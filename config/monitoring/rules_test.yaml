@@ -32,6 +32,19 @@ tests:
             exp_annotations:
               summary: "Workspace shop/db needs a person (PlanFailed)."
               description: "Loam does not retry this. The Ready condition gives the next step."
+  - name: Nothing fires for pull requests' failed plans, commits that cannot be fetched, or holds
+    interval: 1m
+    input_series:
+      - series: 'loam_queue_runs{state="waiting"}'
+        values: 0+0x130
+      - series: 'loam_runs_total{operation="Plan",result="Failed",reason="PlanFailed"}'
+        values: 0+5x130
+      - series: 'loam_git_requests_total{result="RefNotFound"}'
+        values: 0+5x130
+      - series: 'loam_workspace_not_ready{namespace="shop",workspace="db",environment="prod",health="Waiting",reason="HeldByPullRequest"}'
+        values: 1+0x130
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 2h, exp_samples: []}
   - name: LoamWorkspaceKeepsFailing keeps counting when the reason changes
     interval: 1m
     input_series:

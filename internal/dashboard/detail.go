@@ -71,26 +71,29 @@ func (s *Server) open(ctx context.Context, ended func(), key client.ObjectKey, r
 
 // detail is a workspace with its runs, newest first, and the texts of one of them.
 type detail struct {
-	Key     string               `json:"key"`
-	Problem string               `json:"problem,omitempty"`
-	Message string               `json:"message"`
-	Ref     v1alpha1.GitRef      `json:"ref"`
-	Drift   v1alpha1.DriftStatus `json:"drift"`
-	Runs    []runView            `json:"runs,omitempty"`
-	Shown   string               `json:"shown,omitempty"`
-	Plan    string               `json:"plan"`
-	Log     string               `json:"log"`
+	Key      string               `json:"key"`
+	Problem  string               `json:"problem,omitempty"`
+	Message  string               `json:"message"`
+	Ref      v1alpha1.GitRef      `json:"ref"`
+	Drift    v1alpha1.DriftStatus `json:"drift"`
+	HeldBy   string               `json:"heldBy,omitempty"`
+	Unmerged bool                 `json:"unmerged,omitempty"`
+	Runs     []runView            `json:"runs,omitempty"`
+	Shown    string               `json:"shown,omitempty"`
+	Plan     string               `json:"plan"`
+	Log      string               `json:"log"`
 }
 
 type runView struct {
 	runIdentity
 
-	Operation  v1alpha1.Operation `json:"operation"`
-	CreatedAt  metav1.Time        `json:"createdAt"`
-	Message    string             `json:"message"`
-	Approvable bool               `json:"approvable"`
-	Cancelable bool               `json:"cancelable"`
-	Status     v1alpha1.RunStatus `json:"status"`
+	Operation   v1alpha1.Operation       `json:"operation"`
+	PullRequest *v1alpha1.RunPullRequest `json:"pullRequest,omitempty"`
+	CreatedAt   metav1.Time              `json:"createdAt"`
+	Message     string                   `json:"message"`
+	Approvable  bool                     `json:"approvable"`
+	Cancelable  bool                     `json:"cancelable"`
+	Status      v1alpha1.RunStatus       `json:"status"`
 }
 
 type runIdentity struct {
@@ -114,6 +117,10 @@ func (d *detail) read(ctx context.Context, s *session.Session, o *opened) error 
 		return err
 	}
 	d.Message, d.Ref, d.Drift = term.Clean(conditions.Read(ws.Status.Conditions).Message), ws.Spec.Source.Ref, ws.Status.Drift
+	d.Unmerged = ws.Status.LastApplied != nil && ws.Status.LastApplied.Unmerged
+	if hold := ws.Status.Hold; hold != nil {
+		d.HeldBy = term.Line(hold.PullRequest.String())
+	}
 	runs, err := s.Runs(ctx, ws)
 	if err != nil || len(runs) == 0 {
 		return err
@@ -122,7 +129,14 @@ func (d *detail) read(ctx context.Context, s *session.Session, o *opened) error 
 	for i := range runs {
 		d.Runs = append(d.Runs, viewOf(&runs[i]))
 	}
-	run, err := session.NamedRun(runs, ws, cmp.Or(o.run, foremost(ws, runs)))
+	return d.show(ctx, s, ws, runs, cmp.Or(o.run, foremost(ws, session.OwnRuns(runs))))
+}
+
+func (d *detail) show(ctx context.Context, s *session.Session, ws *v1alpha1.TerraformWorkspace, runs []v1alpha1.TerraformRun, name string) error {
+	if name == "" {
+		return nil
+	}
+	run, err := session.NamedRun(runs, ws, name)
 	if err != nil {
 		return err
 	}
@@ -132,8 +146,11 @@ func (d *detail) read(ctx context.Context, s *session.Session, o *opened) error 
 	return cmp.Or(planErr, logErr)
 }
 
-// foremost names the run that has the workspace, else the newest.
+// foremost names the run that has the workspace, else the newest, if there is any.
 func foremost(ws *v1alpha1.TerraformWorkspace, newestFirst []v1alpha1.TerraformRun) string {
+	if len(newestFirst) == 0 {
+		return ""
+	}
 	active := slices.IndexFunc(newestFirst, func(run v1alpha1.TerraformRun) bool { return ws.Status.ActiveRun.Is(&run) })
 	return newestFirst[max(active, 0)].Name
 }
@@ -142,6 +159,7 @@ func viewOf(run *v1alpha1.TerraformRun) runView {
 	return runView{
 		runIdentity: runIdentity{run.Namespace, run.Name, run.UID},
 		Operation:   run.Spec.Operation,
+		PullRequest: run.Spec.PullRequest,
 		CreatedAt:   run.CreationTimestamp,
 		Message:     term.Clean(cmp.Or(run.Status.Progress, conditions.Read(run.Status.Conditions).Message)),
 		Approvable:  approvable(run),

@@ -102,6 +102,25 @@ func TestTheOpenRunsLogIsLiveAndCleaned(t *testing.T) {
 	f.listen("name=app&run=app-9&namespace=" + f.namespace)(HaveField("Detail.Problem", ContainSubstring(`no run "app-9"`)))
 }
 
+func TestAPullRequestsPlanOpensOnlyByNameAndItsHoldShows(t *testing.T) {
+	const url = "https://git.example.com/acme/infra/pull/7"
+	f := newFixture(t)
+	ws := f.manifest("app", "app", "dev")
+	f.create(ws)
+	ws.Status.Hold = &v1alpha1.Hold{PullRequest: v1alpha1.PullRequestReference{Name: "infra-7", URL: url}}
+	ws.Status.LastApplied = &v1alpha1.AppliedRun{Unmerged: true, Time: metav1.Now()}
+	f.Expect(cluster.Client.Status().Update(t.Context(), ws)).To(Succeed())
+	f.create(&v1alpha1.TerraformRun{
+		ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: "app-proposed"},
+		Spec:       v1alpha1.RunSpec{Workspace: "app", Operation: v1alpha1.OperationPlan, PullRequest: &v1alpha1.RunPullRequest{Name: "infra-7"}},
+	})
+	f.serve()
+	until := f.listen("name=app&namespace=" + f.namespace)
+	f.Expect(until(HaveField("Detail.Runs", ConsistOf(HaveField("PullRequest.Name", "infra-7")))).Detail).To(And(
+		HaveField("Shown", ""), HaveField("Problem", ""), HaveField("HeldBy", url), HaveField("Unmerged", true)))
+	f.listen("name=app&run=app-proposed&namespace=" + f.namespace)(HaveField("Detail.Shown", "app-proposed"))
+}
+
 func TestOnlyTheRunAndPlanOnScreenAreApproved(t *testing.T) {
 	f := newFixture(t)
 	run, _ := f.waitingRun("app", "plan")

@@ -11,7 +11,11 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/conditions"
 )
 
 const root = "../.."
@@ -37,6 +41,23 @@ func TestTheScriptsAndKStatusJudgeEveryCapturedState(t *testing.T) {
 			settings(g).Expect(g, captured(g, state), state)
 		})
 	}
+}
+
+func TestAHoldIsADeliberateWaitOnlyWhileSomethingIsDue(t *testing.T) {
+	g := NewWithT(t)
+	held := func(state string, summary conditions.Summary) *unstructured.Unstructured {
+		var ws v1alpha1.TerraformWorkspace
+		g.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(captured(g, state).Object, &ws)).To(Succeed())
+		conditions.Summarise(&ws.Status.Conditions, ws.Generation, summary)
+		conditions.Set(&ws.Status.Conditions, ws.Generation, v1alpha1.ConditionHeld, true, v1alpha1.ReasonHeld, "request 7 has it")
+		object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&ws)
+		g.Expect(err).NotTo(HaveOccurred())
+		return &unstructured.Unstructured{Object: object}
+	}
+	g.Expect(settings(g).Health(held("workspace-awaits-window", conditions.Summary{Health: conditions.Waiting, Reason: v1alpha1.ReasonHeld}))).
+		To(And(HaveField("Status", suspended), HaveField("Message", HavePrefix("HeldByPullRequest: "))))
+	g.Expect(settings(g).Health(held("workspace-applied", conditions.Summary{Health: conditions.Ready, Reason: v1alpha1.ReasonApplied}))).
+		To(And(HaveField("Status", healthy), HaveField("Message", HaveSuffix("HeldByPullRequest: request 7 has it"))))
 }
 
 func TestTheSandboxHasNoStringOrMathLibrary(t *testing.T) {

@@ -68,6 +68,10 @@ func advise(ws *workspace, s summary) []advice {
 		return []advice{loam("resume", "let Loam plan and apply again")}
 	case s.Health == ready:
 		return nil
+	case ws.Status.Hold != nil && (reason == v1alpha1.ReasonHeld || reason == problem.PlanChanged):
+		return []advice{request(ws)}
+	case ws.Status.Hold != nil && s.Health == stalled && ws.Status.LastFailure != nil && ws.Status.LastFailure.Reason == s.Reason:
+		return []advice{loam("logs", "read the run's log"), request(ws)}
 	case reason == v1alpha1.ReasonAwaitingApproval:
 		return []advice{loam("approve", "read the plan, and approve it"), loam("cancel", "drop the plan")}
 	case reason == problem.StateLocked:
@@ -88,6 +92,10 @@ func advise(ws *workspace, s summary) []advice {
 		return []advice{loam("logs", "read the run's log"), loam("reconcile", "try again now; a push or an edit does so too")}
 	}
 	return []advice{edit}
+}
+
+func request(ws *workspace) advice {
+	return advice{"kubectl get tfpr " + ws.Status.Hold.PullRequest.Name, "find the pull request; merge or close it, or comment `loam apply` or `loam unlock` on it"}
 }
 
 func (c *statusCommand) printDetail(d detail) error {
@@ -112,7 +120,8 @@ func (d detail) text(style term.Style) string {
 	}
 	fact(true, "Environment", "%s", d.Environment)
 	fact(true, "Source", "%s", d.Source)
-	fact(d.Commit != "", "Applied", "commit %s, %s ago", shortCommit(d.Commit), age(&d.AppliedAt))
+	fact(d.Commit != "", "Applied", "commit %s, %s ago", d.applied(), age(&d.AppliedAt))
+	fact(d.HeldBy != "", "Held by", "%s, until it is merged, closed or unlocked", d.HeldBy)
 	fact(d.PendingPlan.ID != "", "Waiting plan", "%s (%s), of run %s", d.PendingPlan.ID, counts(d.PendingPlan.ChangeCounts), d.PendingPlan.Run)
 	fact(d.State != "", "State", "%s", d.State)
 	fact(len(d.DependsOn) > 0, "Depends on", "%s", strings.Join(d.DependsOn, ", "))

@@ -17,17 +17,18 @@ import (
 
 // record is a run in one line.
 type record struct {
-	Run        string             `json:"run"`
-	Operation  v1alpha1.Operation `json:"operation"`
-	Phase      v1alpha1.RunPhase  `json:"phase"`
-	Reason     string             `json:"reason,omitempty"`
-	Message    string             `json:"message,omitempty"`
-	Cause      string             `json:"cause"`
-	Commit     string             `json:"commit,omitempty"`
-	Plan       *v1alpha1.Plan     `json:"plan,omitempty"`
-	ApprovedBy string             `json:"approvedBy,omitempty"`
-	CreatedAt  metav1.Time        `json:"createdAt"`
-	FinishedAt *metav1.Time       `json:"finishedAt,omitempty"`
+	Run         string             `json:"run"`
+	Operation   v1alpha1.Operation `json:"operation"`
+	Phase       v1alpha1.RunPhase  `json:"phase"`
+	Reason      string             `json:"reason,omitempty"`
+	Message     string             `json:"message,omitempty"`
+	Cause       string             `json:"cause"`
+	PullRequest string             `json:"pullRequest,omitempty"`
+	Commit      string             `json:"commit,omitempty"`
+	Plan        *v1alpha1.Plan     `json:"plan,omitempty"`
+	ApprovedBy  string             `json:"approvedBy,omitempty"`
+	CreatedAt   metav1.Time        `json:"createdAt"`
+	FinishedAt  *metav1.Time       `json:"finishedAt,omitempty"`
 }
 
 func recordOf(r *run) record {
@@ -38,6 +39,10 @@ func recordOf(r *run) record {
 	}
 	if r.Status.Inputs != nil {
 		made.Commit = r.Status.Inputs.Commit
+	}
+	if request := r.Spec.PullRequest; request != nil {
+		// The commit that was planned may be a merge that only the manager has.
+		made.PullRequest, made.Commit, made.Cause = request.Name, request.Head, "pull request "+request.Name
 	}
 	if r.Status.Approval != nil {
 		made.ApprovedBy = r.Status.Approval.By

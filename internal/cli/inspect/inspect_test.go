@@ -64,3 +64,27 @@ x  Ready
 `))
 	NewWithT(t).Expect(g.around("shop/db")).To(And(HaveLen(3), HaveKey("shop/net"), HaveKey("shop/app")))
 }
+
+func TestAHoldAndAnUnmergedCommitShow(t *testing.T) {
+	const url = "https://git.example.com/acme/infra/pull/7"
+	g := NewWithT(t)
+	done, waits, failed := applied("a"), in("b", conditions.Waiting, v1alpha1.ReasonHeld), in("c", conditions.Stalled, "ApplyFailed")
+	for _, ws := range []*workspace{&done, &waits, &failed} {
+		ws.Status.Hold = &v1alpha1.Hold{PullRequest: v1alpha1.PullRequestReference{Name: "infra-7", URL: url}}
+	}
+	done.Status.LastApplied = &v1alpha1.AppliedRun{Commit: "3f9c2a7", Unmerged: true, Time: metav1.Now()}
+	failed.Status.LastFailure = &v1alpha1.FailedRun{Failure: v1alpha1.Failure{Reason: "ApplyFailed"}}
+
+	g.Expect(describe(&done).text(term.Style{})).To(MatchRegexp(`(?s)Ready,Held\n.*commit 3f9c2a7 \(unmerged\), .*Held by +` + url))
+	g.Expect(summarise(&done).remark()).To(Equal("held by " + url))
+	g.Expect(summarise(&waits).state()).To(Equal("HeldByPullRequest"))
+	toTheRequest := HaveField("Command", "kubectl get tfpr infra-7")
+	g.Expect(describe(&waits).Next).To(HaveExactElements(toTheRequest))
+	g.Expect(describe(&failed).Next).To(HaveExactElements(HaveField("Command", "loam logs c -n shop"), toTheRequest))
+}
+
+func TestHistoryNamesAPullRequestAndItsOwnCommit(t *testing.T) {
+	r := &run{Spec: v1alpha1.RunSpec{PullRequest: &v1alpha1.RunPullRequest{Name: "infra-7", PullRequestCode: v1alpha1.PullRequestCode{Head: "pushed"}}}}
+	r.Status.Inputs = &v1alpha1.RunInputs{Commit: "merged"}
+	NewWithT(t).Expect(recordOf(r)).To(And(HaveField("Cause", "pull request infra-7"), HaveField("PullRequest", "infra-7"), HaveField("Commit", "pushed")))
+}

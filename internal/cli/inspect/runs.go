@@ -26,6 +26,7 @@ func chooseRun(ctx context.Context, s *session.Session, ws *workspace, name, wha
 	if name != "" {
 		return session.NamedRun(runs, ws, name)
 	}
+	runs = session.OwnRuns(runs)
 	for _, preferred := range preferences {
 		for i := range slices.Backward(runs) {
 			if preferred(&runs[i]) {

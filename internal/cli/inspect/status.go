@@ -140,7 +140,7 @@ func (c *statusCommand) table(fleet []summary, heading bool) string {
 	for _, s := range fleet {
 		rows = append(rows, []term.Cell{
 			{Text: s.Namespace}, {Text: s.Name}, {Text: s.Environment}, {Text: s.state(), Paint: s.Health.paint(style)},
-			{Text: orDash(shortCommit(s.Commit))}, {Text: orDash(age(&s.AppliedAt))}, {Text: s.remark()},
+			{Text: orDash(s.applied())}, {Text: orDash(age(&s.AppliedAt))}, {Text: s.remark()},
 		}[firstColumn:])
 	}
 	width, _ := term.Size(c.Out)

@@ -53,6 +53,8 @@ type summary struct {
 	Reason      string               `json:"reason"`
 	Message     string               `json:"message"`
 	Commit      string               `json:"commit,omitempty"`
+	Unmerged    bool                 `json:"unmerged,omitempty"`
+	HeldBy      string               `json:"heldBy,omitempty"`
 	AppliedAt   metav1.Time          `json:"appliedAt,omitzero"`
 	Drifted     bool                 `json:"drifted"`
 	Suspended   bool                 `json:"suspended"`
@@ -67,7 +69,10 @@ func summarise(ws *workspace) summary {
 	}
 	s.Health, s.Reason, s.Message = diagnose(ws)
 	if applied := status.LastApplied; applied != nil {
-		s.Commit, s.AppliedAt = applied.Commit, applied.Time
+		s.Commit, s.AppliedAt, s.Unmerged = applied.Commit, applied.Time, applied.Unmerged
+	}
+	if status.Hold != nil {
+		s.HeldBy = status.Hold.PullRequest.String()
 	}
 	if status.PendingPlan != nil {
 		s.PendingPlan = *status.PendingPlan
@@ -109,15 +114,28 @@ func troubleFirst(a, b summary) int {
 }
 
 func (s summary) state() string {
-	if s.Suspended && s.Reason != v1alpha1.ReasonSuspended {
-		return s.Reason + ",Suspended"
+	state := s.Reason
+	if s.HeldBy != "" && s.Reason != v1alpha1.ReasonHeld {
+		state += ",Held"
 	}
-	return s.Reason
+	if s.Suspended && s.Reason != v1alpha1.ReasonSuspended {
+		state += ",Suspended"
+	}
+	return state
+}
+
+func (s summary) applied() string {
+	if s.Unmerged {
+		return shortCommit(s.Commit) + " (unmerged)"
+	}
+	return shortCommit(s.Commit)
 }
 
 // remark is what the other columns do not say.
 func (s summary) remark() string {
 	switch {
+	case s.Health == ready && s.HeldBy != "":
+		return "held by " + s.HeldBy
 	case s.Health == ready:
 		return ""
 	case s.Reason == v1alpha1.ReasonAwaitingApproval && s.PendingPlan.ID != "":

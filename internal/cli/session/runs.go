@@ -18,7 +18,7 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 )
 
-// Runs are the workspace's runs, oldest first.
+// Runs are the workspace's runs, oldest first, with those of pull requests.
 func (s *Session) Runs(ctx context.Context, ws *v1alpha1.TerraformWorkspace) ([]v1alpha1.TerraformRun, error) {
 	c, err := s.Client()
 	if err != nil {
@@ -41,6 +41,11 @@ func (s *Session) Runs(ctx context.Context, ws *v1alpha1.TerraformWorkspace) ([]
 	})
 	slices.SortFunc(runs, kube.OldestFirst)
 	return runs, nil
+}
+
+// OwnRuns leaves out the plans of pull requests, which a command takes only by their name.
+func OwnRuns(runs []v1alpha1.TerraformRun) []v1alpha1.TerraformRun {
+	return slices.DeleteFunc(slices.Clone(runs), func(run v1alpha1.TerraformRun) bool { return run.Spec.PullRequest != nil })
 }
 
 // NamedRun is the one of runs that has the name.

@@ -61,8 +61,14 @@ func (e examination) readyEnvironments(ctx context.Context) ([]diagnosis, error)
 			faults = append(faults, fault("kubectl get tfenv", "%v", noEnvironment(ctx, e.cluster, name))...)
 		}
 	}
-	for _, environment := range slices.DeleteFunc(environments, isReady) {
-		faults = append(faults, whyNotReady(environment, meta.FindStatusCondition(environment.Status.Conditions, v1alpha1.ConditionReady))...)
+	for _, environment := range environments {
+		if !isReady(environment) {
+			faults = append(faults, whyNotReady(environment, meta.FindStatusCondition(environment.Status.Conditions, v1alpha1.ConditionReady))...)
+		}
+		if forge := meta.FindStatusCondition(environment.Status.Conditions, v1alpha1.ConditionForgeReady); forge != nil && forge.Status == metav1.ConditionFalse {
+			faults = append(faults, fault("check spec.forges and its Secret, with `kubectl describe tfenv "+environment.Name+"`",
+				"%s cannot read a forge (%s), so its pull requests wait: %s", environment.Name, forge.Reason, forge.Message)...)
+		}
 	}
 	return orWell(faults, "each is Ready"), err
 }

@@ -56,7 +56,7 @@ func (e examination) managers(ctx context.Context) ([]appsv1.Deployment, error) 
 // crds asks discovery, which needs no permission.
 func (e examination) crds(context.Context) ([]diagnosis, error) {
 	var missing []string
-	for _, kind := range []string{environmentKind, workspaceKind, runKind} {
+	for _, kind := range []string{environmentKind, workspaceKind, runKind, "TerraformPullRequest"} {
 		_, err := e.cluster.RESTMapper().RESTMapping(v1alpha1.GroupVersion.WithKind(kind).GroupKind(), v1alpha1.GroupVersion.Version)
 		if meta.IsNoMatchError(err) {
 			missing = append(missing, kind)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/test/apiserver"
 )
 
@@ -54,6 +55,12 @@ func TestTheDoctorNamesEachFaultAndTellsItFromAMissingPermission(t *testing.T) {
 		g.Expect(server.Client.Create(t.Context(), object)).To(Succeed())
 	}
 	expectFaults("0 of 1 pods", "no pod renews", "no ready endpoint", "does not enforce", "neither the IRSA annotation", "not looked at dev", "the claim cache")
+
+	dev := &v1alpha1.TerraformEnvironment{}
+	g.Expect(server.Client.Get(t.Context(), client.ObjectKey{Name: "dev"}, dev)).To(Succeed())
+	conditions.Set(&dev.Status.Conditions, dev.Generation, v1alpha1.ConditionForgeReady, false, "ForgeRefused", "the token has expired")
+	g.Expect(server.Client.Status().Update(t.Context(), dev)).To(Succeed())
+	expectFaults("dev cannot read a forge .ForgeRefused.*the token has expired")
 
 	account.Annotations = map[string]string{roleAnnotation: hubARN}
 	g.Expect(server.Client.Update(t.Context(), account)).To(Succeed())

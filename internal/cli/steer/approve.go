@@ -50,6 +50,7 @@ func waitingRun(ctx context.Context, s *session.Session, ws *workspace) (*run, e
 	if err != nil {
 		return nil, err
 	}
+	runs = session.OwnRuns(runs)
 	i := slices.IndexFunc(runs, func(r run) bool { return r.Status.Phase == v1alpha1.PhaseAwaitingApproval && r.Status.Plan != nil })
 	if i < 0 {
 		return nil, fmt.Errorf("no plan of workspace %s waits for approval; see `loam status %[1]s`", ws.Name)
@@ -74,6 +75,9 @@ func review(ctx context.Context, s *session.Session, r *run) error {
 	}
 	if r.Spec.Ref != nil {
 		s.Note("Its code is from %s, not from the workspace's own ref.", term.Line(cmp.Or(r.Spec.Ref.Branch, r.Spec.Ref.Tag, r.Spec.Ref.Commit)))
+	}
+	if hold := inputs.HeldBy; hold != nil {
+		s.Note("Its code is from pull request %s, which is not merged.", hold.Name)
 	}
 	for _, verdict := range plan.Policies {
 		s.Note("Policy %s: %s", verdict.Name, term.Line(verdict.Message))

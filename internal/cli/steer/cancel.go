@@ -46,9 +46,9 @@ func newCancel(s *session.Session) *cobra.Command {
 func runToCancel(runs []run, ws *workspace, name string) (*run, error) {
 	if name == "" {
 		var live []string
-		for i := range runs {
-			if !runs[i].Status.Phase.Finished() {
-				live = append(live, runs[i].Name)
+		for _, own := range session.OwnRuns(runs) {
+			if !own.Status.Phase.Finished() {
+				live = append(live, own.Name)
 			}
 		}
 		switch len(live) {

@@ -22,3 +22,14 @@ func TestCancelNeverGuessesAmongRuns(t *testing.T) {
 	}
 	g.Expect(runToCancel(runs[:1], ws, "")).Error().To(MatchError(ContainSubstring("no run under way")))
 }
+
+func TestAPullRequestsPlanIsCancelledOnlyByName(t *testing.T) {
+	g, ws := NewWithT(t), &workspace{}
+	runs := []run{
+		{ObjectMeta: metav1.ObjectMeta{Name: "proposed"}, Spec: v1alpha1.RunSpec{PullRequest: &v1alpha1.RunPullRequest{}}},
+		{ObjectMeta: metav1.ObjectMeta{Name: "own"}},
+	}
+	g.Expect(runToCancel(runs, ws, "")).To(HaveField("Name", "own"))
+	g.Expect(runToCancel(runs, ws, "proposed")).To(HaveField("Name", "proposed"))
+	g.Expect(runToCancel(runs[:1], ws, "")).Error().To(MatchError(ContainSubstring("no run under way")))
+}

@@ -27,7 +27,8 @@ function workspace(key, row, detail) {
     row && h('p', { class: `note ${row.health}` }, h('b', {}, words(row.reason)), ' ', detail?.message),
     row && h('dl', {},
       fact('Source', [row.repository, row.path].filter(Boolean).join(' / '), ref && h('span', { class: 'dim' }, ` at ${ref}`)),
-      fact('Applied', row.commit && h('code', { title: row.commit }, short(row.commit)), h('span', { class: 'dim' }, ` ${ago(row.appliedAt)}`)),
+      fact('Applied', row.commit && h('code', { title: row.commit }, short(row.commit)), h('span', { class: 'dim' }, ` ${ago(row.appliedAt)}${detail?.unmerged ? ', not merged' : ''}`)),
+      fact('Held by', detail?.heldBy, h('span', { class: 'dim' }, ' until it is merged, closed or unlocked')),
       fact('Depends on', links(row.upstreams)),
       fact('Promoted from', links(row.promotedFrom && [row.promotedFrom])),
       fact('Drift', detail && driftOf(detail.drift))),
@@ -37,7 +38,7 @@ function workspace(key, row, detail) {
 function runPicker(runs, shown) {
   return h('select', { id: 'runs', 'data-key': 'runs', 'aria-label': 'Run', onchange: (event) => go({ run: event.target.value, tab: '' }) },
     !shown && h('option', { value: '' }, 'Choose a run'),
-    runs.map((run) => h('option', { value: run.name, selected: run === shown }, `${run.name} · ${words(run.operation)} · ${ago(run.createdAt)}`)));
+    runs.map((run) => h('option', { value: run.name, selected: run === shown }, `${run.name} · ${run.pullRequest ? 'Pull request' : words(run.operation)} · ${ago(run.createdAt)}`)));
 }
 
 function runSection({ runs, message }, run) {
@@ -45,6 +46,7 @@ function runSection({ runs, message }, run) {
   return [
     h('header', {}, runPicker(runs, run), run && h('span', { id: 'phase', class: `state ${phaseTone(phase)}` }, words(phase))),
     run && [timeline(run), h('dl', {},
+      fact('Pull request', run.pullRequest?.name, h('span', { class: 'dim' }, ` at ${short(run.pullRequest?.head)}`)),
       fact('Commit', inputs && h('code', { title: inputs.commit }, short(inputs.commit)), inputs?.changed && h('span', { class: 'dim' }, ` changes ${inputs.changed.join(', ')}`)),
       fact('Approved by', approval?.by),
       plan?.policies?.map((policy) => fact('Policy', h('b', {}, policy.name), ' ', policy.message)),
@@ -66,7 +68,7 @@ function actions(key, run, planInView) {
 export function panel({ ws, tab }, row, detail) {
   $('panel').hidden = !ws;
   const run = detail?.runs?.find(({ name }) => name === detail.shown);
-  const showsLog = tab ? tab === 'log' : !detail?.plan || ['Applying', 'Failed'].includes(run.status.phase);
+  const showsLog = tab ? tab === 'log' : !detail?.plan || ['Applying', 'Failed'].includes(run?.status.phase);
   fill($('workspace'), ws && workspace(ws, row, detail));
   fill($('run'), detail?.runs ? runSection(detail, run) : h('p', { class: 'empty' }, detail ? 'No runs to show.' : 'Loading…'));
   fill($('tabs'), run && [
