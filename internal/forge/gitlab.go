@@ -40,15 +40,28 @@ func newGitLab(a *account, path string) (*gitLab, error) {
 
 func (g *gitLab) openRequests(ctx context.Context) ([]Request, error) {
 	return allPages("open merge requests", maxOpenRequests, func(page int) ([]*gitlab.BasicMergeRequest, bool, error) {
-		return gitLabPage(g.client.MergeRequests.ListProjectMergeRequests(g.project, &gitlab.ListProjectMergeRequestsOptions{
-			State: new("opened"), OrderBy: new("created_at"), Sort: new("asc"), ListOptions: pageOf(page)}, gitlab.WithContext(ctx)))
+		return gitLabPage(g.list(ctx, &gitlab.ListProjectMergeRequestsOptions{
+			State: new("opened"), OrderBy: new("created_at"), Sort: new("asc"), ListOptions: pageOf(page)}))
 	}, fromMergeRequest)
 }
 
 func (g *gitLab) latelyEnded(ctx context.Context) ([]Request, error) {
-	merged, _, err := g.client.MergeRequests.ListProjectMergeRequests(g.project, &gitlab.ListProjectMergeRequestsOptions{
-		State: new("merged"), OrderBy: new("updated_at"), Sort: new("desc"), ListOptions: gitlab.ListOptions{PerPage: lately}}, gitlab.WithContext(ctx))
+	merged, _, err := g.list(ctx, &gitlab.ListProjectMergeRequestsOptions{
+		State: new("merged"), OrderBy: new("updated_at"), Sort: new("desc"), ListOptions: gitlab.ListOptions{PerPage: lately}})
 	return convert(merged, fromMergeRequest), err
+}
+
+// list stands in for the library's method, which panics on an entry that is null.
+func (g *gitLab) list(ctx context.Context, options *gitlab.ListProjectMergeRequestsOptions) ([]*gitlab.BasicMergeRequest, *gitlab.Response, error) {
+	return getInProject[[]*gitlab.BasicMergeRequest](ctx, g, "merge_requests", options)
+}
+
+func getInProject[Body, Options any](ctx context.Context, g *gitLab, path string, options *Options) (body Body, resp *gitlab.Response, err error) {
+	req, err := g.client.NewRequest(http.MethodGet, "projects/"+gitlab.PathEscape(g.project)+"/"+path, options, []gitlab.RequestOptionFunc{gitlab.WithContext(ctx)})
+	if err == nil {
+		resp, err = g.client.Do(req, &body)
+	}
+	return body, resp, err
 }
 
 func (g *gitLab) request(ctx context.Context, number int64) (Request, error) {
@@ -95,16 +108,12 @@ func (g *gitLab) canWrite(ctx context.Context, user v1alpha1.ForgeUser) (bool, e
 		return false, nil
 	}
 	// The library's type lacks membership_state, which only the paid tiers send.
-	var member struct {
+	type membership struct {
 		State       string                  `json:"state"`
 		Membership  string                  `json:"membership_state"`
 		AccessLevel gitlab.AccessLevelValue `json:"access_level"`
 	}
-	req, err := g.client.NewRequest(http.MethodGet, fmt.Sprintf("projects/%s/members/all/%d", gitlab.PathEscape(g.project), user.ID),
-		nil, []gitlab.RequestOptionFunc{gitlab.WithContext(ctx)})
-	if err == nil {
-		_, err = g.client.Do(req, &member)
-	}
+	member, _, err := getInProject[membership](ctx, g, fmt.Sprint("members/all/", user.ID), &struct{}{})
 	if notFound(err) && !projectHidden(err) {
 		return false, nil
 	}
@@ -182,7 +191,7 @@ func (g *gitLab) setStatus(ctx context.Context, status Status) error {
 func (*gitLab) needs(action action) string {
 	const needs = "give the token the scope api, and its user the role Developer in the project"
 	if action == writeStatus {
-		return needs + " and, for a protected branch, leave to merge into it"
+		return needs + " and, for a protected branch, the right to merge into it"
 	}
 	return needs
 }
