@@ -26,7 +26,7 @@ type activity struct {
 
 	Attributes struct { // GitLab
 		Action, Note string
-		On           string `json:"noteable_type"`
+		On           string `json:"noteable_type"` //nolint:misspell // GitLab spells it so.
 		System       bool
 	} `json:"object_attributes"`
 }
