@@ -4466,6 +4466,10 @@ spec:
                         hasChanges:
                           description: Whether applying would do anything.
                           type: boolean
+                        printed:
+                          description: Whether the comment has had room for its text.
+                            If not, a command must name the workspace.
+                          type: boolean
                         shownAt:
                           description: When the comment first had it, by the forge's
                             clock. An earlier command does not apply it.

@@ -208,6 +208,9 @@ type ShownPlan struct {
 	// How many applies the workspace had had.
 	// +optional
 	Applies int64 `json:"applies,omitempty"`
+	// Whether the comment has had room for its text. If not, a command must name the workspace.
+	// +optional
+	Printed bool `json:"printed,omitempty"`
 	// When the comment first had it, by the forge's clock. An earlier command does not apply it.
 	// +optional
 	ShownAt *metav1.Time `json:"shownAt,omitempty"`

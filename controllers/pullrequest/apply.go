@@ -11,7 +11,6 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/forge"
-	"github.com/loam-operator/loam/internal/problem"
 )
 
 func (p part) mayApply() bool { return p.ws.AppliesBeforeMerge(p.env) }
@@ -29,21 +28,21 @@ func (f *facts) unapplied(p part) bool {
 	return (effect.Changes || p.Claimed || !measured) && !f.applied(p)
 }
 
-// askToApply queues all that the command means, or nothing. It gives no answer while the forge or git fails to.
+// askToApply queues all that the command means, or nothing. It gives no answer while the forge is away, which could not hear one.
 func (r *Reconciler) askToApply(ctx context.Context, f *facts, written forge.Comment, named []string) (answer string, answered bool) {
-	if f.undecided || f.obstacle != nil && problem.From(f.obstacle).Transient {
-		return "", false
-	}
 	chosen, refusal := choose(f, written, named)
 	if refusal == "" {
 		refusal = r.checkOrder(ctx, f, chosen)
 	}
 	if refusal == "" {
 		if refusal, answered = r.clear(ctx, f, chosen); !answered {
-			return "", false
+			refusal = fmt.Sprintf("it cannot be checked just now (%v); ask again later", cmp.Or(f.forgeErr, f.obstacle))
 		}
 	}
-	if refusal != "" {
+	switch {
+	case passing(f.forgeErr):
+		return "", false
+	case refusal != "":
 		return "was refused: " + refusal + ".", true
 	}
 	for _, p := range chosen {
@@ -74,7 +73,7 @@ func choose(f *facts, written forge.Comment, named []string) (chosen []part, ref
 		return nil, "everything is applied already, or on its way"
 	}
 	for _, p := range chosen {
-		if why := whyNot(p, written); why != "" {
+		if why := whyNot(p, written, len(named) > 0); why != "" {
 			return nil, fmt.Sprintf("workspace `%s` %s", p.Key(), why)
 		}
 	}
@@ -95,7 +94,7 @@ func byName(f *facts, named []string) (chosen []part, refusal string) {
 	return chosen, ""
 }
 
-func whyNot(p part, written forge.Comment) string {
+func whyNot(p part, written forge.Comment, named bool) string {
 	appliers := p.env.Spec.PullRequests.Appliers
 	switch {
 	case !p.mayApply():
@@ -110,6 +109,8 @@ func whyNot(p part, written forge.Comment) string {
 		return "has a plan that was shown only after the command; read it, and ask again"
 	case p.Plan.Denied:
 		return "has a plan that a policy denies"
+	case p.Plan.HasChanges && !p.Plan.Printed && !named:
+		return fmt.Sprintf("has a plan that this comment has no room for; read it with `loam show -n %s %s --run %s`, and name the workspace in the command", p.Namespace, p.Name, p.Run)
 	}
 	return ""
 }
@@ -158,10 +159,14 @@ func (r *Reconciler) clear(ctx context.Context, f *facts, parts []part) (refusal
 	for _, p := range parts {
 		repository, err := r.Resolver.RepositoryOf(ctx, p.ws, p.env)
 		if err == nil {
-			err = repository.MayApply(ctx, f.pr.Spec.Head)
+			err = repository.MayApply(ctx, v1alpha1.PullRequestCode{Base: f.currentBase.commit, Head: f.pr.Spec.Head})
+		}
+		if passing(err) {
+			f.obstacle = err
+			return "", false
 		}
 		if err != nil {
-			return err.Error(), !problem.From(err).Transient
+			return err.Error(), true
 		}
 	}
 	return "", true
@@ -196,7 +201,7 @@ func judgeReview(review forge.Review, parts []part, head string) string {
 
 func lookAtBase(ctx context.Context, f *facts) bool {
 	var current forge.Request
-	if f.base.err != nil || !f.ask(func() (err error) {
+	if !f.ask(func() (err error) {
 		current, err = f.forge.Request(ctx, f.pr.Spec.Number)
 		return err
 	}) {
@@ -209,7 +214,7 @@ func lookAtBase(ctx context.Context, f *facts) bool {
 	base, err := f.base.through.Branch(ctx, f.now)
 	includes, includesErr := f.base.through.Includes(ctx, f.pr.Spec.Head, base.Commit)
 	if err = cmp.Or(err, includesErr); err != nil {
-		f.obstacle = problem.Retry(problem.From(err).Reason, "%v", err)
+		f.obstacle = awaiting(err)
 		return false
 	}
 	if f.currentBase = (&currentBase{commit: base.Commit}); !includes {

@@ -17,7 +17,6 @@ const (
 	// commandsAtOnce bounds the calls that strangers' comments cause in one pass.
 	commandsAtOnce = 10
 	maxAnswerBytes = 1024
-	shortCommit    = 12
 	usage          = "The commands are `loam plan`, `loam apply`, which may name workspaces, and `loam unlock`."
 )
 
@@ -124,8 +123,8 @@ func wroteAfter(written forge.Comment, shown *metav1.Time) bool {
 func replan(f *facts, written forge.Comment, commit string) string {
 	status := &f.pr.Status
 	switch {
-	case commit != "" && (len(commit) < shortCommit || !strings.HasPrefix(status.Head, strings.ToLower(commit))):
-		return fmt.Sprintf("was refused: the newest commit is `%.12s`. Give at least %d characters of it, or none.", status.Head, shortCommit)
+	case commit != "" && !strings.EqualFold(commit, status.Head): // An author can make two commits whose ids start alike.
+		return fmt.Sprintf("was refused: the newest commit is `%s`. Give its whole id, or none.", status.Head)
 	case commit == "" && !status.Trusted && !wroteAfter(written, status.HeadShownAt):
 		return fmt.Sprintf("was refused: it came before this comment named commit `%.12s`. Read that commit, and ask again.", status.Head)
 	}

@@ -31,10 +31,12 @@ func TestWhatAnApplyCommandMeans(t *testing.T) {
 		{name: "a plan under way", change: func(f *facts) { forgetPlan(f.part("db").PullRequestWorkspace) }, refusal: "has no plan"},
 		{name: "a denied plan", change: func(f *facts) { f.part("db").Plan.Denied = true }, refusal: "denies"},
 		{name: "a plan that the comment lacks", change: func(f *facts) { f.part("db").Plan.ShownAt = nil }, refusal: "only after the command"},
+		{name: "a plan that it had no room for", change: func(f *facts) { f.part("db").Plan.Printed = false }, refusal: "no room"},
+		{name: "that plan, by name", change: func(f *facts) { f.part("db").Plan.Printed = false }, named: []string{"db"}, chosen: 1},
 		{name: "a plan that came after the command", change: func(f *facts) {
 			f.push("2", map[string]string{"app": "a1", "db": "d2"})
 			f.planAll()
-			noteShown(f, noon.Add(time.Minute))
+			noteShown(f, noon.Add(time.Minute), always)
 		}, refusal: "`shop/db` has a plan that was shown only after"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -57,9 +59,9 @@ func TestWhichAskTrustsAFork(t *testing.T) {
 	}{
 		{"one after the comment named the commit", "", time.Second, true},
 		{"not one from before", "", -time.Second, false},
-		{"one that names the commit, at any time", "0123456789AB", -time.Second, true},
-		{"not one that names another", "0123456789ac", time.Second, false},
-		{"not one with too little of it", "0123456", time.Second, false},
+		{"one that names the commit, at any time", "0123456789ABCDEF", -time.Second, true},
+		{"not one that names another", "0123456789abcdee", time.Second, false},
+		{"not one with only the start of it", "0123456789ab", time.Second, false},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			f := shown()
@@ -122,4 +124,23 @@ func TestALaterCommitDoesNotTurnAFailedMergeIntoASuccess(t *testing.T) {
 	reach("db", "d2", conditions.Ready)
 	g.Expect(mergeVerdict(f)).To(Equal(verdict{forge.Failure, "1 of 2 workspaces could not be applied"}))
 	g.Expect(f.ended()).To(BeTrue())
+}
+
+func TestTheApplyStatusCanBeARequiredCheck(t *testing.T) {
+	for name, tc := range map[string]struct {
+		change func(*facts)
+		state  forge.State
+	}{
+		"pending while something is not applied": {func(*facts) {}, forge.Pending},
+		"successful with nothing to apply":       {func(f *facts) { f.push("2", nil) }, forge.Success},
+		"pending for a commit that is unplanned": {func(f *facts) { f.push("2", nil); f.pr.Status.Trusted = false }, forge.Pending},
+		"absent where nothing applies early":     {func(f *facts) { f.part("app").env.Spec.PullRequests.ApplyBeforeMerge = false }, ""},
+		"taken back on closing":                  {func(f *facts) { f.pr.Spec.State, f.pr.Status.Told.ApplyStatus = v1alpha1.PullRequestClosed, "told" }, forge.Failure},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := shown()
+			tc.change(f)
+			NewWithT(t).Expect(applyVerdict(f).state).To(Equal(tc.state))
+		})
+	}
 }

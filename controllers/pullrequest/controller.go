@@ -19,7 +19,6 @@ import (
 	"github.com/loam-operator/loam/internal/graph"
 	"github.com/loam-operator/loam/internal/inputs"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/problem"
 )
 
 // +kubebuilder:rbac:groups=loam.dev,resources=terraformpullrequests,verbs=get;list;watch;create;patch;delete
@@ -117,7 +116,6 @@ func (r *Reconciler) write(ctx context.Context, f *facts) error {
 
 // finish deletes the record of a request that has ended, and otherwise says when to look again.
 func (r *Reconciler) finish(ctx context.Context, f *facts, err error) (reconcile.Result, error) {
-	passing := func(err error) bool { return err != nil && problem.From(err).Transient }
 	switch until := forge.RetryAt(f.forgeErr); {
 	case err == nil && f.ended() && !passing(f.forgeErr):
 		return kube.Result(0, client.IgnoreNotFound(r.Live.Delete(ctx, f.pr, client.Preconditions{ResourceVersion: &f.pr.ResourceVersion})))

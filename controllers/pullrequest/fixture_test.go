@@ -37,7 +37,7 @@ func opened() *facts {
 func shown() *facts {
 	f := opened()
 	f.planAll()
-	noteShown(f, f.now)
+	noteShown(f, f.now, always)
 	return f
 }
 
@@ -95,3 +95,5 @@ func (f *facts) planning() (names []string) {
 func writtenAt(at time.Time) forge.Comment {
 	return forge.Comment{ID: 7, Author: v1alpha1.ForgeUser{Login: "Writer"}, CreatedAt: at}
 }
+
+func always(part) bool { return true }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
@@ -50,6 +51,10 @@ type member struct {
 }
 
 func (m member) key() client.ObjectKey { return client.ObjectKeyFromObject(m.ws) }
+
+func (m member) readsGit() bool {
+	return !meta.IsStatusConditionFalse(m.ws.Status.Conditions, v1alpha1.ConditionSourceReady)
+}
 
 // membership is a repository's members, in order.
 type membership struct {
@@ -110,7 +115,8 @@ type tip struct {
 func tipsOf(ctx context.Context, resolver *inputs.Resolver, members []member, notBefore time.Time) map[string]tip {
 	type way struct{ branch, url, environment, namespace, secret string }
 	tips, tried := map[string]tip{}, map[way]bool{}
-	for _, m := range members {
+	working := slices.DeleteFunc(slices.Clone(members), func(m member) bool { return !m.readsGit() })
+	for _, m := range append(working, members...) {
 		from := m.ws.Spec.Source
 		try := way{from.Ref.Branch, from.URL, m.env.Name, m.ws.Namespace, cmp.Or(from.SecretRef, &v1alpha1.LocalReference{}).Name}
 		if known, found := tips[try.branch]; found && known.err == nil || tried[try] {

@@ -40,7 +40,7 @@ func (r *Reconciler) surveyMerge(ctx context.Context, f *facts) {
 		r.measure(ctx, f, v1alpha1.PullRequestCode{Base: f.pr.Spec.BaseCommit, Head: f.pr.Spec.Head})
 	}
 	effects := f.effects
-	if f.effects = nil; f.obstacle != nil && problem.From(f.obstacle).Transient {
+	if f.effects = nil; passing(f.obstacle) {
 		return
 	}
 	for _, p := range f.parts() {
@@ -73,7 +73,9 @@ func (r *Reconciler) hasNoticed(ctx context.Context, f *facts, p part) (bool, er
 	if err == nil {
 		var glance *inputs.Glance
 		if glance, err = r.Resolver.Look(ctx, ws, p.env, f.gitSince); err == nil {
-			return glance.Fingerprint == ws.Status.Fingerprint, nil
+			reason := problem.Reason(conditions.Read(ws.Status.Conditions).Reason)
+			// No commit mends these, and the workspace has no fingerprint while they last.
+			return glance.Fingerprint == ws.Status.Fingerprint || reason == problem.DependencyCycle || reason == problem.StateClaimed, nil
 		}
 	}
 	if fault := problem.From(err); !fault.Transient {

@@ -34,6 +34,8 @@ type facts struct {
 	gitSince time.Time
 	base     tip
 	effects  map[client.ObjectKey]inputs.Effect
+	// unread are the members for which git fails, while it works for others.
+	unread []client.ObjectKey
 	// obstacle says why Loam cannot tell what the request changes.
 	obstacle error
 	// behind is set if the request's head lacks the tip of its base.
@@ -87,13 +89,18 @@ func (f *facts) findBase(members []member, tips map[string]tip) {
 	}
 }
 
+func passing(err error) bool { return err != nil && problem.From(err).Transient }
+
+// awaiting is a fault of git that Loam waits out, because it says nothing about the request.
+func awaiting(err error) error { return problem.Retry(problem.From(err).Reason, "%v", err) }
+
 // ask calls the forge unless it is known not to answer, and reports whether the call succeeded.
 func (f *facts) ask(call func() error) bool {
-	if f.forgeErr != nil && problem.From(f.forgeErr).Transient {
+	if passing(f.forgeErr) {
 		return false
 	}
 	err := call()
-	if err != nil && problem.From(err).Transient {
+	if passing(err) {
 		f.forgeErr = err
 	}
 	f.forgeErr = cmp.Or(f.forgeErr, err)

@@ -160,7 +160,7 @@ func (r *Reconciler) wakeIfMoved(ctx context.Context, key client.ObjectKey, memb
 	}
 	slices.Sort(parts)
 	for _, m := range members {
-		parts = append(parts, fmt.Sprint(m.ws.UID, m.ws.Generation, m.env.Generation))
+		parts = append(parts, fmt.Sprint(m.ws.UID, m.ws.Generation, m.env.Generation, m.readsGit()))
 	}
 	if seen := names.Digest(parts...); seen != due.seen {
 		due.seen = seen

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -38,6 +39,9 @@ func recordName(key client.ObjectKey, number int64) string {
 	readable := notInAName.ReplaceAllString(path.Base(key.Name)+"-"+strconv.FormatInt(number, 10), "-")
 	return names.Derive(names.Label, strings.TrimPrefix(readable, "-"), names.Digest(key.String())[:10])
 }
+
+// mergeLag allows for a forge that lists a merge late, or whose clock is behind.
+const mergeLag = 5 * time.Minute
 
 // listing is what one poll found.
 type listing struct {
@@ -119,7 +123,7 @@ func (r *Reconciler) record(ctx context.Context, key client.ObjectKey, found lis
 		})
 	})
 	if err == nil {
-		due.merged = found.merged
+		due.merged, due.since = found.merged, latest(due.since, now.Add(-mergeLag))
 	}
 	return err
 }

@@ -21,13 +21,16 @@ func report(f *facts, ahead *v1alpha1.PullRequestReference) comment.Report {
 		said.Headline = fmt.Sprintf("Merged as `%.12s`: %s.", spec.MergeCommit, cmp.Or(mergeVerdict(f).text, "no workspace is followed"))
 	case !status.Trusted && len(f.members) > 0:
 		said.Headline = fmt.Sprintf("Commit `%.12s` is not planned: it is from a fork, or its author has no write access.", spec.Head)
-		said.Advice = []string{fmt.Sprintf("A plan runs this code with the workspaces' secrets. Somebody with write access can read it, and then comment `loam plan %.12s`.", spec.Head)}
+		said.Advice = []string{fmt.Sprintf("A plan runs this code with the workspaces' secrets. Somebody with write access can read it, and then comment `loam plan %s`.", spec.Head)}
 	default:
 		said.Headline = fmt.Sprintf("Commit `%.12s`, merged with `%s`: %s.", spec.Head, spec.BaseBranch, strings.TrimSuffix(status.Summary, "."))
 		said.Advice = advice(f)
 	}
 	if status.Answer != "" {
 		said.Notes = []string{status.Answer}
+	}
+	if len(f.unread) > 0 {
+		said.Notes = append(said.Notes, fmt.Sprintf("%s could not be checked, because git cannot be read with their settings.", count(len(f.unread), "workspace")))
 	}
 	for _, p := range f.parts() {
 		row := comment.Workspace{Namespace: p.Namespace, Name: p.Name, Environment: p.env.Name}

@@ -30,7 +30,7 @@ type watched struct {
 
 // schedule is the poller's own.
 type schedule struct {
-	// since is when watching began. A request that was merged earlier, and has no record, gets none.
+	// A request that was merged before since, and has no record, gets none.
 	since time.Time
 	next  time.Time
 	// ways and seen are digests of the credentials that were last tried, and of the members and branches that requests last saw.

@@ -1,12 +1,12 @@
 package pullrequest
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/forge"
-	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/redact"
 )
 
@@ -35,11 +35,13 @@ func planVerdict(f *facts) verdict {
 	all := count(len(parts), "workspace")
 	failed, denied := f.howMany(func(p part) bool { return p.Failed != "" }), f.howMany(func(p part) bool { return p.Plan != nil && p.Plan.Denied })
 	switch {
-	case f.pr.Spec.State != v1alpha1.PullRequestOpen || len(f.members) == 0 || f.undecided:
+	case f.pr.Spec.State != v1alpha1.PullRequestOpen || f.undecided || len(f.members) == 0 && f.pr.Status.Told.PlanStatus == "":
 		return verdict{}
+	case len(f.members) == 0:
+		return says(forge.Success, "no workspace follows %s", f.pr.Spec.BaseBranch)
 	case !f.pr.Status.Trusted:
 		return says(forge.Pending, "waiting for somebody with write access to comment `loam plan`")
-	case f.obstacle != nil && problem.From(f.obstacle).Transient:
+	case passing(f.obstacle):
 		return says(forge.Pending, "waiting to read the repository: %s", reasonOf(f.obstacle))
 	case f.obstacle != nil:
 		return says(forge.Failure, "cannot be planned: %v", f.obstacle)
@@ -61,26 +63,34 @@ func planVerdict(f *facts) verdict {
 	return says(forge.Success, "%s: %d to add, %d to change, %d to destroy", all, sum.Add, sum.Change, sum.Destroy)
 }
 
-// applyVerdict is for the head while the request is open, and for the merge commit afterwards.
+// applyVerdict is for the merge commit or, while the request is open, for its head.
+// Every request gets it where any workspace applies before the merge, so that it can be a required check.
 func applyVerdict(f *facts) verdict {
-	if f.pr.Spec.State == v1alpha1.PullRequestMerged {
-		return mergeVerdict(f)
-	}
+	told := f.pr.Status.Told.ApplyStatus != ""
+	offered := slices.ContainsFunc(slices.Collect(maps.Values(f.members)), func(m member) bool { return m.ws.AppliesBeforeMerge(m.env) })
 	asked, failed := f.howMany(func(p part) bool { return p.Apply != nil }), f.howMany(func(p part) bool { return f.applyFailure(p) != nil })
 	applied, left := f.howMany(f.applied), f.howMany(func(p part) bool { return p.mayApply() && f.unapplied(p) })
 	switch {
+	case f.pr.Spec.State == v1alpha1.PullRequestMerged:
+		return mergeVerdict(f)
+	case !told && (!offered || f.pr.Spec.State == v1alpha1.PullRequestClosed):
+		return verdict{}
+	case f.pr.Spec.State == v1alpha1.PullRequestClosed:
+		return says(forge.Failure, "closed without a merge")
 	case asked > 0 && asked == len(f.partsAt(v1alpha1.ApplyQueued)):
 		return says(forge.Pending, "waiting for its turn to apply")
 	case asked > 0:
 		return says(forge.Pending, "applying")
-	case failed > 0 && f.pr.Status.Told.ApplyStatus != "":
+	case failed > 0:
 		return says(forge.Failure, "%s could not be applied", count(failed, "workspace"))
-	case applied > 0 && left == 0:
-		return says(forge.Success, "%s applied", count(applied, "workspace"))
-	case applied > 0 || f.pr.Status.Told.ApplyStatus != "" && f.pr.Spec.State == v1alpha1.PullRequestOpen:
+	case left > 0:
 		return says(forge.Pending, "%s not applied", count(left, "workspace"))
+	case applied > 0:
+		return says(forge.Success, "%s applied", count(applied, "workspace"))
+	case offered && (!f.pr.Status.Trusted || f.obstacle != nil):
+		return says(forge.Pending, "not planned")
 	}
-	return verdict{}
+	return says(forge.Success, "nothing to apply before the merge")
 }
 
 // applyFailure is why the last order failed, until there is a new one.
@@ -119,5 +129,10 @@ func summary(f *facts) string {
 	case len(f.members) == 0:
 		return "no workspace follows " + f.pr.Spec.BaseBranch
 	}
-	return redact.Clip(cmp.Or(applyVerdict(f).text, planVerdict(f).text), maxAnswerBytes)
+	said := planVerdict(f)
+	if f.pr.Spec.State == v1alpha1.PullRequestMerged || f.howMany(func(p part) bool { return p.Apply != nil || f.applyFailure(p) != nil }) > 0 ||
+		said.state == forge.Success && f.howMany(f.applied) > 0 {
+		said = applyVerdict(f)
+	}
+	return redact.Clip(said.text, maxAnswerBytes)
 }

@@ -55,13 +55,13 @@ func (r *Reconciler) survey(ctx context.Context, f *facts) {
 	}
 }
 
-// measure finds the code's effect on each member. One that git refuses for good has its own status to say so.
+// measure finds the code's effect on each member. One that cannot read git by itself either holds up no other.
 func (r *Reconciler) measure(ctx context.Context, f *facts, code v1alpha1.PullRequestCode) {
 	if f.base.err != nil {
-		f.obstacle = problem.Retry(problem.From(f.base.err).Reason, "%v", f.base.err)
+		f.obstacle = awaiting(f.base.err)
 		return
 	}
-	f.effects = map[client.ObjectKey]inputs.Effect{}
+	f.effects, f.unread = map[client.ObjectKey]inputs.Effect{}, nil
 	changed, refusal := 0, error(nil)
 	for _, key := range slices.SortedFunc(maps.Keys(f.members), compareKeys) {
 		var effect inputs.Effect
@@ -74,18 +74,18 @@ func (r *Reconciler) measure(ctx context.Context, f *facts, code v1alpha1.PullRe
 			if f.effects[key] = effect; effect.Changes {
 				changed++
 			}
-		case fault.Transient:
+		case fault.Transient && f.members[key].readsGit():
 			f.obstacle = cmp.Or(f.obstacle, error(problem.Retry(fault.Reason, "workspace %s: %v", key, fault)))
 		default:
-			refusal = cmp.Or(refusal, err)
+			refusal, f.unread = cmp.Or(refusal, err), append(f.unread, key)
 		}
 		if changed > v1alpha1.MaxPullRequestWorkspaces {
 			f.effects, f.obstacle = nil, problem.New(problem.TooLarge, "it changes more than %d workspaces; split it up", v1alpha1.MaxPullRequestWorkspaces)
 			return
 		}
 	}
-	if len(f.effects) == 0 {
-		f.obstacle = cmp.Or(f.obstacle, refusal)
+	if len(f.effects) == 0 || problem.Is(refusal, problem.MergeConflict) {
+		f.effects, f.unread, f.obstacle = nil, nil, cmp.Or(f.obstacle, refusal)
 	}
 }
 
@@ -93,14 +93,14 @@ func (r *Reconciler) measure(ctx context.Context, f *facts, code v1alpha1.PullRe
 func takeStock(f *facts) {
 	status := &f.pr.Status
 	// A fault that will pass says nothing about the parts that could not be measured.
-	unknown := f.undecided || f.obstacle != nil && problem.From(f.obstacle).Transient
+	unknown := f.undecided || passing(f.obstacle)
 	known := map[client.ObjectKey]bool{}
 	var kept []v1alpha1.PullRequestWorkspace
 	for _, part := range status.Workspaces {
 		effect, measured := f.effects[part.Key()]
 		_, isMember := f.members[part.Key()]
 		switch {
-		case f.refused[part.Key()] && part.Claimed, isMember && !measured && unknown:
+		case f.refused[part.Key()] && part.Claimed, isMember && !measured && (unknown || slices.Contains(f.unread, part.Key())):
 		case !isMember, !part.Claimed && !effect.Changes && !(measured && inBase(f, part, effect)):
 			continue
 		case !measured || part.Fingerprint != effect.Fingerprint:

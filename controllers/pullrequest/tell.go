@@ -83,11 +83,12 @@ func (r *Reconciler) tellInComment(ctx context.Context, f *facts) {
 		return
 	}
 	var posted forge.Comment
+	printed := map[client.ObjectKey]bool{}
 	if !f.ask(func() error {
 		var unread error
 		text := comment.Render(said, f.forge.CommentLimit(), func(row comment.Workspace) comment.Detail {
 			detail, err := r.detail(ctx, f, row)
-			unread = cmp.Or(unread, err)
+			unread, printed[client.ObjectKey{Namespace: row.Namespace, Name: row.Name}] = cmp.Or(unread, err), detail.Text != ""
 			return detail
 		})
 		if unread != nil {
@@ -100,15 +101,17 @@ func (r *Reconciler) tellInComment(ctx context.Context, f *facts) {
 		return
 	}
 	status.Told.CommentID, status.Told.Report, status.Told.Text = posted.ID, digest, names.Digest(posted.Text)
-	noteShown(f, posted.UpdatedAt)
+	noteShown(f, posted.UpdatedAt, func(p part) bool { return printed[p.Key()] })
 	r.repositories.with(repositoryOf(f.pr), func(w *watched) { w.request(f.pr.Spec.Number).toldAt = f.now })
 }
 
-func noteShown(f *facts, at time.Time) {
+func noteShown(f *facts, at time.Time, printed func(part) bool) {
 	shown := new(metav1.NewTime(at.Truncate(time.Second)))
 	f.pr.Status.HeadShownAt = cmp.Or(f.pr.Status.HeadShownAt, shown)
 	for _, p := range f.partsThat(func(p part) bool { return p.Plan != nil }) {
-		p.Plan.ShownAt = cmp.Or(p.Plan.ShownAt, shown)
+		if p.Plan.ShownAt == nil || !p.Plan.Printed && printed(p) {
+			p.Plan.ShownAt, p.Plan.Printed = shown, printed(p)
+		}
 	}
 }
 

@@ -51,6 +51,10 @@ func (r *Reconciler) moveApplies(ctx context.Context, f *facts) {
 		case !p.mayApply():
 			p.Claimed = false
 			f.callOff(p.PullRequestWorkspace, "it may no longer be applied before the merge")
+		case p.at(v1alpha1.ApplyQueued) && !f.unapplied(p):
+			f.callOff(p.PullRequestWorkspace, "the request no longer changes it")
+		case p.at(v1alpha1.ApplyQueued) && p.ws.Spec.Suspend:
+			f.callOff(p.PullRequestWorkspace, "it is suspended")
 		case p.Claimed && f.heldByOther(p) != nil: // Two requests took the same turn.
 			if p.Claimed = false; p.Apply != nil {
 				p.Apply.Stage = v1alpha1.ApplyQueued
@@ -77,6 +81,10 @@ func (f *facts) callAllOff(parts []part, why string) {
 // takeTurn claims all the queued workspaces at once, so that no request is half applied and waiting for another.
 func (r *Reconciler) takeTurn(ctx context.Context, f *facts) {
 	queued := f.partsAt(v1alpha1.ApplyQueued)
+	if other := r.waitingForUs(ctx, f); other != nil {
+		f.callAllOff(queued, fmt.Sprintf("%s holds it, and is itself waiting for this request; comment `loam unlock` on one of the two", other))
+		return
+	}
 	if len(queued) == 0 || f.obstacle != nil || slices.ContainsFunc(queued, part.unsettled) || r.ahead(ctx, f) != nil {
 		return
 	}
@@ -121,6 +129,21 @@ func (r *Reconciler) ahead(ctx context.Context, f *facts) *v1alpha1.PullRequestR
 				return new(other.Reference())
 			}
 		}
+	}
+	return nil
+}
+
+// waitingForUs is a request that this one waits for, and that waits for this one in turn, if need be through others.
+func (r *Reconciler) waitingForUs(ctx context.Context, f *facts) *v1alpha1.PullRequestReference {
+	first, seen := r.holderAgainst(ctx, f.pr), map[string]bool{}
+	for holder := first; holder != nil && !seen[holder.Name]; {
+		other := &v1alpha1.TerraformPullRequest{}
+		if seen[holder.Name] = true; holder.Name == f.pr.Name {
+			return first
+		} else if r.Cache.Get(ctx, client.ObjectKey{Name: holder.Name}, other, client.UnsafeDisableDeepCopy) != nil {
+			return nil
+		}
+		holder = r.holderAgainst(ctx, other)
 	}
 	return nil
 }

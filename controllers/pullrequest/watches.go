@@ -44,7 +44,7 @@ func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
 		}),
 		ctrl.NewControllerManagedBy(manager).Named("forge").
 			WatchesRawSource(&r.pollWaker).
-			Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.repositoryOfWorkspace), specs).
+			Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.repositoryOfWorkspace), builder.WithPredicates(memberMoved)).
 			Watches(&v1alpha1.TerraformEnvironment{}, handler.EnqueueRequestsFromMapFunc(r.repositoriesIn), specs).
 			Watches(&v1alpha1.TerraformPullRequest{}, handler.EnqueueRequestsFromMapFunc(repositoryOfRecord), specs).
 			Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(r.repositoriesOfNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
@@ -163,4 +163,9 @@ var workspaceMoved = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool 
 		return fmt.Sprint(s.Fingerprint, s.State.Applies, s.Conditions)
 	}
 	return seen(before) != seen(after) || !equality.Semantic.DeepEqual(before.Hold, after.Hold)
+}}
+
+var memberMoved = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+	before, after := member{ws: e.ObjectOld.(*v1alpha1.TerraformWorkspace)}, member{ws: e.ObjectNew.(*v1alpha1.TerraformWorkspace)}
+	return before.ws.Generation != after.ws.Generation || before.readsGit() != after.readsGit()
 }}

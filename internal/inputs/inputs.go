@@ -140,7 +140,7 @@ func (r *Resolver) resolveAt(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 	}
 
 	in := Inputs{
-		Source: ws.Spec.Source, Commit: revision.Commit, Module: rendered.Module, Backend: rendered.Backend,
+		Source: ws.Spec.Source, Commit: revision.Commit, MergeOf: ws.Status.Hold.Followed(), Module: rendered.Module, Backend: rendered.Backend,
 		Engine: ws.EngineIn(env), Region: ws.RegionIn(env), StateBucket: env.StateBucket(), Files: files,
 	}
 	in.Module.Env = values.env
@@ -155,7 +155,7 @@ func (r *Resolver) resolveAt(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 // revision is the commit that the workspace follows, its ref's or a pull request's, if the environment allows it.
 func (r *Resolver) revision(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, remote source.Remote, notBefore time.Time) (source.Revision, error) {
 	if held := ws.Status.Hold.Followed(); held != nil {
-		return r.requestHead(ctx, env, remote, held.Head, v1alpha1.BeyondRefsApply, notBefore)
+		return r.requestRevision(ctx, env, remote, *held, v1alpha1.BeyondRefsApply)
 	}
 	spec := ws.Spec.Source.Ref
 	ref := source.Ref{Branch: spec.Branch, Tag: spec.Tag, Commit: spec.Commit, Semver: spec.Semver, TagPrefix: spec.TagPrefix}

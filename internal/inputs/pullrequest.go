@@ -15,11 +15,7 @@ import (
 // ResolveRequest gathers the inputs with a pull request merged, if the environment lets its code be planned.
 func (r *Resolver) ResolveRequest(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, code v1alpha1.PullRequestCode) (*Resolved, error) {
 	resolved, err := r.resolveAt(ctx, ws, env, func(remote source.Remote) (source.Revision, error) {
-		revision, err := r.requestHead(ctx, env, remote, code.Head, v1alpha1.BeyondRefsPlan, time.Time{})
-		if err == nil {
-			revision.Commit, err = r.Mirrors.Merge(ctx, remote, code.Base, code.Head)
-		}
-		return revision, err
+		return r.requestRevision(ctx, env, remote, code, v1alpha1.BeyondRefsPlan)
 	})
 	if err == nil {
 		resolved.MergeOf = &code
@@ -27,16 +23,22 @@ func (r *Resolver) ResolveRequest(ctx context.Context, ws *v1alpha1.TerraformWor
 	return resolved, err
 }
 
-// requestHead is a pull request's commit, if allow.refs admits it or the environment makes an exception for that use.
-func (r *Resolver) requestHead(ctx context.Context, env *v1alpha1.TerraformEnvironment, remote source.Remote, head string, use v1alpha1.RefException, notBefore time.Time) (source.Revision, error) {
-	revision, err := r.Mirrors.Resolve(ctx, remote, source.Ref{Commit: head}, notBefore)
-	if exception := env.Spec.PullRequests.BeyondRefs; err != nil || exception == use || exception == v1alpha1.BeyondRefsApply {
-		return revision, err
+// requestRevision is a pull request's merge, if allow.refs admits its head or the environment makes an exception for that use.
+func (r *Resolver) requestRevision(ctx context.Context, env *v1alpha1.TerraformEnvironment, remote source.Remote, code v1alpha1.PullRequestCode, use v1alpha1.RefException) (source.Revision, error) {
+	merged, err := r.Mirrors.Merge(ctx, remote, code.Base, code.Head)
+	if err != nil {
+		return source.Revision{}, err
 	}
-	if err = r.checkRefs(ctx, env, remote, revision); problem.Is(err, problem.NotAllowed) {
+	if exception := env.Spec.PullRequests.BeyondRefs; exception != use && exception != v1alpha1.BeyondRefsApply {
+		err = r.checkRefs(ctx, env, remote, source.Revision{Commit: code.Head})
+	}
+	if problem.Is(err, problem.NotAllowed) {
 		err = allow.RequestRefused(env, use)
 	}
-	return revision, err
+	if err != nil {
+		return source.Revision{}, err
+	}
+	return r.Mirrors.Resolve(ctx, remote, source.Ref{Commit: merged}, time.Time{})
 }
 
 // Repository is a workspace's git repository, read with its credentials.
@@ -87,8 +89,8 @@ func (g *Repository) BranchIncludes(ctx context.Context, commit string, notBefor
 	return g.Includes(ctx, tip.Commit, commit)
 }
 
-// MayApply checks that the environment lets a pull request's commit be applied.
-func (g *Repository) MayApply(ctx context.Context, head string) error {
-	_, err := g.resolver.requestHead(ctx, g.env, g.last.remote, head, v1alpha1.BeyondRefsApply, time.Time{})
+// MayApply checks that the environment lets a pull request's code be applied.
+func (g *Repository) MayApply(ctx context.Context, code v1alpha1.PullRequestCode) error {
+	_, err := g.resolver.requestRevision(ctx, g.env, g.last.remote, code, v1alpha1.BeyondRefsApply)
 	return err
 }
