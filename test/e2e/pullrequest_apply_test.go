@@ -50,16 +50,28 @@ func TestAPullRequestIsAppliedOnlyWhereAllowedOnceApprovedAndUpToDate(t *testing
 		expectRefusal(author, "loam apply", "not approved")
 
 		pr.review(maintainer, control.Approve)
-		expectRefusal(author, "loam apply", "allow.refs")
+		expectRefusal(author, "loam apply", "beyondRefs")
 		w.Expect(ws.status()).To(And(HaveField("Hold", BeNil()), HaveField("State", before.State), HaveField("RunNumber", before.RunNumber)))
 
+		shown := pr.waitPlanned()
 		w.editRules(func(r *requestRules) { r.BeyondRefs = v1alpha1.BeyondRefsApply })
+		pr.waitPlannedAgain(ws, shown)
 		pr.apply()
 		ws.waitApplied(pr.head)
 		ws.expectValue("new")
 
 		w.Expect(pr.ask(reader, "loam unlock")).To(ContainSubstring("refused"))
 		pr.expectHolds(ws)
+
+		// At its next poll Loam starts afresh on the request, and does not obey the old commands again.
+		comment, record := pr.waitComment(), pr.record()
+		w.must(cluster.Delete(w.ctx, &record))
+		ws.waitApplied(w.repo.git("rev-parse", "main"))
+		pr.push(nil)
+		pr.waitComment(`"old" -> "new"`, "Once this is approved")
+		w.Expect(pr.ask(author, "loam unlock")).To(ContainSubstring("holds no workspace"))
+		w.Expect(pr.waitComment().ID).To(Equal(comment.ID))
+		ws.expectValue("old")
 	})
 }
 
@@ -109,7 +121,7 @@ func TestAPullRequestIsAppliedInOrderAndHoldsItsWorkspacesUntilTheMerge(t *testi
 func TestAPullRequestMendsAChangedPlanAndAFailedApplyAndIsSquashedWithNoSecondApply(t *testing.T) {
 	onBothForges(t, func(t *testing.T, kind control.ForgeKind) {
 		w := newForgeWorld(t, kind, holding("app", "old"))
-		ws := w.appliedBeforeMerge("app")
+		ws := w.appliedBeforeMerge("app", unattended)
 
 		// No two plans of this are the same, once the clock has moved on.
 		pr := w.open("change", files{"app/main.tf": storing("plantimestamp()")})
@@ -160,15 +172,24 @@ func TestAPullRequestPassesTheGateAndSoDoesTheWayBack(t *testing.T) {
 		w.editRules(func(r *requestRules) { r.ApproveInForge = true })
 		w.Expect(pr.ask(colleague, "loam unlock")).To(ContainSubstring("freed"))
 		ws.waitFree()
-		w.Expect(ws.waitPending(3, awaitingApproval).plan()).To(ContainSubstring(`"new" -> "old"`))
+		back := ws.waitPending(3, awaitingApproval)
 		ws.expectValue("new")
+		w.must(back.approve(approver, back.id))
+		ws.waitReady()
+		ws.expectValue("old")
 
 		w.editEnvironment(w.local, dailyWindow(time.Now().UTC().Add(6*time.Hour)))
-		pr.push(holding("app", "newer"))
+		pr.waitComment(`"old" -> "new"`, "Once this is approved")
 		pr.apply()
-		waiting := ws.waitPending(4, v1alpha1.ReasonOutsideApplyWindow)
+		calledOff := ws.waitPending(4, v1alpha1.ReasonOutsideApplyWindow)
 		pr.waitComment(v1alpha1.ReasonOutsideApplyWindow)
-		ws.expectValue("new")
+		pr.push(holding("app", "newer"))
+		calledOff.waitPhase(v1alpha1.PhaseSuperseded)
+		pr.waitComment("called off")
+
+		pr.apply()
+		waiting := ws.waitPending(5, v1alpha1.ReasonOutsideApplyWindow)
+		ws.expectValue("old")
 		w.editEnvironment(w.local, func(e *envSpec) { e.ApplyWindows = nil })
 		ws.waitApplied(pr.head)
 		w.Expect(waiting.succeeded().Approval).To(HaveField("By", ContainSubstring(author)))
@@ -176,7 +197,7 @@ func TestAPullRequestPassesTheGateAndSoDoesTheWayBack(t *testing.T) {
 		pr.end(control.Close)
 		pr.waitGone()
 		ws.waitFree()
-		w.Expect(ws.waitPending(5, awaitingApproval).plan()).To(ContainSubstring(`"newer" -> "old"`))
+		w.Expect(ws.waitPending(6, awaitingApproval).plan()).To(ContainSubstring(`"newer" -> "old"`))
 		ws.expectValue("newer")
 	})
 }

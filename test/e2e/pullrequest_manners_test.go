@@ -29,15 +29,17 @@ func (w *forgeWorld) forgeReady() metav1.Condition {
 // expectLimitKept fails if a call is made between the first that the limit stops and its end. Those under way by then are excused.
 func (w *forgeWorld) expectLimitKept(limit control.ForgeLimit) {
 	w.t.Helper()
-	start := time.Now()
-	end, err := w.forge.Limit(w.ctx, limit)
-	w.must(err)
-	w.Eventually(func() []control.ForgeCall { return w.callsSince(end) }).Should(ContainElement(HaveField("Status", http.StatusNotModified)))
-	during := slices.DeleteFunc(w.callsSince(start), func(call control.ForgeCall) bool {
-		return !call.Time.Before(end) || call.Status < http.StatusBadRequest
-	})
+	var stopped []control.ForgeCall
+	// On a loaded machine a limit may pass between two polls.
+	for len(stopped) == 0 {
+		start := time.Now()
+		end, err := w.forge.Limit(w.ctx, limit)
+		w.must(err)
+		w.Eventually(func() []control.ForgeCall { return w.callsSince(end) }).Should(ContainElement(HaveField("Status", http.StatusNotModified)))
+		stopped = slices.DeleteFunc(w.callsSince(start), func(call control.ForgeCall) bool { return call.Status < http.StatusBadRequest })
+	}
 	// The poll and the one request that is open may each have had a call under way.
-	w.Expect(len(during)).To(BeNumerically("<=", 2), listCalls(during))
+	w.Expect(len(stopped)).To(BeNumerically("<=", 2), "%s", listCalls(stopped))
 	w.Eventually(w.forgeReady).Should(HaveField("Status", metav1.ConditionTrue))
 }
 

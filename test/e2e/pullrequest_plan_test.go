@@ -70,6 +70,28 @@ func TestAPullRequestPlansExactlyWhatItChangesAsMergedWithItsBase(t *testing.T) 
 	})
 }
 
+func TestAPushOrACloseStopsAPullRequestsUnfinishedPlan(t *testing.T) {
+	onBothForges(t, func(t *testing.T, kind control.ForgeKind) {
+		w := newForgeWorld(t, kind, holding("app", "old"))
+		ws := w.workspace("app")
+		ws.waitReady()
+		w.Eventually(ws.jobs).Should(BeEmpty())
+		w.editEnvironment(w.local, withoutANode)
+
+		pr := w.open("change", holding("app", "new"))
+		w.Eventually(ws.jobs).Should(HaveLen(1))
+		superseded := ws.jobs()[0]
+		pr.push(holding("app", "newer"))
+		w.Eventually(pr.runs).Should(ConsistOf(HaveField("Spec.PullRequest.Head", pr.head)))
+		w.Eventually(ws.jobs).Should(ConsistOf(HaveField("UID", Not(Equal(superseded.UID)))))
+
+		pr.end(control.Close)
+		pr.waitGone()
+		w.Eventually(ws.jobs).Should(BeEmpty())
+		w.Expect(ws.status()).To(Satisfy(isReady))
+	})
+}
+
 func TestAPullRequestsPlanHasOnlyThePlanRoleAndNeitherWritesNorLocksTheState(t *testing.T) {
 	onBothForges(t, func(t *testing.T, kind control.ForgeKind) {
 		w := newForgeWorld(t, kind, holding("app", "old"))
@@ -146,12 +168,10 @@ func TestAPullRequestsCommentPutsTheGravestFirstAndIsSafeAndSmallEnough(t *testi
 		w := newForgeWorld(t, kind, files{"adds/main.tf": withPassword, "removes/main.tf": replacing("old", "1") + replacing("db", `"zone-a"`)})
 		w.secret("values", data{"password": secret})
 		w.editEnvironment(w.local, func(e *envSpec) {
-			e.Policies = []v1alpha1.Policy{
-				{Name: "keep-things", Action: v1alpha1.PolicyDeny, When: "changes.exists(c, 'delete' in c.actions)", Message: "ask @platform"},
-				{Name: "look-twice", Action: v1alpha1.PolicyRequireApproval, When: "changes.size() > 2", Message: "that is a lot"},
-			}
+			e.Policies = []v1alpha1.Policy{{Name: "keep-things", Action: v1alpha1.PolicyDeny, When: "changes.exists(c, 'delete' in c.actions)", Message: "ask @platform"}}
 		})
-		adds := w.workspace("adds", variablesFrom(v1alpha1.VariableSource{SecretRef: named("values")}))
+		second := w.environment("second", "local", w.namingTheForge, policy(v1alpha1.PolicyRequireApproval, "changes.size() > 2"))
+		adds := w.workspace("adds", inEnvironment(second), variablesFrom(v1alpha1.VariableSource{SecretRef: named("values")}))
 		removes := w.appliedBeforeMerge("removes")
 		adds.waitReady()
 
@@ -161,7 +181,7 @@ func TestAPullRequestsCommentPutsTheGravestFirstAndIsSafeAndSmallEnough(t *testi
 				replacing("c_long", `[for i in range(1000) : format("%0300d", i)]`),
 		})
 		pr.waitPlanned()
-		comment := pr.waitComment("keep-things", "look-twice", "<details>", "@everyone", "cut short")
+		comment := pr.waitComment("keep-things", "house-rule", second, "<details>", "@everyone", "cut short")
 		w.Expect(comment.Text).To(MatchRegexp(`(?s)\| .%s. \|[^\n]* 1 \| 0 \| \*\*2\*\* \|.*\| .%s. \|[^\n]* 3 \| 0 \| 0 \|`, removes.key(), adds.key()))
 		beforePlans, _, _ := strings.Cut(comment.Text, "<details>")
 		w.Expect(beforePlans).To(And(MatchRegexp(`Deletes.*terraform_data.old`), MatchRegexp(`Replaces.*terraform_data.db`)))
@@ -179,7 +199,7 @@ func TestAPullRequestsCommentPutsTheGravestFirstAndIsSafeAndSmallEnough(t *testi
 
 		w.must(w.forge.DeleteComment(w.ctx, comment.ID))
 		pr.push(files{"adds/main.tf": withPassword + storing("tonumber(var.password)")})
-		failed := pr.waitComment("plan failed", "tonumber", "keep-things")
+		failed := pr.waitComment("plan failed", "cannot convert", "keep-things")
 		w.Expect(failed.Text).NotTo(ContainSubstring(secret))
 		w.waitStatus(pr.head, planStatus, statusFailure)
 		w.Expect(adds.status()).To(Satisfy(isReady))
