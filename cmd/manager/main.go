@@ -5,6 +5,7 @@ import (
 	"flag"
 	"log/slog"
 	"os"
+	"runtime"
 
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
@@ -17,6 +18,9 @@ func main() {
 	var options manager.Options
 	options.Bind(flag.CommandLine)
 	flag.Parse()
+	if options.PprofAddress == "0" {
+		runtime.MemProfileRate = 0 // Nobody could read the samples, and their table takes over a MiB.
+	}
 
 	logger := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, nil))
 	ctrl.SetLogger(logger)

@@ -8,10 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/discovery"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
@@ -34,12 +33,12 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err := awaitAPIServer(ctx, config); err != nil {
 		return err
 	}
-	scheme := runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	// client-go fills its own scheme in any case, so a second would only repeat it.
+	if err := v1alpha1.AddToScheme(scheme.Scheme); err != nil {
 		return err
 	}
 	mgr, err := ctrl.NewManager(config, ctrl.Options{
-		Scheme: scheme, Cache: cacheOptions(), PprofBindAddress: options.PprofAddress,
+		Scheme: scheme.Scheme, Cache: cacheOptions(), PprofBindAddress: options.PprofAddress,
 		Metrics: metricsserver.Options{BindAddress: options.MetricsAddress}, HealthProbeBindAddress: options.ProbeAddress,
 		LeaderElection: true, LeaderElectionID: strings.TrimSuffix("loam-manager-"+options.Shard, "-"), LeaderElectionNamespace: SystemNamespace, LeaderElectionReleaseOnCancel: true,
 	})

@@ -22,14 +22,23 @@ const (
 	headerLength = len(magic) + 1 + sha256.Size
 )
 
-var (
-	compressor = sync.OnceValues(func() (*zstd.Encoder, error) {
-		return zstd.NewWriter(nil, zstd.WithEncoderConcurrency(2), zstd.WithWindowSize(1<<20))
-	})
-	decompressor = sync.OnceValues(func() (*zstd.Decoder, error) {
-		return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxBlobBytes))
-	})
-)
+// Most blobs are small, and gain little from the default level, whose tables take five times the memory.
+const smallBlobBytes = 32 << 10
+
+var smallEncoders, largeEncoders = encoderPool(zstd.SpeedFastest), encoderPool(zstd.SpeedDefault)
+
+// encoderPool lets the encoders' tables go while nothing is written.
+func encoderPool(level zstd.EncoderLevel) *sync.Pool {
+	return &sync.Pool{New: func() any {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), // Constants are valid.
+			zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))
+		return encoder
+	}}
+}
+
+var decompressor = sync.OnceValues(func() (*zstd.Decoder, error) {
+	return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxBlobBytes))
+})
 
 func encode(key Key, data []byte) ([]byte, error) {
 	if err := key.validate(); err != nil {
@@ -39,10 +48,12 @@ func encode(key Key, data []byte) ([]byte, error) {
 		return nil, problem.New(problem.TooLarge, "%s has %d bytes, and the store takes at most %d MiB in one piece; split the workspace",
 			key, len(data), MaxBlobBytes>>20)
 	}
-	encoder, err := compressor()
-	if err != nil {
-		return nil, err
+	encoders := largeEncoders
+	if len(data) <= smallBlobBytes {
+		encoders = smallEncoders
 	}
+	encoder := encoders.Get().(*zstd.Encoder)
+	defer encoders.Put(encoder)
 	sum := sha256.Sum256(data)
 	return encoder.EncodeAll(data, append(append([]byte(magic), blobVersion), sum[:]...)), nil
 }

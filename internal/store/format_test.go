@@ -22,6 +22,7 @@ func FuzzFormat(f *testing.F) {
 	f.Add([]byte{}, uint(0), []byte("X"))
 	f.Add([]byte("some content"), uint(headerLength+10), []byte{0xff})
 	f.Add(bytes.Repeat([]byte("again "), 100), uint(headerLength), []byte{})
+	f.Add(bytes.Repeat([]byte("large "), smallBlobBytes), uint(headerLength+10), []byte{0})
 	f.Fuzz(func(t *testing.T, content []byte, at uint, damage []byte) {
 		stored, err := encode(key, content)
 		if err != nil {
