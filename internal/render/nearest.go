@@ -1,25 +1,11 @@
 package render
 
-import (
-	"strings"
-
-	"github.com/agext/levenshtein"
-)
+import "github.com/loam-operator/loam/internal/spelling"
 
 // nearest gives the first of the candidates that name is most likely a misspelling of, or nothing.
 func nearest(name string, candidates []string) string {
-	const longestName = 256
-	if len(name) > longestName {
-		return ""
+	if ranked := spelling.Rank(name, candidates); len(ranked) > 0 && ranked[0].IsTypo(name) {
+		return ranked[0].Name
 	}
-	best, limit := "", min(len(name), 3+len(name)/8)
-	for _, candidate := range candidates {
-		if len(candidate) > longestName {
-			continue
-		}
-		if distance := levenshtein.Distance(strings.ToLower(name), strings.ToLower(candidate), nil); distance < limit {
-			best, limit = candidate, distance
-		}
-	}
-	return best
+	return ""
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	"github.com/agext/levenshtein"
 
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/spelling"
 )
 
 var (
@@ -130,17 +130,14 @@ func (known *refs) prefixesInUse() (found []string) {
 }
 
 func (known *refs) suggestPrefix(wanted string) string {
-	best, least := wanted, 0
-	for _, prefix := range known.prefixes() {
-		if distance := levenshtein.Distance(wanted, prefix, nil); prefix != wanted && (best == wanted || distance < least) {
-			best, least = prefix, distance
+	for _, match := range spelling.Rank(wanted, known.prefixes()) {
+		switch match.Name {
+		case wanted:
+		case "":
+			return ". Did you mean to leave out tagPrefix?"
+		default:
+			return fmt.Sprintf(". Did you mean the tagPrefix %q?", match.Name)
 		}
 	}
-	switch best {
-	case wanted:
-		return ""
-	case "":
-		return ". Did you mean to leave out tagPrefix?"
-	}
-	return fmt.Sprintf(". Did you mean the tagPrefix %q?", best)
+	return ""
 }

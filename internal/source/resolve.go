@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -10,9 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/agext/levenshtein"
-
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/spelling"
 )
 
 const (
@@ -190,24 +188,19 @@ func (known *refs) suggest(wanted string, always bool) string {
 	for _, prefix := range []string{branchPrefix, tagPrefix, "origin/"} {
 		wanted = strings.TrimPrefix(wanted, prefix)
 	}
-	best, distance := "", 0
-	for name := range known.byName {
-		short := strings.TrimPrefix(strings.TrimPrefix(name, branchPrefix), tagPrefix)
-		if short == name {
-			continue
-		}
-		d := levenshtein.Distance(strings.ToLower(wanted), strings.ToLower(short), nil)
-		if best == "" || cmp.Or(cmp.Compare(d, distance), cmp.Compare(name, best)) < 0 {
-			best, distance = name, d
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(known.byName)) {
+		if short := strings.TrimPrefix(strings.TrimPrefix(name, branchPrefix), tagPrefix); short != name {
+			names = append(names, short)
 		}
 	}
 	const near = 2
-	switch {
-	case best != "" && (always || distance <= near):
-		if tag, isTag := strings.CutPrefix(best, tagPrefix); isTag {
-			return fmt.Sprintf(". Did you mean the tag %q?", tag)
+	switch ranked := spelling.Rank(wanted, names); {
+	case len(ranked) > 0 && (always || ranked[0].Distance <= near):
+		if _, isBranch := known.byName[branchPrefix+ranked[0].Name]; isBranch {
+			return fmt.Sprintf(". Did you mean the branch %q?", ranked[0].Name)
 		}
-		return fmt.Sprintf(". Did you mean the branch %q?", strings.TrimPrefix(best, branchPrefix))
+		return fmt.Sprintf(". Did you mean the tag %q?", ranked[0].Name)
 	case known.defaultBranch != "":
 		return fmt.Sprintf(". The default branch is %q", strings.TrimPrefix(known.defaultBranch, branchPrefix))
 	}

@@ -1,13 +1,11 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/agext/levenshtein"
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,6 +14,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/spelling"
 )
 
 const (
@@ -62,15 +61,15 @@ func (s *Session) workspaceNames(ctx context.Context) (names []string) {
 }
 
 // Nearest gives the few candidates that name is most likely a misspelling or a part of, best first.
-func Nearest(name string, candidates []string) []string {
-	if name = strings.ToLower(name); name == "" || len(name) > validation.DNS1123SubdomainMaxLength {
+func Nearest(name string, candidates []string) (near []string) {
+	if name == "" {
 		return nil
 	}
-	distance := func(candidate string) int { return levenshtein.Distance(name, strings.ToLower(candidate), nil) }
-	near := slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool {
-		return distance(candidate) >= min(len(name), 3+len(name)/8) && !strings.Contains(candidate, name)
-	})
-	slices.SortFunc(near, func(a, b string) int { return cmp.Or(cmp.Compare(distance(a), distance(b)), cmp.Compare(a, b)) })
+	for _, match := range spelling.Rank(name, slices.Sorted(slices.Values(candidates))) {
+		if match.IsTypo(name) || strings.Contains(match.Name, strings.ToLower(name)) {
+			near = append(near, match.Name)
+		}
+	}
 	return near[:min(len(near), maxSuggestions)]
 }
 
