@@ -137,12 +137,12 @@ func TestTheListsKeepUpWithTheCode(t *testing.T) {
 			code, err := os.ReadFile(file)
 			g.Expect(err).NotTo(HaveOccurred())
 			for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(string(code), -1) {
-				g.Expect(label(match[1])).To(Equal(match[1]), "add it to labels.go")
+				g.Expect(label(match[1])).To(Equal(match[1]), "list a step in labels.go, and make a reason with define")
 				found++
 			}
 		}
 		g.Expect(found).NotTo(BeZero())
 	}
-	expectListed("../problem/reasons.go", `Reason = "(\w+)"`, ReasonName)
+	expectListed("../problem/reasons.go", `(?m)^\t\w+ .*= .*"(\w+)"`, ReasonName)
 	expectListed("../runner/*.go", `journal\.step\("(\w+)"\)`, StepName)
 }

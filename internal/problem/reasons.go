@@ -3,88 +3,98 @@ package problem
 // Reason is a condition's reason. docs/troubleshooting.md explains each.
 type Reason string
 
+var defined = map[Reason]bool{}
+
+func define(reason Reason) Reason {
+	defined[reason] = true
+	return reason
+}
+
+// Known reports whether the reason is one of those below. One that a pod reports may be any text.
+func (r Reason) Known() bool { return defined[r] }
+
 // Environments and what they allow.
-const (
-	EnvironmentNotFound Reason = "EnvironmentNotFound"
-	EnvironmentInvalid  Reason = "EnvironmentInvalid"
-	EnvironmentInUse    Reason = "EnvironmentInUse"
-	NotAllowed          Reason = "NotAllowed"
-	NotificationFailed  Reason = "NotificationFailed"
-	AssumeRoleFailed    Reason = "AssumeRoleFailed"
-	WorkspaceNotFound   Reason = "WorkspaceNotFound"
+var (
+	EnvironmentNotFound = define("EnvironmentNotFound")
+	EnvironmentInvalid  = define("EnvironmentInvalid")
+	EnvironmentInUse    = define("EnvironmentInUse")
+	NotAllowed          = define("NotAllowed")
+	NotificationFailed  = define("NotificationFailed")
+	AssumeRoleFailed    = define("AssumeRoleFailed")
+	WorkspaceNotFound   = define("WorkspaceNotFound")
 )
 
 // Git.
-const (
-	InvalidSource      Reason = "InvalidSource"
-	InvalidCredential  Reason = "InvalidCredential"
-	GitAuthFailed      Reason = "GitAuthFailed"
-	HostKeyRejected    Reason = "HostKeyRejected"
-	RepositoryNotFound Reason = "RepositoryNotFound"
-	RefNotFound        Reason = "RefNotFound"
-	GitUnavailable     Reason = "GitUnavailable"
+var (
+	InvalidSource      = define("InvalidSource")
+	InvalidCredential  = define("InvalidCredential")
+	GitAuthFailed      = define("GitAuthFailed")
+	HostKeyRejected    = define("HostKeyRejected")
+	RepositoryNotFound = define("RepositoryNotFound")
+	RefNotFound        = define("RefNotFound")
+	GitUnavailable     = define("GitUnavailable")
 )
 
 // Rendering and values.
-const (
-	InvalidPath          Reason = "InvalidPath"
-	NoConfiguration      Reason = "NoConfiguration"
-	UnsetPlaceholder     Reason = "UnsetPlaceholder"
-	InvalidConfiguration Reason = "InvalidConfiguration"
-	InvalidVariable      Reason = "InvalidVariable"
-	InvalidBackend       Reason = "InvalidBackend"
-	ValueNotFound        Reason = "ValueNotFound"
-	InvalidEnvVar        Reason = "InvalidEnvVar"
-	TooLarge             Reason = "TooLarge"
+var (
+	InvalidPath          = define("InvalidPath")
+	NoConfiguration      = define("NoConfiguration")
+	UnsetPlaceholder     = define("UnsetPlaceholder")
+	InvalidConfiguration = define("InvalidConfiguration")
+	InvalidVariable      = define("InvalidVariable")
+	InvalidBackend       = define("InvalidBackend")
+	ValueNotFound        = define("ValueNotFound")
+	InvalidEnvVar        = define("InvalidEnvVar")
+	TooLarge             = define("TooLarge")
 )
 
 // Other workspaces.
-const (
-	DependencyNotReady Reason = "DependencyNotReady"
-	DependencyCycle    Reason = "DependencyCycle"
-	AwaitingPromotion  Reason = "AwaitingPromotion"
+var (
+	DependencyNotReady = define("DependencyNotReady")
+	DependencyCycle    = define("DependencyCycle")
+	AwaitingPromotion  = define("AwaitingPromotion")
 )
 
 // Runs.
-const (
-	PodNotStarted     Reason = "PodNotStarted"
-	EngineUnavailable Reason = "EngineUnavailable"
-	ChecksumMismatch  Reason = "ChecksumMismatch"
-	InitFailed        Reason = "InitFailed"
-	PlanFailed        Reason = "PlanFailed"
-	ApplyFailed       Reason = "ApplyFailed"
-	PlanStale         Reason = "PlanStale"
-	Interrupted       Reason = "Interrupted"
-	TimedOut          Reason = "TimedOut"
-	Cancelled         Reason = "Cancelled"
-	PolicyDenied      Reason = "PolicyDenied"
-	PolicyError       Reason = "PolicyError"
-	OutputsConflict   Reason = "OutputsConflict"
-	InternalError     Reason = "InternalError"
+var (
+	PodNotStarted     = define("PodNotStarted")
+	EngineUnavailable = define("EngineUnavailable")
+	ChecksumMismatch  = define("ChecksumMismatch")
+	InitFailed        = define("InitFailed")
+	PlanFailed        = define("PlanFailed")
+	ApplyFailed       = define("ApplyFailed")
+	PlanStale         = define("PlanStale")
+	Interrupted       = define("Interrupted")
+	TimedOut          = define("TimedOut")
+	Cancelled         = define("Cancelled")
+	PolicyDenied      = define("PolicyDenied")
+	PolicyError       = define("PolicyError")
+	OutputsConflict   = define("OutputsConflict")
+	InternalError     = define("InternalError")
 )
 
 // Forges and pull requests.
-const (
-	ForgeAuthFailed  Reason = "ForgeAuthFailed"
-	ForgeRateLimited Reason = "ForgeRateLimited"
-	ForgeRefused     Reason = "ForgeRefused"
-	ForgeUnavailable Reason = "ForgeUnavailable"
-	MergeConflict    Reason = "MergeConflict"
-	PlanChanged      Reason = "PlanChanged"
+var (
+	ForgeAuthFailed  = define("ForgeAuthFailed")
+	ForgeRateLimited = define("ForgeRateLimited")
+	ForgeRefused     = define("ForgeRefused")
+	ForgeUnavailable = define("ForgeUnavailable")
+	MergeConflict    = define("MergeConflict")
+	PlanChanged      = define("PlanChanged")
 )
 
 // State and the store.
-const (
-	StateClaimed Reason = "StateClaimed"
-	StateMoved   Reason = "StateMoved"
-	StateMissing Reason = "StateMissing"
-	StateChanged Reason = "StateChanged"
-	StateLocked  Reason = "StateLocked"
-	StateUnsaved Reason = "StateUnsaved"
-	StoreFull    Reason = "StoreFull"
-	StoreCorrupt Reason = "StoreCorrupt"
+var (
+	StateClaimed = define("StateClaimed")
+	StateMoved   = define("StateMoved")
+	StateMissing = define("StateMissing")
+	StateChanged = define("StateChanged")
+	StateLocked  = define("StateLocked")
+	StateUnsaved = define("StateUnsaved")
+	StoreFull    = define("StoreFull")
+	StoreCorrupt = define("StoreCorrupt")
 
-	InvalidRequest Reason = "InvalidRequest"
+	InvalidRequest = define("InvalidRequest")
 )
 
 // FromGit reports whether the reason is that a repository could not be read.
