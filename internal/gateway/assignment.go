@@ -37,32 +37,39 @@ func (g *Gateway) setting(ctx context.Context, run *v1alpha1.TerraformRun) (inpu
 	return in, env, err
 }
 
-// remote is the run's repository, with today's credentials.
-func (g *Gateway) remote(ctx context.Context, run *v1alpha1.TerraformRun, in inputs.Inputs, env *v1alpha1.TerraformEnvironment) (source.Remote, error) {
+// origin is a run's setting, and its repository with today's credentials.
+type origin struct {
+	in     inputs.Inputs
+	env    *v1alpha1.TerraformEnvironment
+	remote source.Remote
+}
+
+func (g *Gateway) origin(ctx context.Context, run *v1alpha1.TerraformRun) (origin, error) {
+	in, env, err := g.setting(ctx, run)
+	if err != nil {
+		return origin{}, err
+	}
 	remote, err := g.Resolver.Remote(ctx, run.WorkspaceKey().Namespace, in.Source, env)
 	if in.Recorded && problem.Is(err, problem.ValueNotFound) {
-		return g.Resolver.Remote(ctx, "", v1alpha1.Source{URL: in.Source.URL}, env)
+		remote, err = g.Resolver.Remote(ctx, "", v1alpha1.Source{URL: in.Source.URL}, env)
 	}
-	return remote, err
+	return origin{in, env, remote}, err
 }
 
 func (g *Gateway) assignment(ctx context.Context, c *call) error {
-	in, env, err := g.setting(ctx, c.run)
+	from, err := g.origin(ctx, c.run)
 	if err != nil {
 		return err
 	}
-	remote, err := g.remote(ctx, c.run, in, env)
-	if err != nil {
-		return err
-	}
+	in := from.in
 	in.Module.Secrets = append(in.Module.Secrets, in.RetiredSecrets...)
 	return reply(c, protocol.Assignment{
 		Task:          protocol.Task(c.run.Status.Job.Task),
 		Module:        in.Module,
 		Engine:        protocol.Engine{Name: string(in.Engine.Name), Version: in.Engine.Version},
 		EmbeddedState: in.Backend.Type == render.Embedded,
-		AWS:           awsOf(in, env),
-		Hosts:         remote.Credentials,
+		AWS:           awsOf(in, from.env),
+		Hosts:         from.remote.Credentials,
 		Registries:    g.Registries,
 		ReadOnly:      c.run.Spec.Operation.ReadOnly(),
 		Pinned:        c.run.Status.Inputs.PinnedTo != nil,
@@ -100,16 +107,12 @@ func awsOf(in inputs.Inputs, env *v1alpha1.TerraformEnvironment) *protocol.AWS {
 }
 
 func (g *Gateway) source(ctx context.Context, c *call) error {
-	in, env, err := g.setting(ctx, c.run)
+	from, err := g.origin(ctx, c.run)
 	if err != nil {
 		return err
 	}
-	remote, err := g.remote(ctx, c.run, in, env)
-	if err != nil {
-		return err
-	}
-	bundle, err := g.Resolver.Source(ctx, remote, in)
-	if err != nil && in.Recorded {
+	bundle, err := g.Resolver.Source(ctx, from.remote, from.in)
+	if err != nil && from.in.Recorded {
 		if snapshot, _ := g.Records.Of(c.run).Artifact(ctx, records.Snapshot); snapshot != nil { // Without one, git's fault is the one to tell.
 			return c.send(snapshot)
 		}

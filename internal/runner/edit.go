@@ -12,18 +12,7 @@ import (
 )
 
 func (j *job) removeFromState() error {
-	asked, err := address.Normal(j.assignment.State.Addresses)
-	if err != nil {
-		return err
-	}
-	state, held, err := j.openState()
-	if err != nil {
-		return err
-	}
-	if err := requireHeld(held, asked...); err != nil {
-		return err
-	}
-	return j.edit(state, func() error {
+	return j.editAddresses(func(held, asked []string) error { return requireHeld(held, asked...) }, func(asked []string) error {
 		for _, at := range outermost(asked) {
 			if err := j.engine.RemoveFromState(j.work, at); err != nil {
 				return err
@@ -35,6 +24,13 @@ func (j *job) removeFromState() error {
 }
 
 func (j *job) moveInState() error {
+	return j.editAddresses(func(held, asked []string) error { return requireHeld(held, asked[0]) }, func(asked []string) error {
+		return j.engine.MoveInState(j.work, asked[0], asked[1])
+	})
+}
+
+// editAddresses makes a change at the request's addresses, if they pass a check against those that the state holds.
+func (j *job) editAddresses(check func(held, asked []string) error, change func(asked []string) error) error {
 	asked, err := address.Normal(j.assignment.State.Addresses)
 	if err != nil {
 		return err
@@ -43,10 +39,10 @@ func (j *job) moveInState() error {
 	if err != nil {
 		return err
 	}
-	if err := requireHeld(held, asked[0]); err != nil {
+	if err := check(held, asked); err != nil {
 		return err
 	}
-	return j.edit(state, func() error { return j.engine.MoveInState(j.work, asked[0], asked[1]) })
+	return j.edit(state, func() error { return change(asked) })
 }
 
 func requireHeld(held []string, asked ...string) error {
