@@ -1,5 +1,7 @@
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/loam/tools/bin
 CONTAINER_TOOL ?= docker
+# As hack/stage-image.sh builds.
+GO_BUILD := go build -tags grpcnotrace -ldflags '-s -w'
 UNIT_PACKAGES = $(shell go list ./... | grep -v '/test/e2e$$')
 
 export CGO_ENABLED := 0
@@ -50,7 +52,7 @@ lint: ## Run go vet and golangci-lint
 	$(TOOLS)/golangci-lint run
 
 build: ## Build the manager, the runner and the CLI into bin/
-	go build -ldflags '-s -w' -o bin/ ./cmd/...
+	$(GO_BUILD) -o bin/ ./cmd/...
 
 test: verify-generated lint test-unit test-e2e ## Run every check
 
@@ -81,7 +83,7 @@ SIZES ?= 500 5000
 bench-scale: ## Measure a manager as its fleet grows through SIZES="500 5000"
 	@hack/tools.sh conda
 	@hack/tools.sh etcd
-	go build -ldflags '-s -w' -o bin/ ./cmd/manager ./test/scale
+	$(GO_BUILD) -o bin/ ./cmd/manager ./test/scale
 	@hack/offline.sh bin/scale $(BENCH_FLAGS) $(SIZES)
 
 ##@ Any cluster

@@ -15,4 +15,5 @@ for engine in terraform tofu; do
 done
 
 say "Building the manager and the runner"
-GOOS=linux go -C "$ROOT" build -ldflags '-s -w' -o "$stage/" ./cmd/manager ./cmd/runner
+# gRPC's debug pages call methods by name, which stops the linker from dropping any: a third of the manager.
+GOOS=linux go -C "$ROOT" build -tags grpcnotrace -ldflags '-s -w' -o "$stage/" ./cmd/manager ./cmd/runner

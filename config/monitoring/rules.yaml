@@ -55,6 +55,13 @@ spec:
           annotations:
             summary: "Over a quarter of Loam's calls to git servers fail."
             description: "New commits may go unseen. Workspaces' SourceReady condition gives the cause."
+        - alert: LoamForgeFailing
+          expr: sum(rate(loam_forge_requests_total{result!="OK"}[10m])) / sum(rate(loam_forge_requests_total[10m])) > 0.25
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: "Over a quarter of Loam's calls to forges fail."
+            description: "Pull requests may go unplanned. Environments' ForgeReady condition gives the cause."
         - alert: LoamSTSFailing
           expr: sum(rate(loam_sts_requests_total{result=~"Refused|Unavailable"}[10m])) / sum(rate(loam_sts_requests_total[10m])) > 0.25
           for: 15m

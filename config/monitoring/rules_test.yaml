@@ -123,6 +123,22 @@ tests:
             exp_annotations:
               summary: "Over a quarter of Loam's calls to git servers fail."
               description: "New commits may go unseen. Workspaces' SourceReady condition gives the cause."
+  - name: LoamForgeFailing lets a few failures pass
+    interval: 1m
+    input_series:
+      - series: 'loam_forge_requests_total{result="OK"}'
+        values: 0+10x30 300+0x40
+      - series: 'loam_forge_requests_total{result="ForgeRateLimited"}'
+        values: 0+1x70
+    alert_rule_test:
+      - {alertname: LoamForgeFailing, eval_time: 35m, exp_alerts: []}
+      - alertname: LoamForgeFailing
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: "Over a quarter of Loam's calls to forges fail."
+              description: "Pull requests may go unplanned. Environments' ForgeReady condition gives the cause."
   - name: LoamSTSFailing lets a few failures pass
     interval: 1m
     input_series:

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-operator/loam/internal/metrics"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -71,10 +72,10 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithTimeout(req.Context(), callTimeout)
 	defer cancel()
 	a, err := t.follow(req.Clone(ctx), payload)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = a.fault(req)
 	}
-	if err := a.fault(req); err != nil {
+	if metrics.ForgeCalled(err); err != nil {
 		return nil, err
 	}
 	return &http.Response{StatusCode: a.status, Header: a.header, Body: io.NopCloser(bytes.NewReader(a.body)), Request: req}, nil

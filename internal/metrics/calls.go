@@ -15,6 +15,8 @@ const (
 var (
 	gitRequests = byResult("loam_git_requests_total", "Calls to git servers.", ok, string(problem.GitUnavailable),
 		string(problem.GitAuthFailed), string(problem.HostKeyRejected), string(problem.RepositoryNotFound), string(problem.RefNotFound))
+	forgeRequests = byResult("loam_forge_requests_total", "Calls to forges' APIs, and those that a rate limit held back.", ok, string(problem.ForgeUnavailable),
+		string(problem.ForgeAuthFailed), string(problem.ForgeRateLimited), string(problem.ForgeRefused))
 	stsRequests = byResult("loam_sts_requests_total", "Attempts to assume an environment's role.", ok, refused, unavailable)
 )
 
@@ -28,12 +30,16 @@ func byResult(name, help string, results ...string) *prometheus.CounterVec {
 }
 
 // GitCalled counts a call to a git server.
-func GitCalled(err error) {
-	result := ok
-	if err != nil {
-		result = ReasonName(string(problem.From(err).Reason))
+func GitCalled(err error) { gitRequests.WithLabelValues(resultOf(err)).Inc() }
+
+// ForgeCalled counts a call to a forge's API.
+func ForgeCalled(err error) { forgeRequests.WithLabelValues(resultOf(err)).Inc() }
+
+func resultOf(err error) string {
+	if err == nil {
+		return ok
 	}
-	gitRequests.WithLabelValues(result).Inc()
+	return ReasonName(string(problem.From(err).Reason))
 }
 
 // STSCalled counts an attempt to assume a role.

@@ -94,10 +94,12 @@ func TestCallsAreCountedByResult(t *testing.T) {
 	g.Expect(growth(g, func() {
 		GitCalled(nil)
 		GitCalled(problem.New(problem.GitAuthFailed, "no"))
+		ForgeCalled(problem.Retry(problem.ForgeRateLimited, "later"))
 		STSCalled(problem.New(problem.AssumeRoleFailed, "no"))
 		STSCalled(problem.Retry(problem.AssumeRoleFailed, "later"))
 	})).To(Equal(map[string]float64{
 		"loam_git_requests_total OK": 1, "loam_git_requests_total GitAuthFailed": 1, "loam_sts_requests_total Refused": 1, "loam_sts_requests_total Unavailable": 1,
+		"loam_forge_requests_total ForgeRateLimited": 1,
 	}))
 }
 
