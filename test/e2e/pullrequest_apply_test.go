@@ -75,6 +75,17 @@ func TestAPullRequestIsAppliedOnlyWhereAllowedOnceApprovedAndUpToDate(t *testing
 	})
 }
 
+func TestAPullRequestIsNotApprovedOnAGitLabThatDoesNotSayWhen(t *testing.T) {
+	t.Parallel()
+	w := newForgeWorld(t, control.GitLab, holding("app", "old"), func(s *forgeSettings) { s.NoApprovalTimes = true })
+	ws := w.appliedBeforeMerge("app")
+	pr := w.open("change", holding("app", "new"))
+	pr.waitPlanned()
+	pr.review(maintainer, control.Approve)
+	w.Expect(pr.ask(author, "loam apply")).To(ContainSubstring("refused"))
+	w.Expect(ws.status().Hold).To(BeNil())
+}
+
 func TestAPullRequestIsAppliedInOrderAndHoldsItsWorkspacesUntilTheMerge(t *testing.T) {
 	onBothForges(t, func(t *testing.T, kind control.ForgeKind) {
 		release := func(version string) files {

@@ -186,9 +186,9 @@ func (pr *pullRequest) expectHolds(ws *workspace) {
 		HaveField("Status", BeEquivalentTo("True")), HaveField("Message", ContainSubstring(record.Spec.URL))))
 }
 
-func (ws *workspace) waitFree() status {
+func (ws *workspace) waitFree() {
 	ws.t.Helper()
-	return ws.wait("the hold to end", func(s status) bool {
+	ws.wait("the hold to end", func(s status) bool {
 		return s.Hold == nil && condition(s.Conditions, v1alpha1.ConditionHeld).Status != "True"
 	})
 }

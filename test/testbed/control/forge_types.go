@@ -144,8 +144,6 @@ type ForgeFault struct {
 type ForgeLimit struct {
 	// Secondary is GitHub's secondary limit, or GitLab's limit on one endpoint. Otherwise the account's quota runs out.
 	Secondary bool
-	// Remaining calls are left of the quota.
-	Remaining int
 	// Silent leaves Retry-After out of a secondary limit's answer.
 	Silent bool
 	For    time.Duration

@@ -123,6 +123,7 @@ func (v gitLabView) wholeMergeRequest(q *request) gitLabWholeMergeRequest {
 	return gitLabWholeMergeRequest{v.mergeRequest(q), gitLabDiffRefs{Base: now.forkedAt, Head: now.head, Start: now.base}}
 }
 
+//nolint:misspell // GitLab spells it so.
 type gitLabNote struct {
 	ID           int64       `json:"id"`
 	Type         *string     `json:"type"`

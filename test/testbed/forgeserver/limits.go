@@ -35,7 +35,7 @@ func (r *repository) limit(wanted control.ForgeLimit) (time.Time, error) {
 	if wanted.Secondary {
 		r.limits.blocked, r.limits.silent = end, wanted.Silent
 	} else {
-		r.limits.remaining, r.limits.reset = wanted.Remaining, end
+		r.limits.remaining, r.limits.reset = 0, end
 	}
 	return end, nil
 }

@@ -137,7 +137,8 @@ func (r *repository) commentsOn(q *request) []*comment {
 }
 
 func (r *repository) addComment(q *request, author *user, text string) *comment {
-	c := &comment{id: r.server.nextID(), request: q, author: author, created: r.now()}
+	now := r.now()
+	c := &comment{id: r.server.nextID(), request: q, author: author, created: now, updated: now}
 	r.comments = append(r.comments, c)
 	r.setText(c, text)
 	r.touch(q)
@@ -146,13 +147,13 @@ func (r *repository) addComment(q *request, author *user, text string) *comment 
 }
 
 func (r *repository) editComment(c *comment, text string) {
-	c.edits++
+	c.edits, c.updated = c.edits+1, r.now()
 	r.setText(c, text)
 	r.events = append(r.events, event{action: "edited", request: c.request, comment: c})
 }
 
 func (r *repository) setText(c *comment, text string) {
-	c.text, c.updated = text, r.now()
+	c.text = text
 	if r.Kind == control.GitLab {
 		rest, actions := extractQuickActions(text)
 		c.text, c.quickActions = rest, append(c.quickActions, actions...)

@@ -135,7 +135,7 @@ type gitLabAttributes struct {
 	SourceBranch string `json:"source_branch,omitempty"`
 	TargetBranch string `json:"target_branch,omitempty"`
 	Note         string `json:"note,omitempty"`
-	NoteableType string `json:"noteable_type,omitempty"`
+	NoteableType string `json:"noteable_type,omitempty"` //nolint:misspell // GitLab spells it so.
 }
 
 type gitLabPayload struct {
