@@ -36,6 +36,12 @@ func (p part) busy() bool {
 	return summary.Health == conditions.Working && !problem.Reason(summary.Reason).Awaited()
 }
 
+// returning reports whether the workspace's way back from a request waits at the gate.
+func (p part) returning() bool {
+	status := p.ws.Status
+	return status.Hold == nil && status.LastApplied != nil && status.LastApplied.Unmerged && status.PendingPlan != nil
+}
+
 // readRun takes in the result of a run that has ended. The cache has little of it.
 func (r *Reconciler) readRun(ctx context.Context, f *facts, p part) error {
 	if cached := f.runs[p.runKey()]; !p.planning() || cached == nil || !cached.Status.Phase.Finished() {
@@ -79,8 +85,9 @@ func plan(f *facts, p part) {
 		return
 	}
 	basis := names.Digest(string(p.ws.UID), inputs.Settings(p.ws, p.env), fmt.Sprint(effect.Fault))
-	// While another request holds the workspace, a new plan would only show that request's changes undone.
-	outdated := p.Basis != basis || p.stale() && !p.busy() && f.heldByOther(p) == nil
+	// While the workspace has another request's changes, a new plan would only show those undone, and cost a queued apply its turn.
+	othersChanges := f.heldByOther(p) != nil || p.Apply != nil && p.returning()
+	outdated := p.Basis != basis || p.stale() && !p.busy() && !othersChanges
 	switch {
 	case p.Basis != "" && (!outdated || p.at(v1alpha1.ApplyOrdered) || f.applied(p)):
 	case p.ws.Spec.Suspend:

@@ -31,6 +31,12 @@ func TestWhatIsPlannedAgain(t *testing.T) {
 			conditions.Summarise(&f.part("app").ws.Status.Conditions, 0, conditions.Summary{Health: conditions.Working, Reason: v1alpha1.ReasonApplying})
 		}, nil},
 		{"nor while another request holds it", func(f *facts) { applyElsewhere(f); f.part("app").ws.Status.Hold = &v1alpha1.Hold{} }, nil},
+		{"nor, with an apply queued, while its way back waits", func(f *facts) {
+			applyElsewhere(f)
+			f.queue("app")
+			status := &f.part("app").ws.Status
+			status.LastApplied, status.PendingPlan = &v1alpha1.AppliedRun{Unmerged: true}, &v1alpha1.PendingPlan{}
+		}, nil},
 		{"nor once the base has the change", func(f *facts) { applyElsewhere(f); f.effects[keyOf("app")] = inputs.Effect{Fingerprint: "a1"} }, nil},
 		{"nor while it is suspended", func(f *facts) { applyElsewhere(f); f.part("app").ws.Spec.Suspend = true }, nil},
 		{"everything, on request", func(f *facts) { replan(f, writtenAt(noon), "") }, []string{"app", "db"}},

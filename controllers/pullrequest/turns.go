@@ -9,7 +9,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
 )
 
 func (p part) at(stage v1alpha1.ApplyStage) bool { return p.Apply != nil && p.Apply.Stage == stage }
@@ -102,12 +101,8 @@ func (r *Reconciler) takeTurn(ctx context.Context, f *facts) {
 	}
 }
 
-// unsettled reports whether the part's plan is about to be outdated or made again, as on the way back from another request.
-func (p part) unsettled() bool {
-	last := p.ws.Status.LastApplied
-	returning := p.ws.Status.Hold == nil && last != nil && last.Unmerged && conditions.Read(p.ws.Status.Conditions).Health == conditions.Waiting
-	return p.Plan == nil || p.stale() || p.busy() || returning
-}
+// unsettled reports whether the part's plan is about to be outdated or made again.
+func (p part) unsettled() bool { return p.Plan == nil || p.stale() || p.busy() }
 
 // ahead is a request that this one waits for: one that has a workspace, or one that asked earlier and is free to go.
 // Yielding to one that waits itself could leave two waiting for each other.

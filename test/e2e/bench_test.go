@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/test/testbed/control"
 )
 
 var benchRuns = flag.Int("bench.runs", 3, "how often BenchmarkSpeed repeats each of its short cases")
@@ -42,6 +43,11 @@ func BenchmarkSpeed(b *testing.B) {
 	scenario("overhead", v1alpha1.Terraform, 0, changes("terraform_data", *benchRuns))
 	scenario("caches", v1alpha1.Terraform, 5, withoutWarmCaches)
 	scenario("large", v1alpha1.Terraform, 300, changes("300 resources", 1))
+	b.Run("request", func(b *testing.B) {
+		for b.Loop() {
+			pullRequests(newForgeWorld(b, control.GitHub, files{"README.md": "start"}), table)
+		}
+	})
 }
 
 // compare times push to Ready against the bare engine, and returns the workspace and the engine's times.

@@ -60,7 +60,7 @@ type forgeSettings = control.ForgeRepository
 // withoutWebhooks leaves the forge to be polled each second. Otherwise only its webhooks tell of anything within an hour.
 func withoutWebhooks(s *forgeSettings) { s.WebhookURL = "" }
 
-func newForgeWorld(t *testing.T, kind control.ForgeKind, content files, changes ...func(*forgeSettings)) *forgeWorld {
+func newForgeWorld(t testing.TB, kind control.ForgeKind, content files, changes ...func(*forgeSettings)) *forgeWorld {
 	t.Helper()
 	w := &forgeWorld{world: newWorld(t, nil)}
 	w.repo = w.repository(map[control.ForgeKind]string{control.GitHub: "org/infra", control.GitLab: "org/subgroup/infra"}[kind], content)
