@@ -17,7 +17,7 @@ func (r *Reconciler) followMerge(ctx context.Context, f *facts) {
 	status := &f.pr.Status
 	status.Workspaces = slices.DeleteFunc(status.Workspaces, func(recorded v1alpha1.PullRequestWorkspace) bool {
 		_, isMember := f.members[recorded.Key()]
-		return !isMember && !(recorded.Claimed && f.refused[recorded.Key()])
+		return !isMember && !f.keepsHold(recorded)
 	})
 	if !status.Merged {
 		r.surveyMerge(ctx, f)

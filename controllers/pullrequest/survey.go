@@ -100,8 +100,8 @@ func takeStock(f *facts) {
 		effect, measured := f.effects[part.Key()]
 		_, isMember := f.members[part.Key()]
 		switch {
-		case f.refused[part.Key()] && part.Claimed, isMember && !measured && (unknown || slices.Contains(f.unread, part.Key())):
-		case !isMember, !part.Claimed && !effect.Changes && !(measured && inBase(f, part, effect)):
+		case f.keepsHold(part), isMember && !measured && (unknown || slices.Contains(f.unread, part.Key())):
+		case !isMember, !part.Claimed && !effect.Changes && !inBase(f, part, effect):
 			continue
 		case !measured || part.Fingerprint != effect.Fingerprint:
 			part.Fingerprint = effect.Fingerprint
@@ -117,6 +117,11 @@ func takeStock(f *facts) {
 	}
 	sortParts(kept)
 	status.Workspaces = kept
+}
+
+// keepsHold reports whether the part stays although its environment refuses the workspace just now.
+func (f *facts) keepsHold(part v1alpha1.PullRequestWorkspace) bool {
+	return part.Claimed && f.refused[part.Key()]
 }
 
 func sortParts(parts []v1alpha1.PullRequestWorkspace) {

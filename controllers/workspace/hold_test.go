@@ -69,8 +69,8 @@ func (h *holding) conclude(run *v1alpha1.TerraformRun, applyStarted bool, err er
 	h.end(run, applyStarted, err)
 }
 
-func (h *holding) apply(commit string, applyStarted bool, err error) {
-	h.order(commit)
+func (h *holding) applyFix(applyStarted bool, err error) {
+	h.order("fix")
 	h.reconcile()
 	h.conclude(h.start(), applyStarted, err)
 }
@@ -87,14 +87,14 @@ func TestAHeldWorkspace(t *testing.T) {
 		{"lets its branch wait", func(h *holding) { h.branch = "two" }, false, conditions.Waiting},
 		{"runs for an order", func(h *holding) { h.order("fix") }, true, conditions.Working},
 		{"runs for an order of the inputs that it has", func(h *holding) { h.order("one") }, true, conditions.Working},
-		{"is not undone by its branch", func(h *holding) { h.apply("fix", true, nil); h.branch = "two" }, false, conditions.Ready},
-		{"is as it was after a refused plan", func(h *holding) { h.apply("fix", false, changed) }, false, conditions.Ready},
-		{"does not retry a failed apply", func(h *holding) { h.apply("fix", true, broke); h.now = h.now.Add(time.Hour) }, false, conditions.Stalled},
+		{"is not undone by its branch", func(h *holding) { h.applyFix(true, nil); h.branch = "two" }, false, conditions.Ready},
+		{"is as it was after a refused plan", func(h *holding) { h.applyFix(false, changed) }, false, conditions.Ready},
+		{"does not retry a failed apply", func(h *holding) { h.applyFix(true, broke); h.now = h.now.Add(time.Hour) }, false, conditions.Stalled},
 		{"retries an order that met a lock", func(h *holding) {
-			h.apply("fix", false, problem.Retry(problem.StateLocked, "no"))
+			h.applyFix(false, problem.Retry(problem.StateLocked, "no"))
 			h.now = h.now.Add(time.Hour)
 		}, true, conditions.Working},
-		{"runs for a new order after a failed apply", func(h *holding) { h.apply("fix", true, broke); h.order("fix") }, true, conditions.Working},
+		{"runs for a new order after a failed apply", func(h *holding) { h.applyFix(true, broke); h.order("fix") }, true, conditions.Working},
 		{"keeps what an apply did while it was called off", func(h *holding) {
 			h.order("fix")
 			h.reconcile()
@@ -103,9 +103,9 @@ func TestAHeldWorkspace(t *testing.T) {
 			h.reconcile()
 			h.conclude(run, true, nil)
 		}, false, conditions.Ready},
-		{"applies nothing at the merge", func(h *holding) { h.apply("fix", true, nil); h.branch = "fix"; endHold(&h.ws.Status) }, false, conditions.Ready},
-		{"tries a failed apply again at the merge", func(h *holding) { h.apply("fix", true, broke); h.branch = "fix"; endHold(&h.ws.Status) }, true, conditions.Working},
-		{"goes back to its branch when freed", func(h *holding) { h.apply("fix", true, nil); endHold(&h.ws.Status) }, true, conditions.Working},
+		{"applies nothing at the merge", func(h *holding) { h.applyFix(true, nil); h.branch = "fix"; endHold(&h.ws.Status) }, false, conditions.Ready},
+		{"tries a failed apply again at the merge", func(h *holding) { h.applyFix(true, broke); h.branch = "fix"; endHold(&h.ws.Status) }, true, conditions.Working},
+		{"goes back to its branch when freed", func(h *holding) { h.applyFix(true, nil); endHold(&h.ws.Status) }, true, conditions.Working},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			g, h := NewWithT(t), held()
@@ -119,7 +119,7 @@ func TestAHeldWorkspace(t *testing.T) {
 
 func TestAnAppliedCommitIsUnmergedUntilTheBranchHasIt(t *testing.T) {
 	g, h := NewWithT(t), held()
-	h.apply("fix", true, nil)
+	h.applyFix(true, nil)
 	endHold(&h.ws.Status)
 	h.reconcile()
 	g.Expect(h.ws.Status.LastApplied.Unmerged).To(BeTrue())
