@@ -35,7 +35,7 @@ func (r *Reconciler) obey(ctx context.Context, f *facts) (obeyed bool) {
 		if written.ID <= status.LastComment {
 			continue
 		}
-		if command, is := comment.Parse(written.Text); is && !written.Edited {
+		if command, is := comment.Parse(written.Text); is {
 			if commands++; commands > commandsAtOnce || !r.carryOut(ctx, f, written, command) {
 				done = false
 				break
@@ -96,6 +96,8 @@ func (r *Reconciler) carryOut(ctx context.Context, f *facts, written forge.Comme
 	switch {
 	case !writer:
 		answer = "was refused: it takes write access to the repository."
+	case written.Edited: // Another writer may have put the words there.
+		answer = "was refused: the comment was edited. Write a new one."
 	case command.Verb == comment.Plan && len(command.Args) <= 1:
 		answer = replan(f, written, strings.Join(command.Args, ""))
 	case command.Verb == comment.Unlock && len(command.Args) == 0:

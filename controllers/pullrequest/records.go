@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"cmp"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -48,6 +49,8 @@ type listing struct {
 	// requests are the open ones, and those that have ended since the last poll.
 	requests map[int64]forge.Request
 	merged   map[int64]bool
+	// unread is the fault of a request that is left out, so that it holds up no other.
+	unread error
 }
 
 // list takes two calls, and one more for each request that has ended without saying enough.
@@ -86,7 +89,9 @@ func (r *Reconciler) list(ctx context.Context, key client.ObjectKey, way member,
 	for number, request := range found.requests {
 		if request.State != v1alpha1.PullRequestOpen && request.BaseCommit == "" {
 			if found.requests[number], err = repository.Request(ctx, number); err != nil {
-				return found, err
+				found.unread = cmp.Or(found.unread, err)
+				delete(found.requests, number)
+				delete(found.merged, number)
 			}
 		}
 	}
@@ -94,8 +99,8 @@ func (r *Reconciler) list(ctx context.Context, key client.ObjectKey, way member,
 }
 
 // record brings the TerraformPullRequests in line with the forge.
-func (r *Reconciler) record(ctx context.Context, key client.ObjectKey, found listing, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest) (err error) {
-	now := r.Clock.Now()
+func (r *Reconciler) record(ctx context.Context, key client.ObjectKey, found listing, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest) error {
+	now, err := r.Clock.Now(), found.unread
 	for number, request := range found.requests {
 		record := records[number]
 		if record != nil && request.State == v1alpha1.PullRequestClosed {
@@ -107,14 +112,15 @@ func (r *Reconciler) record(ctx context.Context, key client.ObjectKey, found lis
 			r.needGitSince(key, now)
 		}
 		r.repositories.with(key, func(w *watched) { unread = w.request(number).polled(request.UpdatedAt, now) })
+		found.merged[number] = request.State == v1alpha1.PullRequestMerged
 		switch {
 		case moved:
-			err = errors.Join(err, r.save(ctx, key, record, request.PullRequestFacts))
+			if failed := r.save(ctx, key, record, request.PullRequestFacts); failed != nil {
+				err = errors.Join(err, failed)
+				delete(found.merged, number)
+			}
 		case unread || record.Status.ForgeFailure != nil:
 			r.waker.Wake(client.ObjectKeyFromObject(record))
-		}
-		if request.State == v1alpha1.PullRequestMerged {
-			found.merged[number] = true
 		}
 	}
 	r.repositories.with(key, func(w *watched) {
@@ -122,8 +128,8 @@ func (r *Reconciler) record(ctx context.Context, key client.ObjectKey, found lis
 			return records[number] == nil && found.requests[number].Number == 0
 		})
 	})
-	if err == nil {
-		due.merged, due.since = found.merged, latest(due.since, now.Add(-mergeLag))
+	if due.merged = found.merged; err == nil {
+		due.since = latest(due.since, now.Add(-mergeLag))
 	}
 	return err
 }

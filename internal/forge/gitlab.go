@@ -226,8 +226,9 @@ func fromNote(note *gitlab.Note) Comment {
 		return Comment{}
 	}
 	created, updated := timeOf(note.CreatedAt), timeOf(note.UpdatedAt)
+	// The two times have milliseconds, and need not be the same on a new note.
 	return Comment{ID: note.ID, Author: v1alpha1.ForgeUser{ID: note.Author.ID, Login: note.Author.Username},
-		Text: note.Body, Edited: !updated.Equal(created), CreatedAt: created, UpdatedAt: updated}
+		Text: note.Body, Edited: updated.Sub(created) >= time.Second, CreatedAt: created, UpdatedAt: updated}
 }
 
 func fromGitLabUser(user *gitlab.BasicUser) v1alpha1.ForgeUser {

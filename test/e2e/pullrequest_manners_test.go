@@ -90,7 +90,7 @@ func TestPollingForPullRequestsPagesAsksConditionallyKeepsLimitsAndOutlastsAnOut
 		w.must(w.forge.SetFault(w.ctx, control.ForgeFault{}))
 		w.Eventually(w.forgeReady).Should(HaveField("Status", metav1.ConditionTrue))
 		recovered := pr.wait("the forge", func(s requestStatus) bool { return s.ForgeFailure == nil && s.LastComment >= edited })
-		w.Expect(recovered.Answer).To(ContainSubstring("holds no workspace"), "an edited comment is no command")
+		w.Expect(recovered.Answer).To(ContainSubstring("refused: the comment was edited"))
 		pr.waitPlanned()
 		pr.waitComment(`"old" -> "new"`)
 	})
