@@ -14,7 +14,7 @@ export CGO_ENABLED := 0
 help: ## List the targets
 	@awk -F ':.*## ' '/^##@/ {print "\n" substr($$0, 5)} /^[a-z0-9-]+:.*## / {printf "  %-18s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
-##@ Local cluster (Debian or Ubuntu, as root)
+##@ Local cluster (Debian 12, as root)
 
 demo: cluster-deploy ## Start a local cluster with Loam and the examples; a second call redeploys
 	@hack/demo.sh examples

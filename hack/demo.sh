@@ -91,9 +91,7 @@ Remove it all with: make demo-down
 
 Each plan in prod waits for approval. Approve network-prod, and then database-prod and app-prod as their plans come:
   eval "$(hack/cluster.sh env)"
-  read -r run plan <<<"$(kubectl get tfws network-prod --namespace demo --output 'jsonpath={.status.pendingPlan.run} {.status.pendingPlan.id}')"
-  me=$(kubectl auth whoami --output 'jsonpath={.status.userInfo.username}')
-  kubectl patch tfrun "$run" --namespace demo --type merge --patch '{"spec": {"approval": {"plan": "'"$plan"'", "by": "'"$me"'"}}}'
+  loam approve network-prod --namespace demo
 END
 }
 

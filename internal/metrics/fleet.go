@@ -26,7 +26,7 @@ var (
 	storeUsed      = prometheus.NewDesc("loam_store_used_bytes", "What the store holds.", nil, nil)
 	storeBudget    = prometheus.NewDesc("loam_store_budget_bytes", "The size past which the store refuses new plans.", nil, nil)
 
-	notReady     = perWorkspace("not_ready", "1 for a workspace that has failed or is held.", "health", "reason")
+	notReady     = perWorkspace("not_ready", "1 for a workspace that has failed, or waits on purpose.", "health", "reason")
 	drifted      = perWorkspace("drifted", "1 for a workspace that differs from its code.", "reason")
 	planWaiting  = perWorkspace("plan_waiting_seconds", "The age of the plan that waits at the gate.", "reason")
 	newerRelease = perWorkspace("newer_release", "1 for a workspace whose repository has a newer release than its ref allows.")

@@ -20,6 +20,7 @@ import (
 	"github.com/loam-operator/loam/internal/state"
 	"github.com/loam-operator/loam/internal/store"
 	"github.com/loam-operator/loam/test/testbed/control"
+	"github.com/loam-operator/loam/internal/problem"
 )
 
 // settling allows for the longest back-off that a few failures in a row can bring.
@@ -130,7 +131,10 @@ func (s *soak) audit() {
 	}
 	runs, ends := s.history.in(), map[string]int{}
 	for _, run := range runs {
-		ends[condition(run.Status.Conditions, v1alpha1.ConditionReady).Reason]++
+		end := condition(run.Status.Conditions, v1alpha1.ConditionReady)
+		if ends[end.Reason]++; end.Reason == string(problem.PodNotStarted) {
+			s.t.Logf("run %s: %s", run.Name, end.Message)
+		}
 	}
 	s.t.Logf("%d workspaces Ready and %d gone, after %d runs: %v", len(s.live), len(s.all)-len(s.live), len(runs), ends)
 	s.t.Logf("%d resources created; %d missing from state, each from one of %d hard kills, and reported", len(created), orphans, len(s.killed))

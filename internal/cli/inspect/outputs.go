@@ -85,7 +85,7 @@ func (c *outputsCommand) printAll(ws *workspace, values outputValues) error {
 		}
 	}
 	if !c.sensitive {
-		c.Note("Sensitive outputs are left out; --sensitive adds them.")
+		c.Note("Any sensitive outputs are left out; --sensitive adds them.")
 	}
 	return nil
 }
