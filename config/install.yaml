@@ -4445,10 +4445,6 @@ spec:
                           description: Resources to create.
                           format: int32
                           type: integer
-                        applies:
-                          description: How many applies the workspace had had.
-                          format: int64
-                          type: integer
                         change:
                           description: Resources to update in place.
                           format: int32
@@ -4467,19 +4463,24 @@ spec:
                           description: Whether applying would do anything.
                           type: boolean
                         printed:
-                          description: Whether the comment has had room for its text.
-                            If not, a command must name the workspace.
+                          description: Whether the comment has had room for all of
+                            its text. If not, a command must name the workspace.
                           type: boolean
                         shownAt:
                           description: When the comment first had it, by the forge's
                             clock. An earlier command does not apply it.
                           format: date-time
                           type: string
+                        state:
+                          description: A digest of the state as the workspace had
+                            recorded it.
+                          type: string
                       required:
                       - add
                       - change
                       - content
                       - destroy
+                      - state
                       type: object
                     run:
                       description: The run that plans them.

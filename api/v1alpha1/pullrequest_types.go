@@ -205,10 +205,9 @@ type ShownPlan struct {
 	// Whether a policy denies it.
 	// +optional
 	Denied bool `json:"denied,omitempty"`
-	// How many applies the workspace had had.
-	// +optional
-	Applies int64 `json:"applies,omitempty"`
-	// Whether the comment has had room for its text. If not, a command must name the workspace.
+	// A digest of the state as the workspace had recorded it.
+	State string `json:"state"`
+	// Whether the comment has had room for all of its text. If not, a command must name the workspace.
 	// +optional
 	Printed bool `json:"printed,omitempty"`
 	// When the comment first had it, by the forge's clock. An earlier command does not apply it.

@@ -110,7 +110,7 @@ func whyNot(p part, written forge.Comment, named bool) string {
 	case p.Plan.Denied:
 		return "has a plan that a policy denies"
 	case p.Plan.HasChanges && !p.Plan.Printed && !named:
-		return fmt.Sprintf("has a plan that this comment has no room for; read it with `loam show -n %s %s --run %s`, and name the workspace in the command", p.Namespace, p.Name, p.Run)
+		return fmt.Sprintf("has a plan that this comment has no room for in full; read it with `loam show -n %s %s --run %s`, and name the workspace in the command", p.Namespace, p.Name, p.Run)
 	}
 	return ""
 }

@@ -34,8 +34,8 @@ type facts struct {
 	gitSince time.Time
 	base     tip
 	effects  map[client.ObjectKey]inputs.Effect
-	// unread are the members for which git fails, while it works for others.
-	unread []client.ObjectKey
+	// unchecked is how many members are taken as unchanged, because git fails for them while it works for others.
+	unchecked int
 	// obstacle says why Loam cannot tell what the request changes.
 	obstacle error
 	// behind is set if the request's head lacks the tip of its base.

@@ -28,7 +28,12 @@ func (p part) runKey() client.ObjectKey { return client.ObjectKey{Namespace: p.N
 
 func (p part) planning() bool { return p.Run != "" && p.Plan == nil && p.Failed == "" }
 
-func (p part) stale() bool { return p.Plan != nil && p.Plan.Applies != p.ws.Status.State.Applies }
+func (p part) stale() bool { return p.Plan != nil && p.Plan.State != stateMark(p.ws.Status.State) }
+
+// stateMark changes with each apply, edit and recovery of a state.
+func stateMark(state v1alpha1.StateStatus) string {
+	return names.Digest(fmt.Sprint(state.Applies, state.StateVersion, state.Unsaved != nil))[:12]
+}
 
 // busy reports whether the workspace is about to apply something, which would outdate a plan.
 func (p part) busy() bool {
@@ -62,7 +67,7 @@ func absorbRun(f *facts, p part, run v1alpha1.RunStatus) {
 	case succeeded && run.Inputs.Fingerprint == p.Fingerprint:
 		p.Plan = &v1alpha1.ShownPlan{
 			Content: run.Plan.Content, ChangeCounts: run.Plan.ChangeCounts, HasChanges: run.Plan.HasChanges,
-			Denied: gate.Denied(run.Plan), Applies: run.Inputs.State.Applies,
+			Denied: gate.Denied(run.Plan), State: stateMark(run.Inputs.State),
 		}
 		if p.Apply != nil && p.Apply.Content != p.Plan.Content {
 			f.callOff(p.PullRequestWorkspace, "its plan changed")
@@ -84,7 +89,7 @@ func plan(f *facts, p part) {
 	if !measured || !effect.Changes && !p.Claimed {
 		return
 	}
-	basis := names.Digest(string(p.ws.UID), inputs.Settings(p.ws, p.env), fmt.Sprint(effect.Fault))
+	basis := names.Digest(string(p.ws.UID), inputs.Settings(p.ws, p.env), faultOf(effect))
 	// While the workspace has another request's changes, a new plan would only show those undone, and cost a queued apply its turn.
 	othersChanges := f.heldByOther(p) != nil || p.Apply != nil && p.returning()
 	outdated := p.Basis != basis || p.stale() && !p.busy() && !othersChanges
@@ -97,6 +102,17 @@ func plan(f *facts, p part) {
 		p.Basis = basis
 		nameRun(f, p)
 	}
+}
+
+// faultOf leaves out the words of a passing fault, which may differ each time.
+func faultOf(effect inputs.Effect) string {
+	switch {
+	case effect.Fault == nil:
+		return ""
+	case effect.Fault.Transient || effect.Fault.Reason.FromGit():
+		return string(effect.Fault.Reason)
+	}
+	return effect.Fault.Message
 }
 
 func nameRun(f *facts, p part) {

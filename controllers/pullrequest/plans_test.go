@@ -26,6 +26,7 @@ func TestWhatIsPlannedAgain(t *testing.T) {
 		{"what a push changes", func(f *facts) { f.push("2", map[string]string{"app": "a1", "db": "d2", "dns": "n1"}) }, []string{"db", "dns"}},
 		{"a workspace that was edited", func(f *facts) { f.part("db").ws.Generation++ }, []string{"db"}},
 		{"a workspace that has applied something else", applyElsewhere, []string{"app"}},
+		{"a workspace whose state was edited", func(f *facts) { f.part("app").ws.Status.State.Serial++ }, []string{"app"}},
 		{"not while it is still at work", func(f *facts) {
 			applyElsewhere(f)
 			conditions.Summarise(&f.part("app").ws.Status.Conditions, 0, conditions.Summary{Health: conditions.Working, Reason: v1alpha1.ReasonApplying})

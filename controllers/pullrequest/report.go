@@ -29,8 +29,8 @@ func report(f *facts, ahead *v1alpha1.PullRequestReference) comment.Report {
 	if status.Answer != "" {
 		said.Notes = []string{status.Answer}
 	}
-	if len(f.unread) > 0 {
-		said.Notes = append(said.Notes, fmt.Sprintf("%s could not be checked, because git cannot be read with their settings.", count(len(f.unread), "workspace")))
+	if f.unchecked > 0 {
+		said.Notes = append(said.Notes, fmt.Sprintf("%s could not be checked, because git cannot be read with their settings.", count(f.unchecked, "workspace")))
 	}
 	for _, p := range f.parts() {
 		row := comment.Workspace{Namespace: p.Namespace, Name: p.Name, Environment: p.env.Name}

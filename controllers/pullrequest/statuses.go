@@ -45,6 +45,8 @@ func planVerdict(f *facts) verdict {
 		return says(forge.Pending, "waiting to read the repository: %s", reasonOf(f.obstacle))
 	case f.obstacle != nil:
 		return says(forge.Failure, "cannot be planned: %v", f.obstacle)
+	case len(parts) == 0 && f.unchecked > 0:
+		return says(forge.Success, "no workspace changes, but %d could not be checked", f.unchecked)
 	case len(parts) == 0:
 		return says(forge.Success, "no workspace changes")
 	case f.howMany(part.planning) > 0:

@@ -49,44 +49,54 @@ func (r *Reconciler) survey(ctx context.Context, f *facts) {
 		r.measure(ctx, f, v1alpha1.PullRequestCode{Base: f.base.Commit, Head: f.pr.Spec.Head})
 	}
 	takeStock(f)
-	if f.obstacle == nil && len(f.partsThat(part.mayApply)) > 0 {
+	if f.effects != nil && f.obstacle == nil && len(f.partsThat(part.mayApply)) > 0 {
 		includes, err := f.base.through.Includes(ctx, f.pr.Spec.Head, f.base.Commit)
 		f.behind = err == nil && !includes
 	}
 }
 
-// measure finds the code's effect on each member. One that cannot read git by itself either holds up no other.
+// measure finds the code's effect on each member.
 func (r *Reconciler) measure(ctx context.Context, f *facts, code v1alpha1.PullRequestCode) {
 	if f.base.err != nil {
 		f.obstacle = awaiting(f.base.err)
 		return
 	}
-	f.effects, f.unread = map[client.ObjectKey]inputs.Effect{}, nil
-	changed, refusal := 0, error(nil)
+	f.effects, f.unchecked = map[client.ObjectKey]inputs.Effect{}, 0
+	changed := 0
 	for _, key := range slices.SortedFunc(maps.Keys(f.members), compareKeys) {
-		var effect inputs.Effect
-		repository, err := r.Resolver.RepositoryOf(ctx, f.members[key].ws, f.members[key].env)
-		if err == nil {
-			effect, err = repository.EffectOf(ctx, code)
+		effect, err := r.effectOn(ctx, f, f.members[key], code)
+		if passing(err) {
+			f.obstacle = cmp.Or(f.obstacle, error(problem.Retry(reasonOf(err), "workspace %s: %v", key, err)))
+			continue
 		}
-		switch fault := problem.From(err); {
-		case fault == nil:
-			if f.effects[key] = effect; effect.Changes {
-				changed++
-			}
-		case fault.Transient && f.members[key].readsGit():
-			f.obstacle = cmp.Or(f.obstacle, error(problem.Retry(fault.Reason, "workspace %s: %v", key, fault)))
-		default:
-			refusal, f.unread = cmp.Or(refusal, err), append(f.unread, key)
+		if f.effects[key] = effect; effect.Changes {
+			changed++
 		}
 		if changed > v1alpha1.MaxPullRequestWorkspaces {
-			f.effects, f.obstacle = nil, problem.New(problem.TooLarge, "it changes more than %d workspaces; split it up", v1alpha1.MaxPullRequestWorkspaces)
+			err = problem.New(problem.TooLarge, "it changes more than %d workspaces; split it up", v1alpha1.MaxPullRequestWorkspaces)
+		}
+		if err != nil {
+			f.effects, f.obstacle = nil, err
 			return
 		}
 	}
-	if len(f.effects) == 0 || problem.Is(refusal, problem.MergeConflict) {
-		f.effects, f.unread, f.obstacle = nil, nil, cmp.Or(f.obstacle, refusal)
+}
+
+// effectOn fails only for what is wrong with the request, or will pass. A member that cannot read git by itself either holds up no other:
+// it counts as changed, and so fails its plan, only if the request changes its folder or is known to concern it.
+func (r *Reconciler) effectOn(ctx context.Context, f *facts, m member, code v1alpha1.PullRequestCode) (effect inputs.Effect, _ error) {
+	repository, err := r.Resolver.RepositoryOf(ctx, m.ws, m.env)
+	if err == nil {
+		effect, err = repository.EffectOf(ctx, code)
 	}
+	if err == nil || passing(err) && m.readsGit() {
+		return effect, err
+	}
+	inFolder, requestErr := f.base.through.ChangesFolder(ctx, code, m.ws.Spec.Source.Path)
+	if effect = (inputs.Effect{Changes: inFolder || f.pr.Workspace(m.key()) != nil, Fault: problem.From(err)}); !effect.Changes {
+		f.unchecked++
+	}
+	return effect, requestErr
 }
 
 // takeStock makes the request's parts those that it changes or holds.
@@ -100,7 +110,7 @@ func takeStock(f *facts) {
 		effect, measured := f.effects[part.Key()]
 		_, isMember := f.members[part.Key()]
 		switch {
-		case f.keepsHold(part), isMember && !measured && (unknown || slices.Contains(f.unread, part.Key())):
+		case f.keepsHold(part), isMember && !measured && unknown:
 		case !isMember, !part.Claimed && !effect.Changes && !inBase(f, part, effect):
 			continue
 		case !measured || part.Fingerprint != effect.Fingerprint:

@@ -83,10 +83,10 @@ func (r *Reconciler) tellInComment(ctx context.Context, f *facts) {
 		return
 	}
 	var posted forge.Comment
-	printed := map[client.ObjectKey]bool{}
+	printed, text := map[client.ObjectKey]bool{}, ""
 	if !f.ask(func() error {
 		var unread error
-		text := comment.Render(said, f.forge.CommentLimit(), func(row comment.Workspace) comment.Detail {
+		text = comment.Render(said, f.forge.CommentLimit(), func(row comment.Workspace) comment.Detail {
 			detail, err := r.detail(ctx, f, row)
 			unread, printed[client.ObjectKey{Namespace: row.Namespace, Name: row.Name}] = cmp.Or(unread, err), detail.Text != ""
 			return detail
@@ -101,7 +101,9 @@ func (r *Reconciler) tellInComment(ctx context.Context, f *facts) {
 		return
 	}
 	status.Told.CommentID, status.Told.Report, status.Told.Text = posted.ID, digest, names.Digest(posted.Text)
-	noteShown(f, posted.UpdatedAt, func(p part) bool { return printed[p.Key()] })
+	noteShown(f, posted.UpdatedAt, func(p part) bool {
+		return printed[p.Key()] && comment.HasWholePlan(text, comment.Workspace{Namespace: p.Namespace, Name: p.Name, Run: p.Run})
+	})
 	r.repositories.with(repositoryOf(f.pr), func(w *watched) { w.request(f.pr.Spec.Number).toldAt = f.now })
 }
 
@@ -115,10 +117,15 @@ func noteShown(f *facts, at time.Time, printed func(part) bool) {
 	}
 }
 
+// madeFor tells Loam's run from one that somebody made under its name.
+func madeFor(f *facts, row comment.Workspace, run *v1alpha1.TerraformRun) bool {
+	return run.Spec.PullRequest != nil && run.Spec.PullRequest.Name == f.pr.Name && run.Spec.Workspace == row.Name
+}
+
 // detail reads what the row's run left, which the runner has redacted.
 func (r *Reconciler) detail(ctx context.Context, f *facts, row comment.Workspace) (detail comment.Detail, _ error) {
 	run := &v1alpha1.TerraformRun{}
-	if err := r.Live.Get(ctx, client.ObjectKey{Namespace: row.Namespace, Name: row.Run}, run); err != nil {
+	if err := r.Live.Get(ctx, client.ObjectKey{Namespace: row.Namespace, Name: row.Run}, run); err != nil || !madeFor(f, row, run) {
 		return comment.Detail{Failure: fmt.Sprintf("run %s was deleted; comment `loam plan` for another", row.Run)}, client.IgnoreNotFound(err)
 	}
 	if run.Status.Phase != v1alpha1.PhaseSucceeded {

@@ -26,6 +26,7 @@ const deletionGrace = 3 * time.Second
 // observeDeletion sets status.destroy, which is what lets a destroy run and what calls it off.
 func (r *Reconciler) observeDeletion(ctx context.Context, f facts) (_ facts, err error) {
 	status := &f.ws.Status
+	status.Hold = nil // It takes part in no pull request now, so nothing else would end one.
 	if f.ws.Spec.DeletionPolicy == v1alpha1.Destroy {
 		if f.uninstalling, err = r.uninstalling(ctx); err != nil {
 			return f, err

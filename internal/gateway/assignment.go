@@ -62,25 +62,30 @@ func (g *Gateway) assignment(ctx context.Context, c *call) error {
 		return err
 	}
 	in := from.in
+	ws := &v1alpha1.TerraformWorkspace{}
+	if err := g.Cache.Get(ctx, c.run.WorkspaceKey(), ws); client.IgnoreNotFound(err) != nil {
+		return err
+	}
 	in.Module.Secrets = append(in.Module.Secrets, in.RetiredSecrets...)
 	return reply(c, protocol.Assignment{
-		Task:          protocol.Task(c.run.Status.Job.Task),
-		Module:        in.Module,
-		Engine:        protocol.Engine{Name: string(in.Engine.Name), Version: in.Engine.Version},
-		EmbeddedState: in.Backend.Type == render.Embedded,
-		AWS:           awsOf(in, from.env),
-		Hosts:         from.remote.Credentials,
-		Registries:    g.Registries,
-		ReadOnly:      c.run.Spec.Operation.ReadOnly(),
-		Pinned:        c.run.Status.Inputs.PinnedTo != nil,
-		Targets:       in.Targets,
-		Replace:       c.run.Spec.Replace,
-		RefreshOnly:   c.run.Spec.RefreshOnly,
-		Destroy:       c.run.Spec.Operation == v1alpha1.OperationDestroy,
-		LockID:        c.run.Spec.LockID,
-		Over:          over(c.run.Status.Inputs.State.Unsaved),
-		State:         stateRequest(c.run),
-		Deadline:      c.run.Status.Job.Deadline.Time,
+		Task:             protocol.Task(c.run.Status.Job.Task),
+		Module:           in.Module,
+		Engine:           protocol.Engine{Name: string(in.Engine.Name), Version: in.Engine.Version},
+		EmbeddedState:    in.Backend.Type == render.Embedded,
+		AWS:              awsOf(in, from.env),
+		Hosts:            from.remote.Credentials,
+		Registries:       g.Registries,
+		ReadOnly:         c.run.Spec.Operation.ReadOnly(),
+		Pinned:           c.run.Status.Inputs.PinnedTo != nil,
+		SensitiveOutputs: ws.Spec.Outputs.Sensitive,
+		Targets:          in.Targets,
+		Replace:          c.run.Spec.Replace,
+		RefreshOnly:      c.run.Spec.RefreshOnly,
+		Destroy:          c.run.Spec.Operation == v1alpha1.OperationDestroy,
+		LockID:           c.run.Spec.LockID,
+		Over:             over(c.run.Status.Inputs.State.Unsaved),
+		State:            stateRequest(c.run),
+		Deadline:         c.run.Status.Job.Deadline.Time,
 	})
 }
 

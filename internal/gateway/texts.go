@@ -14,7 +14,6 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube"
 	"github.com/loam-operator/loam/internal/names"
-	"github.com/loam-operator/loam/internal/outputs"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/redact"
@@ -32,11 +31,7 @@ const (
 // showPlan puts the plan where people read it. Nobody can approve a plan that cannot be shown, but one that
 // needs no approval goes on without.
 func (g *Gateway) showPlan(ctx context.Context, c *call, text string) error {
-	ws := &v1alpha1.TerraformWorkspace{}
-	if err := g.Cache.Get(ctx, c.run.WorkspaceKey(), ws); client.IgnoreNotFound(err) != nil {
-		return err
-	}
-	name, err := g.show(ctx, c.run, planKey, func(string) string { return outputs.Mask(text, ws.Spec.Outputs.Sensitive) })
+	name, err := g.show(ctx, c.run, planKey, func(string) string { return text })
 	if err != nil && c.run.Status.Plan.Verdict != v1alpha1.VerdictDetail {
 		log.FromContext(ctx).Error(err, "showing a plan")
 		return nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/conditions"
+	"github.com/loam-operator/loam/internal/giturl"
 	"github.com/loam-operator/loam/internal/inputs"
 	"github.com/loam-operator/loam/internal/kube"
 	"github.com/loam-operator/loam/internal/problem"
@@ -109,14 +110,16 @@ func (g Graph) behind(ctx context.Context, upstream, ws *workspace) string {
 	return fmt.Sprintf("is not yet promoted to commit %.12s", commit)
 }
 
-// heldBack tells of an upstream that follows a pull request while its own branch has moved on, as ws's may have.
+// heldBack tells of an upstream that follows a pull request while commits to their repository have changed both it and ws.
 func (g Graph) heldBack(ctx context.Context, upstream, ws *workspace, notBefore time.Time) string {
 	hold := upstream.Status.Hold
-	if hold == nil || hold.Code == nil || ws.Status.Hold.By(hold.PullRequest.Name) {
+	if hold == nil || hold.Code == nil || ws.Status.Hold.By(hold.PullRequest.Name) || giturl.Identity(ws.Spec.Source.URL) != giturl.Identity(upstream.Spec.Source.URL) {
 		return ""
 	}
-	if moved, err := g.branchMoved(ctx, upstream, hold.Code.Base, notBefore); err != nil || !moved {
-		return ""
+	for _, each := range []*workspace{upstream, ws} {
+		if moved, err := g.branchMoved(ctx, each, hold.Code.Base, notBefore); err != nil || !moved {
+			return ""
+		}
 	}
 	return fmt.Sprintf("has a change to apply once %s no longer holds it", hold.PullRequest)
 }

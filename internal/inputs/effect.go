@@ -63,7 +63,7 @@ func (g *Repository) Compare(ctx context.Context, from, to string) (Effect, erro
 	}
 	effect.Changes = before.Fingerprint != effect.Fingerprint
 	if before.Fault != nil && effect.Fault != nil {
-		effect.Changes = before.Fault.Reason != effect.Fault.Reason || g.folderDiffers(ctx, from, to)
+		effect.Changes = before.Fault.Reason != effect.Fault.Reason || g.folderDiffers(ctx, g.ws.Spec.Source.Path, from, to)
 	}
 	r.effects.known().Add(key, effect)
 	return effect, nil
@@ -81,9 +81,15 @@ func (g *Repository) at(ctx context.Context, commit string) (Effect, error) {
 	}
 }
 
+// ChangesFolder reports whether a pull request may change a file in that folder. It is a guess for a workspace that cannot read git itself.
+func (g *Repository) ChangesFolder(ctx context.Context, code v1alpha1.PullRequestCode, folder string) (bool, error) {
+	merged, err := g.resolver.Mirrors.Merge(ctx, g.last.remote, code.Base, code.Head)
+	return err == nil && g.folderDiffers(ctx, folder, code.Base, merged), err
+}
+
 // folderDiffers is the best guess for a workspace that has a fingerprint at neither commit.
-func (g *Repository) folderDiffers(ctx context.Context, from, to string) bool {
+func (g *Repository) folderDiffers(ctx context.Context, folder, from, to string) bool {
 	changes, err := g.resolver.Mirrors.Changes(ctx, g.last.remote, from, to)
-	folder := strings.TrimPrefix(path.Clean("/"+g.ws.Spec.Source.Path)+"/", "/")
+	folder = strings.TrimPrefix(path.Clean("/"+folder)+"/", "/")
 	return err != nil || slices.ContainsFunc(changes.Files, func(name string) bool { return folder == "/" || strings.HasPrefix(name, folder) })
 }

@@ -56,10 +56,11 @@ type Inputs struct {
 type Resolved struct {
 	Inputs
 
-	glance     Glance
-	repository tree.Tree
-	remote     source.Remote
-	touched    footprint
+	keyFromCode bool
+	glance      Glance
+	repository  tree.Tree
+	remote      source.Remote
+	touched     footprint
 }
 
 // Resolver reads the cluster and git.
@@ -147,7 +148,7 @@ func (r *Resolver) resolveAt(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 	in.Module.Secrets = append(in.Module.Secrets, values.secrets...)
 	in.Fingerprint, err = r.fingerprint(in, env)
 	return &Resolved{
-		Inputs: in, repository: whole, remote: remote, touched: repository.footprint(files),
+		Inputs: in, keyFromCode: rendered.KeyFromCode, repository: whole, remote: remote, touched: repository.footprint(files),
 		glance: Glance{Revision: revision, Fingerprint: in.Fingerprint, Location: in.Backend.Location, Replaced: rendered.Replaced},
 	}, err
 }

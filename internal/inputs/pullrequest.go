@@ -17,10 +17,15 @@ func (r *Resolver) ResolveRequest(ctx context.Context, ws *v1alpha1.TerraformWor
 	resolved, err := r.resolveAt(ctx, ws, env, func(remote source.Remote) (source.Revision, error) {
 		return r.requestRevision(ctx, env, remote, code, v1alpha1.BeyondRefsPlan)
 	})
-	if err == nil {
-		resolved.MergeOf = &code
+	if err != nil {
+		return nil, err
 	}
-	return resolved, err
+	resolved.MergeOf = &code
+	if ws.Status.State.Location == "" && resolved.keyFromCode && resolved.Backend.StateSession && len(env.Spec.Allow.StateKeys) == 0 {
+		return nil, problem.New(problem.NotAllowed, "the workspace has no state yet, and unreviewed code may not choose which one in the environment's bucket is read; "+
+			"if %q is right, set it as spec.state.key, or have the owners of environment %s set allow.stateKeys", resolved.Backend.Key, env.Name)
+	}
+	return resolved, nil
 }
 
 // requestRevision is a pull request's merge, if allow.refs admits its head or the environment makes an exception for that use.

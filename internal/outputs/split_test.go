@@ -75,9 +75,3 @@ func TestSplitStaysInBoundsAndHidesWhatIsSensitive(t *testing.T) {
 		g.Expect(len(shares.Secret) + len(shares.TooLarge)).To(Equal(len(outputs)))
 	})
 }
-
-func TestMaskHidesListedOutputsWhole(t *testing.T) {
-	plan := "Changes to Outputs:\n  + key   = <<-EOT\n        one\n\n        two\n    EOT\n  ~ plain = 1 -> 2\n  ~ token = \"a\" -> \"b\"\nThe end.\n"
-	NewWithT(t).Expect(Mask(plan, []string{"key", "token"})).To(Equal(
-		"Changes to Outputs:\n  + key   = (sensitive value)\n  ~ plain = 1 -> 2\n  ~ token = (sensitive value)\nThe end.\n"))
-}

@@ -38,6 +38,8 @@ type Assignment struct {
 	ReadOnly bool `json:"readOnly,omitempty"`
 	// Pinned restores Dependencies before init, so that no newer provider or module is used.
 	Pinned bool `json:"pinned,omitempty"`
+	// SensitiveOutputs are kept out of text, as those that the module marks are.
+	SensitiveOutputs []string `json:"sensitiveOutputs,omitempty"`
 	// Targets limits the plan to these addresses and what they depend on.
 	Targets []string `json:"targets,omitempty"`
 	// Replace plans to replace these addresses.

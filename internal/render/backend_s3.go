@@ -113,6 +113,7 @@ func (r *rendering) stateKey(code *tfconfig.Backend, inCode, prefix string) (str
 	if inCode != "" && inSpec != "" && inCode != inSpec {
 		return "", problem.New(problem.InvalidBackend, "%s: the state key is %q, but spec.state.key is %q; remove the one that is wrong", at, inCode, inSpec)
 	}
+	r.result.KeyFromCode = inCode != "" && inSpec == ""
 	key := cmp.Or(inCode, inSpec, path.Join(strings.Trim(prefix, "/"), r.identity()+".tfstate"))
 	if flaw := keyFlaw(key); flaw != "" {
 		return "", problem.New(problem.InvalidBackend, "%s: the state key %.300q %s; correct it", at, key, flaw)

@@ -144,6 +144,7 @@ func (r *rendering) read(name string) ([]byte, error) {
 		return nil, err
 	}
 	r.filesRead++
+	r.confidential[name] = r.confidential[target.Path]
 	return content, r.count(name, len(content))
 }
 

@@ -63,6 +63,8 @@ type Result struct {
 	// Path is the cleaned source.path, with links resolved.
 	Path    string
 	Backend Backend
+	// KeyFromCode is set if only the code says which S3 key the state has.
+	KeyFromCode bool
 	// Replaced lists the committed configuration files of the working folder that differ from the rendering.
 	Replaced []string
 }

@@ -138,3 +138,11 @@ func TestAMistypedOutputIsRefusedWithoutBeingShown(t *testing.T) {
 	expectProblem(t, fromOutput(t, "list(string)", `"[\"canary\"]"`), problem.InvalidVariable, "must be a list")
 	expectProblem(t, fromOutput(t, "string", "canary"), problem.InvalidVariable, "not valid JSON")
 }
+
+func TestALinkToAFileFromASecretIsAsSecret(t *testing.T) {
+	request := request(t, files{"app/a.tf": `variable "v" {}`, "app/s.auto.tfvars": "-> db"}, "files: [{path: db, secretKeyRef: {name: a, key: b}}]", "")
+	request.Files = []protocol.File{{Path: "db", Content: []byte(`v = "leaf"`)}}
+	NewWithT(t).Expect(mustRender(t, request).Module.Secrets).To(ContainElement([]byte("leaf")))
+	request.Files[0].Content = []byte("v = 1\ncanary = 1\ncanary = 2\n")
+	expectProblem(t, request, problem.InvalidConfiguration, "from a Secret")
+}

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -22,6 +23,8 @@ type journal struct {
 	secrets redact.Redactor
 	// hidden adds the values of sensitive outputs. They are kept out of text, and make no other output sensitive.
 	hidden redact.Redactor
+	// listed names the outputs that are sensitive although the module does not mark them.
+	listed []string
 
 	mu      sync.Mutex
 	log     []byte
@@ -37,7 +40,7 @@ func (j *journal) addSecrets(secrets ...string) {
 
 func (j *journal) hideSensitive(outputs []protocol.Output) {
 	for _, output := range outputs {
-		if output.Sensitive {
+		if output.Sensitive || slices.Contains(j.listed, output.Name) {
 			j.hidden.Add(redact.Strings(output.Value)...)
 		}
 	}

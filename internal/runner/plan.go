@@ -11,6 +11,7 @@ import (
 	"github.com/loam-operator/loam/internal/names"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/redact"
 )
 
 // planned is a plan on its way through the gate.
@@ -111,7 +112,11 @@ func (j *job) readState(ctx context.Context) (*engine.State, error) {
 
 func (j *job) ask(report protocol.PlanReport) (protocol.Verdict, error) {
 	defer j.journal.step("gate")()
-	report.Changes = redactChanges(report.Changes, &j.journal.secrets)
+	hidden := &j.journal.hidden
+	if j.assignment.Pinned {
+		hidden = &j.journal.secrets // Drift handling matches addresses, which an output's value may well be part of.
+	}
+	report.Changes = redactChanges(report.Changes, hidden)
 	var reply protocol.PlanReply
 	call, err := post(protocol.PlanRoute, report, into(&reply))
 	if err == nil {
@@ -121,7 +126,7 @@ func (j *job) ask(report protocol.PlanReport) (protocol.Verdict, error) {
 }
 
 func (j *job) storeText(plan *planned) error {
-	return j.gateway.store(j.work, protocol.PlanText, []byte(j.journal.clean(plan.text, protocol.MaxTextBytes)))
+	return j.gateway.store(j.work, protocol.PlanText, []byte(j.journal.clean(redact.Outputs(plan.text, j.journal.listed), protocol.MaxTextBytes)))
 }
 
 // detail also packs the plan, which is likely to wait.

@@ -52,6 +52,7 @@ func (j *job) prepare() (err error) {
 }
 
 func (j *job) learnSecrets() {
+	j.journal.listed = j.assignment.SensitiveOutputs
 	for _, secret := range j.assignment.Module.Secrets {
 		j.journal.addSecrets(string(secret))
 	}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -16,7 +17,7 @@ func TestAWorkspaceHeldByAPullRequestIsCheckedAtItsCommitAndPromotesNothing(t *t
 	dev := w.appliedBeforeMerge("app")
 	prod := w.workspace("prod", atPath("app"), atRef(v1alpha1.GitRef{PromoteFrom: &v1alpha1.Promotion{WorkspaceReference: dev.reference()}}))
 	promoted := prod.waitReady()
-	w.workspace("broken", atPath("app"), fromURL(w.repo.urlAt("GIT_HTTPS_URL"), "")).waitReason(problem.HostKeyRejected)
+	w.workspace("broken", fromURL(w.repo.urlAt("GIT_HTTPS_URL"), "")).waitReason(problem.HostKeyRejected)
 
 	pr := w.open("change", holding("app", "new"))
 	w.Expect(pr.waitPlanned()).To(HaveLen(1))
@@ -40,6 +41,10 @@ func TestAWorkspaceHeldByAPullRequestIsCheckedAtItsCommitAndPromotesNothing(t *t
 	squashed := pr.end(control.Squash)
 	prod.waitApplied(squashed)
 	prod.expectValue("new")
+
+	unplannable := w.open("unplannable", holding("broken", "new"))
+	w.waitStatus(unplannable.head, planStatus, statusFailure)
+	unplannable.waitComment("plan failed", "certificate")
 }
 
 func TestAPullRequestsDownstreamIsShownAgainWithTheNewOutputAndWaitsBehindAHold(t *testing.T) {
@@ -74,4 +79,23 @@ func TestAPullRequestsDownstreamIsShownAgainWithTheNewOutputAndWaitsBehindAHold(
 	pr.end(control.Close)
 	app.waitApplied(w.repo.git("rev-parse", "main"))
 	app.expectValue("old-old")
+}
+
+func TestAPullRequestShowsNoListedOutputAndPicksNoStateOfItsOwn(t *testing.T) {
+	t.Parallel()
+	secret := canary()
+	w := newForgeWorld(t, control.GitHub, holding("app", secret))
+	w.workspace("app", func(s *spec) { s.Outputs.Sensitive = []string{"value"} }).waitReady()
+	dev := w.environment("dev", "dev", w.namingTheForge)
+	added := w.workspace("added", inEnvironment(dev))
+	added.waitReason(problem.InvalidPath)
+
+	change, key := holding("app", "new"), w.namespace+"/theirs.tfstate"
+	change["added/main.tf"] = storing("1") + fmt.Sprintf("terraform {\n  backend \"s3\" {\n    key = %q\n  }\n}\n", key)
+	pr := w.open("change", change)
+	w.waitStatus(pr.head, planStatus, statusFailure)
+	w.Expect(pr.waitComment("may not choose", `-> "new"`).Text).NotTo(ContainSubstring(secret))
+
+	added.edit(func(s *spec) { s.State.Key = key })
+	w.waitStatus(pr.head, planStatus, statusSuccess)
 }

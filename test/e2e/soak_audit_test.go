@@ -17,10 +17,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/state"
 	"github.com/loam-operator/loam/internal/store"
 	"github.com/loam-operator/loam/test/testbed/control"
-	"github.com/loam-operator/loam/internal/problem"
 )
 
 // settling allows for the longest back-off that a few failures in a row can bring.

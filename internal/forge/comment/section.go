@@ -10,7 +10,7 @@ import (
 
 // section is all about one workspace. The plan's text gets the room that the facts leave, and at least its command.
 func section(w Workspace, d Detail) part {
-	heading := "#### " + w.title() + "\n\n"
+	heading := w.heading()
 	facts := []part{paragraphs(w.Notes...)}
 	if d.Plan != nil {
 		facts = append(facts, removals(d.Plan).write, verdicts(d.Plan.Policies).write)
@@ -32,6 +32,13 @@ func section(w Workspace, d Detail) part {
 		}
 		return heading + body
 	}
+}
+
+func (w Workspace) heading() string { return "#### " + w.title() + "\n\n" }
+
+// HasWholePlan reports whether the rendered text has a section for the workspace, with nothing of its plan left off.
+func HasWholePlan(text string, w Workspace) bool {
+	return strings.Contains(text, "\n"+w.heading()) && !strings.Contains(text, w.cut("plan", "show")(0))
 }
 
 // cut names the command that prints what was left off.

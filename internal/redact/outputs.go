@@ -1,4 +1,4 @@
-package outputs
+package redact
 
 import (
 	"regexp"
@@ -8,8 +8,8 @@ import (
 
 var outputEntry = regexp.MustCompile(`^  [-+~ ] (\S+) += `)
 
-// Mask hides the named outputs' values in a plan's text, as the engine does for those that the module marks.
-func Mask(plan string, names []string) string {
+// Outputs hides the named outputs' values in a plan's text, as the engine does for those that the module marks.
+func Outputs(plan string, names []string) string {
 	var masked strings.Builder
 	inOutputs, hiding := false, false
 	for line := range strings.Lines(plan) {
