@@ -68,7 +68,7 @@ func (l *workload) compare(table *results, label, cliConfig string, runs int) (*
 
 func everyCase(l *workload, table *results) {
 	ws, bare := l.compare(table, "Terraform", l.unpackedMirror(), *benchRuns)
-	var checked, waiting, approved samples
+	var checked, waiting, approved, bareBetween samples
 	for i := range *benchRuns {
 		l.Eventually(ws.pods).Should(BeEmpty())
 		checked = append(checked, l.timed(func() { ws.oneOff(fmt.Sprint("check-", i), v1alpha1.OperationDriftCheck).succeeded() }))
@@ -79,6 +79,8 @@ func everyCase(l *workload, table *results) {
 		var plan pending
 		var commit string
 		next := int(ws.waitReady().RunNumber) + 1
+		l.Eventually(ws.pods).Should(BeEmpty())
+		bareBetween = append(bareBetween, l.bare(l.unpackedMirror()))
 		waiting = append(waiting, l.push(func(ws *workspace, pushed string) { plan, commit = ws.waitPending(next, awaitingApproval), pushed }, ws))
 		l.Eventually(ws.pods).Should(BeEmpty())
 		approved = append(approved, l.timed(func() {
@@ -86,8 +88,9 @@ func everyCase(l *workload, table *results) {
 			ws.waitApplied(commit)
 		}))
 	}
-	table.add("Terraform: push to plan waiting", waiting, bare)
-	table.add("Terraform: approve to Ready", approved, bare)
+	table.add("Terraform: bare, between approvals", bareBetween, bareBetween)
+	table.add("Terraform: push to plan waiting", waiting, bareBetween)
+	table.add("Terraform: approve to Ready", approved, bareBetween)
 	table.add("Terraform: drift check", checked, bare)
 
 	ws.edit(unattended)
