@@ -144,14 +144,8 @@ func (r *Reconciler) matchRuns(ctx context.Context, f *facts) (err error) {
 }
 
 func newRun(f *facts, p part) *v1alpha1.TerraformRun {
-	run := &v1alpha1.TerraformRun{
-		ObjectMeta: kube.ChildOf(p.ws, p.Run),
-		Spec: v1alpha1.RunSpec{
-			Workspace: p.Name, Environment: p.env.Name, Operation: v1alpha1.OperationPlan,
-			PullRequest: &v1alpha1.RunPullRequest{Name: f.pr.Name, PullRequestCode: v1alpha1.PullRequestCode{Base: f.base.Commit, Head: f.pr.Spec.Head}},
-		},
-	}
-	run.Annotations, run.Finalizers = map[string]string{v1alpha1.CauseAnnotation: f.pr.Spec.URL}, []string{v1alpha1.Finalizer}
+	run := kube.AutomaticRun(p.ws, p.Run, v1alpha1.OperationPlan, f.pr.Spec.URL)
+	run.Spec.PullRequest = &v1alpha1.RunPullRequest{Name: f.pr.Name, PullRequestCode: v1alpha1.PullRequestCode{Base: f.base.Commit, Head: f.pr.Spec.Head}}
 	return run
 }
 

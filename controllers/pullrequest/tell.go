@@ -82,29 +82,34 @@ func (r *Reconciler) tellInComment(ctx context.Context, f *facts) {
 	if status.Told.CommentID == 0 && !r.readComments(ctx, f) {
 		return
 	}
-	var posted forge.Comment
-	printed, text := map[client.ObjectKey]bool{}, ""
-	if !f.ask(func() error {
-		var unread error
-		text = comment.Render(said, f.forge.CommentLimit(), func(row comment.Workspace) comment.Detail {
-			detail, err := r.detail(ctx, f, row)
-			unread, printed[client.ObjectKey{Namespace: row.Namespace, Name: row.Name}] = cmp.Or(unread, err), detail.Text != ""
-			return detail
-		})
-		if unread != nil {
-			return unread
+	f.ask(func() error { return r.putComment(ctx, f, said, digest) })
+}
+
+// putComment writes the report, and records what the forge then shows.
+func (r *Reconciler) putComment(ctx context.Context, f *facts, said comment.Report, digest string) (err error) {
+	withText := map[client.ObjectKey]comment.Workspace{}
+	text := comment.Render(said, f.forge.CommentLimit(), func(row comment.Workspace) comment.Detail {
+		detail, unread := r.detail(ctx, f, row)
+		if err = cmp.Or(err, unread); detail.Text != "" {
+			withText[client.ObjectKey{Namespace: row.Namespace, Name: row.Name}] = row
 		}
-		var err error
-		posted, err = f.forge.PutComment(ctx, f.pr.Spec.Number, status.Told.CommentID, text)
+		return detail
+	})
+	if err != nil {
 		return err
-	}) {
-		return
 	}
-	status.Told.CommentID, status.Told.Report, status.Told.Text = posted.ID, digest, names.Digest(posted.Text)
+	told := &f.pr.Status.Told
+	posted, err := f.forge.PutComment(ctx, f.pr.Spec.Number, told.CommentID, text)
+	if err != nil {
+		return err
+	}
+	told.CommentID, told.Report, told.Text = posted.ID, digest, names.Digest(posted.Text)
 	noteShown(f, posted.UpdatedAt, func(p part) bool {
-		return printed[p.Key()] && comment.HasWholePlan(text, comment.Workspace{Namespace: p.Namespace, Name: p.Name, Run: p.Run})
+		row, read := withText[p.Key()]
+		return read && comment.HasWholePlan(text, row)
 	})
 	r.repositories.with(repositoryOf(f.pr), func(w *watched) { w.request(f.pr.Spec.Number).toldAt = f.now })
+	return nil
 }
 
 func noteShown(f *facts, at time.Time, printed func(part) bool) {

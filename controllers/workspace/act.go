@@ -91,11 +91,7 @@ func (r *Reconciler) createRun(ctx context.Context, f facts, next *step) error {
 
 // newRun is a run without its name. A namespace that is being deleted refuses it, so a deletion's then lives with the Jobs.
 func newRun(ws *v1alpha1.TerraformWorkspace, due request, namespaceGoing bool) *v1alpha1.TerraformRun {
-	run := &v1alpha1.TerraformRun{
-		ObjectMeta: kube.ChildOf(ws, ""),
-		Spec:       v1alpha1.RunSpec{Workspace: ws.Name, Environment: ws.Spec.Environment, Operation: due.operation},
-	}
-	run.Annotations, run.Finalizers = map[string]string{v1alpha1.CauseAnnotation: due.cause}, []string{v1alpha1.Finalizer}
+	run := kube.AutomaticRun(ws, "", due.operation, due.cause)
 	if namespaceGoing && kube.Deleting(ws) {
 		run.Namespace, run.OwnerReferences, run.Spec.WorkspaceNamespace = v1alpha1.RunsNamespace, nil, ws.Namespace
 		run.Labels[v1alpha1.NamespaceLabel], run.Annotations[v1alpha1.WorkspaceUIDAnnotation] = ws.Namespace, string(ws.UID)

@@ -58,6 +58,16 @@ func ChildOf(ws *v1alpha1.TerraformWorkspace, name string) metav1.ObjectMeta {
 	}
 }
 
+// AutomaticRun is a run that Loam makes for a workspace, and why.
+func AutomaticRun(ws *v1alpha1.TerraformWorkspace, name string, operation v1alpha1.Operation, cause string) *v1alpha1.TerraformRun {
+	run := &v1alpha1.TerraformRun{
+		ObjectMeta: ChildOf(ws, name),
+		Spec:       v1alpha1.RunSpec{Workspace: ws.Name, Environment: ws.Spec.Environment, Operation: operation},
+	}
+	run.Annotations, run.Finalizers = map[string]string{v1alpha1.CauseAnnotation: cause}, []string{v1alpha1.Finalizer}
+	return run
+}
+
 // Metadata is an empty object of a core kind, for reading and watching metadata alone.
 func Metadata(kind string) *metav1.PartialObjectMetadata {
 	object := &metav1.PartialObjectMetadata{}
