@@ -31,6 +31,7 @@ tools: ## Install the pinned tools that are missing
 	@hack/tools.sh conda
 	@hack/tools.sh etcd
 	@hack/tools.sh controller-gen
+	@hack/tools.sh golangci-lint
 	@hack/tools.sh prometheus
 
 generate: ## Write the deep copies, the CRDs, the manager's roles, the chart's renderings and docs/api.md
@@ -47,7 +48,7 @@ verify-generated: ## Fail if a generated file or go.mod is stale
 	go mod tidy -diff
 
 lint: ## Run go vet and golangci-lint
-	@hack/tools.sh conda
+	@hack/tools.sh golangci-lint
 	go vet ./...
 	$(TOOLS)/golangci-lint run
 

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Installs the pinned tools that are missing.
 #
-#   tools.sh conda            Kubernetes, Helm, both engines, providers, moto and golangci-lint
+#   tools.sh conda            Kubernetes, Helm, both engines, providers and moto
 #   tools.sh etcd             etcd, built from source
 #   tools.sh controller-gen   controller-gen, built from source
+#   tools.sh golangci-lint    golangci-lint, built from source
 #   tools.sh engines ARCH     both engines for a Linux image
 #   tools.sh older-terraform  the release that the local registry serves beside the image's
 #   tools.sh prometheus       Prometheus and promtool, out of Debian 12's package
@@ -84,6 +85,8 @@ case ${1:-} in
   # The packaged etcd is 3.4, where watching a quiet resource fails with "Too large resource version".
   etcd) go_install etcd go.etcd.io/etcd/server/v3 "$ETCD_VERSION" ;;
   controller-gen) go_install controller-gen sigs.k8s.io/controller-tools/cmd/controller-gen "$CONTROLLER_GEN_VERSION" ;;
+  # A linter that was built with an older Go than the code's cannot read it.
+  golangci-lint) go_install golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint "$GOLANGCI_LINT_VERSION" ;;
   engines) install_engines "${2:?give amd64 or arm64}" ;;
   older-terraform) conda_install "$CACHE/engines/older" --no-deps "terraform=$OLDER_TERRAFORM" ;;
   prometheus) install_prometheus ;;

@@ -2,15 +2,16 @@
 # shellcheck shell=bash disable=SC2034
 
 KUBERNETES_VERSION=1.34.3
-ETCD_VERSION=3.6.17
+ETCD_VERSION=3.7.5
 CONTROLLER_GEN_VERSION=0.23.0
+GOLANGCI_LINT_VERSION=2.16.0
 ENGINES=(terraform=1.15.5 opentofu=1.11.5)
 # The local registry also serves this release, which the image lacks.
 OLDER_TERRAFORM=1.5.7
 CONDA_PACKAGES=(
   "${ENGINES[@]}"
   "kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION"
-  kubernetes-helm=4.2.0 golangci-lint=2.12.2 moto=5.1.22
+  kubernetes-helm=4.2.0 moto=5.1.22
   terraform-provider-aws=6.46.0 terraform-provider-archive=2.8.0 terraform-provider-local=2.9.0
   terraform-provider-null=3.3.0 terraform-provider-random=3.9.0
 )

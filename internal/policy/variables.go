@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/cel-go/cel"
-	"github.com/google/cel-go/common/types"
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/types"
 	"sigs.k8s.io/json"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
