@@ -120,7 +120,7 @@ type WorkspaceSpec struct {
 	// +optional
 	Outputs OutputsSpec `json:"outputs,omitzero"`
 
-	// What deleting the workspace does to its resources: `Retain` (the default) or `Destroy`, through the environment's gate.
+	// What deleting the workspace does to its resources: `Retain` (the default) or `Destroy`, which waits for approval unless `requireApproval` is `Never`.
 	// +optional
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 

@@ -68,12 +68,22 @@ data:
   resource.customizations.actions.loam.dev_TerraformWorkspace: |
     discovery.lua: |
       local suspended = obj.spec.suspend == true
+      local destroys = obj.metadata.deletionTimestamp ~= nil and obj.spec.deletionPolicy == "Destroy"
       return {
+        keep = {disabled = not destroys, displayName = "Keep the resources", iconClass = "fa fa-fw fa-shield-alt"},
         reconcile = {disabled = suspended, iconClass = "fa fa-fw fa-redo"},
         suspend = {disabled = suspended, iconClass = "fa fa-fw fa-pause"},
         resume = {disabled = not suspended, iconClass = "fa fa-fw fa-play"},
       }
     definitions:
+      - name: keep
+        action.lua: |
+          if obj.metadata.deletionTimestamp == nil then
+            error("workspace " .. obj.metadata.name .. " is not being deleted, so there is no destroy to call off", 0)
+          end
+          obj.metadata.annotations = obj.metadata.annotations or {}
+          obj.metadata.annotations["loam.dev/keep-resources"] = "true"
+          return obj
       - name: reconcile
         action.lua: |
           obj.metadata.annotations = obj.metadata.annotations or {}

@@ -33,7 +33,7 @@ func stopCause(f facts) *v1alpha1.Failure {
 		return &v1alpha1.Failure{Reason: v1alpha1.ReasonSuperseded, Message: "the pull request no longer needs this plan"}
 	case in == nil || f.run.Spec.Operation.Maintains():
 		return nil
-	case f.run.Final() && (f.ws == nil || f.ws.Status.Destroy == nil):
+	case f.run.Final() && (f.ws == nil || f.ws.Status.Destroy == nil || f.ws.Kept()):
 		return &v1alpha1.Failure{Reason: v1alpha1.ReasonSuperseded, Message: calledOff}
 	case f.run.Final() || f.run.Status.Phase == v1alpha1.PhaseApplying:
 		return nil

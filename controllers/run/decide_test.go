@@ -47,6 +47,10 @@ func TestWhatBecomesOfAnApply(t *testing.T) {
 		{name: "a destroy that is called off is stopped", change: func(f *facts) {
 			f.run.Spec.Operation, f.run.Annotations = v1alpha1.OperationDestroy, map[string]string{v1alpha1.CauseAnnotation: "deleted"}
 		}, phase: v1alpha1.PhaseApplying, reason: v1alpha1.ReasonApplying, stops: true},
+		{name: "a destroy is stopped before the workspace's status knows that it is kept", change: func(f *facts) {
+			f.run.Spec.Operation, f.run.Annotations = v1alpha1.OperationDestroy, map[string]string{v1alpha1.CauseAnnotation: "deleted"}
+			f.ws.Status.Destroy, f.ws.Annotations = &v1alpha1.DestroyStatus{}, map[string]string{v1alpha1.KeepAnnotation: "true"}
+		}, phase: v1alpha1.PhaseApplying, reason: v1alpha1.ReasonApplying, stops: true},
 		{name: "a pod that never starts", change: unstarted, phase: v1alpha1.PhaseFailed, reason: problem.PodNotStarted},
 		{name: "a pod that had no gateway to reach", change: func(f *facts) {
 			unstarted(f)

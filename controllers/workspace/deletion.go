@@ -23,6 +23,9 @@ import (
 // deletionGrace lets the rest of a change arrive: the new half of a rename, or the deletion of a dependant.
 const deletionGrace = 3 * time.Second
 
+// uninstallPoll is how often a destroy that waits looks at the CRDs. Deleting one sends no event for a workspace that is deleted already.
+const uninstallPoll = 15 * time.Second
+
 // observeDeletion sets status.destroy, which is what lets a destroy run and what calls it off.
 func (r *Reconciler) observeDeletion(ctx context.Context, f facts) (_ facts, err error) {
 	status := &f.ws.Status
@@ -70,7 +73,7 @@ func (r *Reconciler) uninstalling(ctx context.Context) (bool, error) {
 func wantsDestroy(f facts) bool {
 	failure := destroyFailure(f)
 	givenAway := f.successor != nil || failure != nil && failure.Reason == string(problem.StateClaimed)
-	return f.ws.Spec.DeletionPolicy == v1alpha1.Destroy && f.ws.Status.LastAttempted != nil && !f.uninstalling && !givenAway
+	return f.ws.Spec.DeletionPolicy == v1alpha1.Destroy && !f.ws.Kept() && f.ws.Status.LastAttempted != nil && !f.uninstalling && !givenAway
 }
 
 func destroyFailure(f facts) *v1alpha1.FailedRun {
@@ -83,7 +86,7 @@ func destroyFailure(f facts) *v1alpha1.FailedRun {
 // decideDeletion lets every Job end first: it needs its inputs, and an apply must save its state.
 func decideDeletion(f facts) step {
 	if f.active != nil {
-		return step{summary: ofRun(f.active)}
+		return step{summary: ofRun(f.active), wake: f.now.Add(uninstallPoll)}
 	}
 	if live := findRun(f, func(run *v1alpha1.TerraformRun) bool { return run.Status.Phase.HasJob() }); live != nil {
 		return step{summary: working(v1alpha1.ReasonDeleting, "waiting for run %s to end", live.Name)}
@@ -95,6 +98,9 @@ func decideDeletion(f facts) step {
 	begins := f.ws.DeletionTimestamp.Add(deletionGrace)
 	if destroy == nil && len(f.dependants) > 0 && f.now.Before(begins) {
 		return step{summary: working(v1alpha1.ReasonDeleting, "seeing whether its dependants are deleted too"), wake: begins}
+	}
+	if until := watchedUntil(f); f.now.Before(until) {
+		return step{summary: working(v1alpha1.ReasonDeleting, "everything is destroyed"), wake: until}
 	}
 	if destroy == nil || destroy.Done {
 		return step{release: true}
@@ -108,9 +114,20 @@ func decideDeletion(f facts) step {
 	}
 	next := decideDestroy(f)
 	if next.summary.Health == conditions.Stalled || next.summary.Health == conditions.Retrying {
-		next.summary.Message += ". Mend the cause, or set spec.deletionPolicy to Retain to keep what is left"
+		next.summary.Message += fmt.Sprintf(". To keep what is left, run `loam keep %s`, or set spec.deletionPolicy to Retain", f.ws.Name)
 	}
 	return next.wakeBy(f.now.Add(f.ws.PollInterval()))
+}
+
+// watchedUntil gives whoever approved a destroy a moment to see it succeed, because the run goes with its workspace.
+func watchedUntil(f facts) time.Time {
+	approved := findRun(f, func(run *v1alpha1.TerraformRun) bool {
+		return run.Final() && f.ws.Status.LastAttempted.Is(run) && run.Status.Phase == v1alpha1.PhaseSucceeded && run.Status.Approval != nil
+	})
+	if approved == nil {
+		return time.Time{}
+	}
+	return approved.Status.FinishedAt.Add(deletionGrace)
 }
 
 // awaitDependants keeps a destroy back while anything stands on the workspace. A retained one stays while

@@ -22,6 +22,7 @@ func TestWhatADeletionDoes(t *testing.T) {
 	}{
 		{"Destroy destroys", func(*facts) {}, v1alpha1.OperationDestroy},
 		{"Retain is the default", func(f *facts) { f.ws.Spec.DeletionPolicy = "" }, releases},
+		{"somebody keeps the resources", func(f *facts) { f.ws.Annotations = map[string]string{v1alpha1.KeepAnnotation: "true"} }, releases},
 		{"nothing was ever applied", func(f *facts) { f.ws.Status.LastAttempted = nil }, releases},
 		{"the CRD is being removed", func(f *facts) { f.uninstalling = true }, releases},
 		{"it was renamed", func(f *facts) { f.successor = &v1alpha1.TerraformWorkspace{} }, releases},
@@ -46,4 +47,26 @@ func TestWhatADeletionDoes(t *testing.T) {
 			NewWithT(t).Expect(got).To(Equal(tc.want))
 		})
 	}
+}
+
+func TestADestroyThatWaitsKeepsLookingForAnUninstall(t *testing.T) {
+	f := applied()
+	f.ws.DeletionTimestamp, f.ws.Status.Destroy = new(metav1.NewTime(noon)), &v1alpha1.DestroyStatus{}
+	f.active = f.run("web-2", v1alpha1.PhaseAwaitingApproval)
+	NewWithT(t).Expect(decide(f).wait(f.now)).To(Equal(uninstallPoll))
+}
+
+func TestAnApprovedDestroyIsSeenToSucceed(t *testing.T) {
+	g := NewWithT(t)
+	f := applied()
+	f.ws.DeletionTimestamp = new(metav1.NewTime(noon))
+	run := f.run("web-2", v1alpha1.PhaseSucceeded)
+	run.Spec.Operation, run.Status.Approval = v1alpha1.OperationDestroy, &v1alpha1.Approval{}
+	f.end(run, true, nil)
+	f.runs = append(f.runs, *run)
+
+	next := decide(f)
+	g.Expect(next.release).To(BeFalse())
+	f.now = next.wake
+	g.Expect(decide(f).release).To(BeTrue())
 }

@@ -42,7 +42,7 @@ func needOf(f Facts) need {
 	plan, recorded := f.Run.Status.Plan, f.Run.Status.Inputs.State
 	own, floor := f.Workspace.Spec.RequireApproval, f.Environment.Spec.RequireApproval
 	n := need{
-		byWorkspace:   plan.Destroy > 0 && own != v1alpha1.ApproveNever && !f.Run.Final(), // deletionPolicy has asked for just that.
+		byWorkspace:   plan.Destroy > 0 && own != v1alpha1.ApproveNever,
 		byEnvironment: plan.Destroy > 0 && floor == v1alpha1.ApproveDestructive,
 	}
 	add := func(by *bool, holds bool, format string, args ...any) {
@@ -92,6 +92,9 @@ func (n need) explain(plan *v1alpha1.Plan) string {
 
 func (n need) advice(f Facts) string {
 	advice := fmt.Sprintf("Read ConfigMap %s, then set spec.approval on run %s", f.Run.Status.PlanConfigMap, f.Run.Name)
+	if elsewhere := f.Run.Reference().Namespace; elsewhere != "" {
+		advice += " in namespace " + elsewhere
+	}
 	if n.gitSuffices(f) {
 		advice += ", or spec.approvedPlan on the workspace"
 	}
@@ -101,6 +104,9 @@ func (n need) advice(f Facts) string {
 		advice += fmt.Sprintf(". spec.approvedPlan is not enough, because environment %s does not set approveInGit", f.Environment.Name)
 	default:
 		advice += fmt.Sprintf(". spec.approvedPlan names %s, which is another plan or a spent one", inGit)
+	}
+	if f.Run.Final() {
+		advice += fmt.Sprintf(". The workspace was deleted; to keep its resources instead, run `loam keep %s`, or annotate it with %s=true", f.Workspace.Name, v1alpha1.KeepAnnotation)
 	}
 	return advice
 }

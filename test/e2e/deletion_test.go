@@ -2,12 +2,14 @@ package e2e
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
@@ -20,6 +22,8 @@ var inForeground = client.PropagationPolicy(metav1.DeletePropagationForeground)
 func destroyedOnDeletion(s *spec) {
 	s.DeletionPolicy, s.RequireApproval = v1alpha1.Destroy, v1alpha1.ApproveNever
 }
+
+func destroyedOnApproval(s *spec) { s.DeletionPolicy = v1alpha1.Destroy }
 
 func retainedOnDeletion(s *spec) { s.DeletionPolicy = v1alpha1.Retain }
 
@@ -53,6 +57,63 @@ func TestDeletionKeepsOrDestroysWhatWasApplied(t *testing.T) {
 	kept.expectThingKept()
 	half.expectThingDestroyed()
 	w.Expect(unusable.marks()).To(BeEmpty())
+}
+
+func TestADestroyWaitsAndASuccessorFindsWhatWasKept(t *testing.T) {
+	t.Parallel()
+	for backend, like := range map[string]string{"embedded": "local", "S3": "dev"} {
+		t.Run(backend, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t, nil)
+			w.pushMarked(files{"app": ""})
+			inEnv := inEnvironment(w.environment("own", like))
+			ws := w.workspace("app", inEnv, destroyedOnApproval)
+			before := ws.waitReady().State
+
+			// One Application prunes the workspace, and another applies its manifest.
+			ws.beginDeletion(inForeground)
+			w.Expect(ws.waitPending(2, v1alpha1.ReasonAwaitingApproval).message).To(ContainSubstring("`loam keep app`"))
+			w.must(cluster.Patch(w.ctx, ws.object(), client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": {"application": "second"}}}`))))
+			w.Expect(w.loamAs(w.user("editor").flags(), "", "keep", "app")).To(And(HaveField("Code", 0), HaveField("Stderr", BeEmpty())))
+			ws.waitDeleted()
+
+			ws = w.workspace("app", inEnv, destroyedOnApproval)
+			found := ws.waitReady()
+			ws.expectNoChanges(found)
+			w.Expect(found.State).To(And(HaveField("Location", before.Location), HaveField("StateVersion", before.StateVersion)))
+			ws.expectThingKept()
+			w.Expect(w.loam("keep", "app")).To(failsSaying("is not being deleted"))
+
+			ws.beginDeletion()
+			ws.wait("its destroy's plan", func(s status) bool { return s.PendingPlan != nil })
+			w.Expect(w.loamAs(nil, "yes\n", "approve", "app")).To(And(HaveField("Code", 0), HaveField("Stderr", ContainSubstring("this is its destroy"))))
+			ws.waitDeleted()
+			ws.expectThingDestroyed()
+		})
+	}
+}
+
+func TestDestroysWaitOnWhenTheirNamespaceIsDeleted(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, nil)
+	w.pushMarked(files{"kept": "", "gone": ""})
+	kept, gone := w.workspace("kept", destroyedOnApproval), w.workspace("gone", destroyedOnApproval)
+	kept.waitReady()
+	gone.waitReady()
+	kept.beginDeletion()
+	kept.waitPending(2, v1alpha1.ReasonAwaitingApproval)
+
+	w.must(cluster.Delete(w.ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.namespace}}))
+	for _, ws := range []*workspace{kept, gone} {
+		ws.wait("a destroy that waits elsewhere", func(s status) bool { return strings.Contains(ready(s).Message, "in namespace "+runsNamespace) })
+		ws.expectThingKept()
+	}
+	w.exec(projectRoot, "kubectl", "annotate", "tfws", "kept", "--namespace", w.namespace, v1alpha1.KeepAnnotation+"=true")
+	w.loamOK("approve", "gone", "--plan", gone.status().PendingPlan.ID)
+	kept.waitDeleted()
+	gone.waitDeleted()
+	kept.expectThingKept()
+	gone.expectThingDestroyed()
 }
 
 func TestADeletionWaitsForTheApplyAndForTheEnvironmentsApproval(t *testing.T) {

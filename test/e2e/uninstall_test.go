@@ -13,8 +13,12 @@ import (
 // The file's name makes this the last serial test: the examples plan again afterwards, and demo_test.go waits for them.
 func TestDeletingTheCRDsDestroysNothingAndAReinstallFindsTheState(t *testing.T) {
 	w := newWorld(t, nil)
-	w.pushMarked(files{"app": ""})
+	w.pushMarked(files{"app": "", "waiting": ""})
+	waiting := w.workspace("waiting", destroyedOnApproval)
 	before := w.workspace("app", destroyedOnDeletion).waitReady()
+	waiting.waitReady()
+	waiting.beginDeletion()
+	waiting.waitPending(2, v1alpha1.ReasonAwaitingApproval)
 
 	w.reinstall()
 
@@ -23,6 +27,7 @@ func TestDeletingTheCRDsDestroysNothingAndAReinstallFindsTheState(t *testing.T) 
 	w.Expect(ws.waitReady().State.StateVersion).To(Equal(before.State.StateVersion))
 	w.Expect(ws.run(1).waitPhase(v1alpha1.PhaseSucceeded).Plan.HasChanges).To(BeFalse())
 	ws.expectThingKept()
+	waiting.expectThingKept()
 }
 
 // reinstall deletes the CRDs while the manager runs, and brings them back with the demo's environments and examples.

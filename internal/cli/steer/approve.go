@@ -70,6 +70,9 @@ func review(ctx context.Context, s *session.Session, r *run) error {
 	plan, inputs := r.Status.Plan, r.Status.Inputs
 	// These counts are the gate's own, whatever the text says or leaves out.
 	s.Note("\nRun %s, at commit %.12s: %d to add, %d to change, %d to destroy.", r.Name, inputs.Commit, plan.Add, plan.Change, plan.Destroy)
+	if r.Final() {
+		s.Note("The workspace was deleted, and this is its destroy. `loam keep %s` keeps the resources instead.", r.Spec.Workspace)
+	}
 	if !r.Automatic() {
 		s.Note("It is a one-off %s that somebody asked for.", r.Spec.Operation)
 	}

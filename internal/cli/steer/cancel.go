@@ -37,6 +37,9 @@ func newCancel(s *session.Session) *cobra.Command {
 			s.Say("Run %s ended first, as %s.", r.Name, r.Status.Phase)
 			return session.Failure(r)
 		}
+		if r.Final() {
+			s.Note("The workspace stays until it is destroyed, or until `loam keep %s` lets it go with its resources kept.", ws.Name)
+		}
 		s.Say("Cancelled run %s. `loam reconcile %s` makes a new plan.", r.Name, ws.Name)
 		return nil
 	})

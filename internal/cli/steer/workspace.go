@@ -65,7 +65,9 @@ func edit(ctx context.Context, s *session.Session, ws *workspace, change func())
 	if err != nil {
 		return err
 	}
-	patch := client.MergeFrom(ws.DeepCopy())
+	// This puts the UID into the patch, so that a later workspace of the same name refuses it.
+	before := ws.DeepCopy()
+	before.UID = ""
 	change()
-	return c.Patch(ctx, ws, patch)
+	return c.Patch(ctx, ws, client.MergeFrom(before))
 }
