@@ -46,7 +46,7 @@ type WorkspaceStatus struct {
 	// +optional
 	RunNumber int64 `json:"runNumber,omitempty"`
 
-	// The last run that applied its inputs, or found nothing to change.
+	// The last run that applied the whole of its inputs, or found nothing to change in the workspace's own.
 	// +optional
 	LastApplied *AppliedRun `json:"lastApplied,omitempty"`
 
@@ -57,6 +57,10 @@ type WorkspaceStatus struct {
 	// The last failure, until a run succeeds.
 	// +optional
 	LastFailure *FailedRun `json:"lastFailure,omitempty"`
+
+	// The last apply that stopped partway, until an apply succeeds. Ready's message repeats it meanwhile.
+	// +optional
+	FailedApply *FailedApply `json:"failedApply,omitempty"`
 
 	// The plan that waits.
 	// +optional
@@ -110,6 +114,9 @@ type AppliedRun struct {
 	// Whether the commit is a pull request's, which the workspace's branch does not have.
 	// +optional
 	Unmerged bool `json:"unmerged,omitempty"`
+	// Whether the commit is that of a one-off run's `ref`, in place of the workspace's own.
+	// +optional
+	OtherRef bool `json:"otherRef,omitempty"`
 	// The fingerprint of the inputs.
 	Fingerprint string `json:"fingerprint"`
 	// When the run ended.

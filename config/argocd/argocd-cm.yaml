@@ -35,9 +35,6 @@ data:
       return health("Progressing", "Retrying after " .. message)
     end
     if is("Reconciling", "True") then
-      if status.lastFailure ~= nil then
-        message = message .. ". The last failure was " .. cause(status.lastFailure)
-      end
       return health("Progressing", message)
     end
     if not is("Ready", "True") then

@@ -38,30 +38,21 @@ func absorb(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 		return
 	}
 	absorbState(status, run)
+	absorbFailedApply(status, run)
 	orderEnded := absorbHeld(status.Hold, run)
 	if run.Spec.Partial() {
-		absorbPartial(status, run)
+		absorbPartial(ws, run)
 		return
 	}
 	absorbApproval(status, run)
 	correction := run.Spec.Operation == v1alpha1.OperationCorrect
 	switch {
 	case run.Applied():
-		in := run.Status.Inputs
-		status.LastFailure, status.State.Edited = nil, false
-		status.LastApplied = &v1alpha1.AppliedRun{
-			RunReference: run.Reference(), Commit: in.Commit, Unmerged: in.HeldBy != nil, Fingerprint: in.Fingerprint, Time: *run.Status.FinishedAt,
-			Engine: strings.TrimSpace(fmt.Sprint(in.Engine.Name, " ", run.Status.Job.Report.EngineVersion)),
-		}
-		if correction {
-			drift.Corrected(ws)
-		} else {
-			status.Drift = v1alpha1.DriftStatus{Checks: status.Drift.Checks, CheckedAt: status.Drift.CheckedAt}
-		}
+		absorbApplied(ws, run)
 	case orderEnded && !mayHaveChangedSomething(run):
 		// The pull request tells of it, and the workspace is as it was.
 	case run.Final() && run.Status.Phase == v1alpha1.PhaseSucceeded:
-		status.LastFailure, status.Destroy = nil, &v1alpha1.DestroyStatus{Done: true}
+		status.LastFailure, status.FailedApply, status.Destroy = nil, nil, &v1alpha1.DestroyStatus{Done: true}
 	case run.Final() && run.Status.Failure != nil:
 		status.LastFailure = failedRun(status, run)
 	case run.Status.Failure == nil:
@@ -80,10 +71,31 @@ func absorb(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 	}
 }
 
+// absorbApplied records the run as the one whose code and values the infrastructure has.
+func absorbApplied(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
+	status, in := &ws.Status, run.Status.Inputs
+	status.LastFailure, status.FailedApply, status.State.Edited = nil, nil, false
+	status.LastApplied = &v1alpha1.AppliedRun{
+		RunReference: run.Reference(), Commit: in.Commit, Unmerged: in.HeldBy != nil, OtherRef: run.Spec.Ref != nil,
+		Fingerprint: in.Fingerprint, Time: *run.Status.FinishedAt,
+		Engine: strings.TrimSpace(fmt.Sprint(in.Engine.Name, " ", run.Status.Job.Report.EngineVersion)),
+	}
+	if run.Spec.Operation == v1alpha1.OperationCorrect {
+		drift.Corrected(ws)
+	} else {
+		status.Drift = v1alpha1.DriftStatus{Checks: status.Drift.Checks, CheckedAt: status.Drift.CheckedAt}
+	}
+}
+
 // absorbPartial leaves the run's own fate to the person who made it. If it changed anything, the workspace's inputs get a fresh try.
-func absorbPartial(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
-	if mayHaveChangedSomething(run) {
-		status.LastFailure, status.StandingApproval = nil, nil
+func absorbPartial(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
+	if !mayHaveChangedSomething(run) {
+		return
+	}
+	ws.Status.LastFailure, ws.Status.StandingApproval = nil, nil
+	wholeOfAnotherRef := run.Spec.Operation == v1alpha1.OperationApply && !run.Spec.Limited()
+	if wholeOfAnotherRef && run.Status.Phase == v1alpha1.PhaseSucceeded {
+		absorbApplied(ws, run)
 	}
 }
 

@@ -68,7 +68,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorksp
 	if err := r.act(ctx, f, &step); err != nil {
 		return kube.Result(0, err)
 	}
-	return kube.Result(step.wait(f.now), client.IgnoreNotFound(r.report(ctx, f, before, step.summary)))
+	return kube.Result(step.wait(f.now), client.IgnoreNotFound(r.report(ctx, f, before, recallFailure(f, step.summary))))
 }
 
 func (r *Reconciler) report(ctx context.Context, f facts, before *v1alpha1.WorkspaceStatus, summary conditions.Summary) error {

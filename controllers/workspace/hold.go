@@ -139,10 +139,10 @@ func decideHeld(f facts, failure *v1alpha1.FailedRun) (step, bool) {
 		"a run is due, but %s holds the workspace; comment `loam apply` or `loam unlock` there, or merge or close it", hold.PullRequest)}}, true
 }
 
-// noteMerge names the branch's commit as the applied one, once it has the inputs that a pull request applied.
+// noteMerge names the branch's commit as the applied one, once it has the inputs that a pull request or another ref applied.
 func noteMerge(f facts) {
-	if applied := f.ws.Status.LastApplied; applied != nil && applied.Unmerged && f.ws.Status.Hold == nil && f.inputs != nil && f.ws.UpToDate() {
-		applied.Commit, applied.Unmerged = f.inputs.Commit, false
+	if applied := f.ws.Status.LastApplied; applied != nil && (applied.Unmerged || applied.OtherRef) && f.ws.Status.Hold == nil && f.inputs != nil && f.ws.UpToDate() {
+		applied.Commit, applied.Unmerged, applied.OtherRef = f.inputs.Commit, false, false
 	}
 }
 

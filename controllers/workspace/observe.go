@@ -40,6 +40,8 @@ type facts struct {
 	upstreamErr error
 	// promotesAt is when a commit will have soaked.
 	promotesAt time.Time
+	// promotionErr says why no commit will be promoted any more.
+	promotionErr error
 	// dependants are those that a deleted workspace must outlive, and cycleErr names a cycle among them.
 	dependants []v1alpha1.TerraformWorkspace
 	cycleErr   error
@@ -76,7 +78,7 @@ func (r *Reconciler) observe(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 		return f, err
 	}
 	if f.inputsErr == nil {
-		f.promotesAt, f.inputsErr = r.promote(ctx, f)
+		f.inputsErr = r.promote(ctx, &f)
 	}
 	if f.inputsErr == nil {
 		f.inputs, f.inputsErr = r.resolve(ctx, f)

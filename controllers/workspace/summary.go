@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -21,8 +22,8 @@ func failed(failure *v1alpha1.FailedRun) step {
 }
 
 func settled(f facts) conditions.Summary {
-	if f.outputsErr != nil {
-		return conditions.OfError(f.outputsErr)
+	if err := cmp.Or(f.outputsErr, f.promotionErr); err != nil {
+		return conditions.OfError(err)
 	}
 	applied := f.ws.Status.LastApplied
 	message := fmt.Sprintf("commit %.12s is applied, by run %s", applied.Commit, applied.Run)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/loam-operator/loam/internal/giturl"
-	"github.com/loam-operator/loam/internal/graph"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -30,37 +28,4 @@ func (r *Reconciler) observeUpstreams(ctx context.Context, f *facts) {
 			f.inputsErr = err
 		}
 	}
-}
-
-// promote moves status.source.promoted on when the other workspace has proven a commit, and otherwise says when it will have.
-// The last proven commit stays for as long as no newer one is.
-func (r *Reconciler) promote(ctx context.Context, f facts) (time.Time, error) {
-	from, recorded := f.ws.Spec.Source.Ref.PromoteFrom, &f.ws.Status.Source
-	if from == nil || recorded.PromotedFrom != from.From(f.ws.Namespace).String() {
-		recorded.Promoted, recorded.PromotedFrom = "", ""
-	}
-	if from == nil {
-		return time.Time{}, nil
-	}
-	key := from.From(f.ws.Namespace)
-	upstream, err := r.Resolver.Upstream(ctx, f.ws, key)
-	switch {
-	case recorded.Promoted != "" && problem.Is(err, problem.DependencyNotReady):
-		return time.Time{}, nil
-	case err != nil:
-		return time.Time{}, err
-	case upstream.UID == f.ws.UID || giturl.Identity(upstream.Spec.Source.URL) != giturl.Identity(f.ws.Spec.Source.URL):
-		return time.Time{}, problem.New(problem.InvalidSource, "ref.promoteFrom must name another workspace of the same repository, which %s is not", key)
-	}
-	commit, at := graph.Proven(upstream, from.SoakTime())
-	switch {
-	case commit != "" && !f.now.Before(at):
-		recorded.Promoted, recorded.PromotedFrom = commit, key.String()
-		return time.Time{}, nil
-	case recorded.Promoted != "":
-		return at, nil
-	case commit == "":
-		return at, problem.Retry(problem.AwaitingPromotion, "waiting for workspace %s to be Ready and without drift", key)
-	}
-	return at, problem.Retry(problem.AwaitingPromotion, "commit %.12s soaks in workspace %s until %s", commit, key, at.UTC().Format(time.RFC3339))
 }

@@ -77,9 +77,13 @@ func (f *Failure) Problem(site Site) *problem.Problem {
 	what := f.Command + " failed: " + f.Describe(site)
 	for _, d := range f.Diagnostics {
 		text := d.text()
-		switch {
+		switch program := d.missingProgram(); {
 		case f.Command == "apply" && stalePlan.MatchString(text):
 			return problem.Retry(problem.PlanStale, "the plan no longer fits, and nothing was applied: %s. A new plan is needed.", f.Describe(site))
+		case program != "":
+			// The remedy comes first, because a long output is clipped.
+			return problem.Retry(site.Reason, "%s failed: %s was not found. Set the environment's runner.image to an image that has it, or correct the command. The error: %s",
+				f.Command, program, f.Describe(site))
 		case badChecksum.MatchString(text):
 			return site.ChecksumProblem(what)
 		case badEngine.MatchString(d.Summary):

@@ -165,11 +165,11 @@ func (g Graph) Dependants(ctx context.Context, ws *workspace) ([]v1alpha1.Terraf
 	}), err
 }
 
-// Proven is the commit that upstream has applied, and when it will have been healthy for the soak. The commit is empty while it is not healthy, or not merged.
+// Proven is the commit that upstream has applied, and when it will have been healthy for the soak. The commit is empty while it is not healthy, or not from its own ref.
 func Proven(upstream *workspace, soak time.Duration) (commit string, at time.Time) {
 	status := upstream.Status
 	ready, drifted := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady), meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionDrifted)
-	if conditions.Read(status.Conditions).Health != conditions.Ready || meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionDrifted) || kube.Deleting(upstream) || status.LastApplied.Unmerged {
+	if conditions.Read(status.Conditions).Health != conditions.Ready || meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionDrifted) || kube.Deleting(upstream) || status.LastApplied.Unmerged || status.LastApplied.OtherRef {
 		return "", time.Time{}
 	}
 	since := []time.Time{status.LastApplied.Time.Time, ready.LastTransitionTime.Time}

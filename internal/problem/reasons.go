@@ -50,9 +50,10 @@ var (
 
 // Other workspaces.
 var (
-	DependencyNotReady = define("DependencyNotReady")
-	DependencyCycle    = define("DependencyCycle")
-	AwaitingPromotion  = define("AwaitingPromotion")
+	DependencyNotReady  = define("DependencyNotReady")
+	DependencyCycle     = define("DependencyCycle")
+	AwaitingPromotion   = define("AwaitingPromotion")
+	PromotionSourceGone = define("PromotionSourceGone")
 )
 
 // Runs.

@@ -111,7 +111,7 @@ func TestOneOffOnAnotherRefIsAppliedThenUndone(t *testing.T) {
 	own := w.repo.head()
 	ws := w.workspace("app")
 	w.repo.git("switch", "--quiet", "--create", "topic")
-	w.repo.push(files{"app/main.tf": storing(`"topic"`) + replacing("extra", "1")})
+	other := w.repo.push(files{"app/main.tf": storing(`"topic"`) + replacing("extra", "1")})
 	w.repo.git("push", "--quiet", "origin", "HEAD:refs/tags/try")
 	ws.waitReady()
 
@@ -120,8 +120,13 @@ func TestOneOffOnAnotherRefIsAppliedThenUndone(t *testing.T) {
 	applied := w.loamAs(nil, "yes\n", "apply", "app", "--ref", "try")
 	w.Expect(applied).To(And(HaveField("Code", 0), HaveField("Stderr", ContainSubstring("own inputs again"))))
 	w.golden("oneoff-apply-ref", lastLineOf(applied.Stdout))
-	w.Expect(ws.waitPending(2, v1alpha1.ReasonAwaitingApproval).message).To(ContainSubstring("terraform_data.extra would be deleted"))
-	w.Expect(ws.status().LastApplied.Commit).To(Equal(own))
+	back := ws.waitPending(2, v1alpha1.ReasonAwaitingApproval)
+	w.Expect(back.message).To(ContainSubstring("terraform_data.extra would be deleted"))
+	w.Expect(ws.status().LastApplied).To(And(HaveField("Commit", other), HaveField("OtherRef", true)))
+	w.Expect(ws.outputs()).To(Equal(data{"value": "topic"}))
+
+	w.must(back.approve(w.user("approver"), back.id))
+	w.Expect(ws.waitApplied(own).LastApplied.OtherRef).To(BeFalse())
 	w.Expect(ws.outputs()).To(Equal(data{"value": "main"}))
 
 	w.editEnvironment(w.local, func(e *envSpec) { e.Allow.Refs = []string{"main"} })

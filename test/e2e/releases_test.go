@@ -71,4 +71,16 @@ func TestProdGetsOnlyWhatDevHasProvenAndThroughItsOwnGate(t *testing.T) {
 	w.Expect(promoted.Inputs.Commit).To(Equal(mended))
 	w.Expect(promoted.StartedAt.Time).To(BeTemporally(">=", proven))
 	w.Expect(prod.outputs()).To(Equal(data{"value": "one"}))
+
+	// The plan that waits outlives its source, but the workspace does not turn Ready.
+	plan = prod.waitPending(2, v1alpha1.ReasonAwaitingApproval)
+	kept := dev.object().Spec
+	dev.delete()
+	w.loamOK("approve", "prod", "--plan", plan.id)
+	orphaned := prod.waitReason(problem.PromotionSourceGone)
+	w.Expect(stalled(orphaned)).To(BeTrue())
+	w.Expect(orphaned.LastApplied.Commit).To(Equal(mended))
+
+	w.workspace("dev", func(s *spec) { *s = kept })
+	prod.waitApplied(mended)
 }

@@ -27,13 +27,19 @@ status:
     status: "True"
     type: SourceReady
   - lastTransitionTime: "2027-01-02T14:28:21Z"
-    message: 'run app-2: planning commit b99c372681a9'
+    message: 'run app-2: planning commit b99c372681a9. The last failure was ApplyFailed:
+      run app-1: apply failed: app/main.tf:2: terraform_data.script: local-exec provisioner
+      error: Error running command ''set -eu exit 1 '': exit status 1. Output:. The
+      run''s log has the rest; remove the cause if it does not pass by itself.'
     observedGeneration: 1
     reason: Planning
     status: "False"
     type: Ready
   - lastTransitionTime: "2027-01-02T14:28:21Z"
-    message: 'run app-2: planning commit b99c372681a9'
+    message: 'run app-2: planning commit b99c372681a9. The last failure was ApplyFailed:
+      run app-1: apply failed: app/main.tf:2: terraform_data.script: local-exec provisioner
+      error: Error running command ''set -eu exit 1 '': exit status 1. Output:. The
+      run''s log has the rest; remove the cause if it does not pass by itself.'
     observedGeneration: 1
     reason: Planning
     status: "True"

@@ -618,12 +618,12 @@ spec:
                     description: The pod's affinity.
                     properties:
                       nodeAffinity:
-                        description: Describes node affinity scheduling rules for
-                          the pod.
+                        description: nodeAffinity describes node affinity scheduling
+                          rules for the pod.
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             description: |-
-                              The scheduler will prefer to schedule pods to nodes that satisfy
+                              preferredDuringSchedulingIgnoredDuringExecution specifies that the scheduler will prefer to schedule pods to nodes that satisfy
                               the affinity expressions specified by this field, but it may choose
                               a node that violates one or more of the expressions. The node that is
                               most preferred is the one with the greatest sum of weights, i.e.
@@ -638,29 +638,29 @@ spec:
                                 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).
                               properties:
                                 preference:
-                                  description: A node selector term, associated with
-                                    the corresponding weight.
+                                  description: preference is a node selector term,
+                                    associated with the corresponding weight.
                                   properties:
                                     matchExpressions:
-                                      description: A list of node selector requirements
-                                        by node's labels.
+                                      description: matchExpressions is a list of node
+                                        selector requirements by node's labels.
                                       items:
                                         description: |-
                                           A node selector requirement is a selector that contains values, a key, and an operator
                                           that relates the key and values.
                                         properties:
                                           key:
-                                            description: The label key that the selector
-                                              applies to.
+                                            description: key is the label key that
+                                              the selector applies to.
                                             type: string
                                           operator:
                                             description: |-
-                                              Represents a key's relationship to a set of values.
+                                              operator represents a key's relationship to a set of values.
                                               Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt.
                                             type: string
                                           values:
                                             description: |-
-                                              An array of string values. If the operator is In or NotIn,
+                                              values is an array of string values. If the operator is In or NotIn,
                                               the values array must be non-empty. If the operator is Exists or DoesNotExist,
                                               the values array must be empty. If the operator is Gt or Lt, the values
                                               array must have a single element, which will be interpreted as an integer.
@@ -676,25 +676,25 @@ spec:
                                       type: array
                                       x-kubernetes-list-type: atomic
                                     matchFields:
-                                      description: A list of node selector requirements
-                                        by node's fields.
+                                      description: matchFields is a list of node selector
+                                        requirements by node's fields.
                                       items:
                                         description: |-
                                           A node selector requirement is a selector that contains values, a key, and an operator
                                           that relates the key and values.
                                         properties:
                                           key:
-                                            description: The label key that the selector
-                                              applies to.
+                                            description: key is the label key that
+                                              the selector applies to.
                                             type: string
                                           operator:
                                             description: |-
-                                              Represents a key's relationship to a set of values.
+                                              operator represents a key's relationship to a set of values.
                                               Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt.
                                             type: string
                                           values:
                                             description: |-
-                                              An array of string values. If the operator is In or NotIn,
+                                              values is an array of string values. If the operator is In or NotIn,
                                               the values array must be non-empty. If the operator is Exists or DoesNotExist,
                                               the values array must be empty. If the operator is Gt or Lt, the values
                                               array must have a single element, which will be interpreted as an integer.
@@ -712,8 +712,9 @@ spec:
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 weight:
-                                  description: Weight associated with matching the
-                                    corresponding nodeSelectorTerm, in the range 1-100.
+                                  description: weight is the weight associated with
+                                    matching the corresponding nodeSelectorTerm, in
+                                    the range 1-100.
                                   format: int32
                                   type: integer
                               required:
@@ -724,15 +725,16 @@ spec:
                             x-kubernetes-list-type: atomic
                           requiredDuringSchedulingIgnoredDuringExecution:
                             description: |-
-                              If the affinity requirements specified by this field are not met at
+                              requiredDuringSchedulingIgnoredDuringExecution specifies that if the affinity requirements specified by this field are not met at
                               scheduling time, the pod will not be scheduled onto the node.
                               If the affinity requirements specified by this field cease to be met
                               at some point during pod execution (e.g. due to an update), the system
                               may or may not try to eventually evict the pod from its node.
                             properties:
                               nodeSelectorTerms:
-                                description: Required. A list of node selector terms.
-                                  The terms are ORed.
+                                description: |-
+                                  nodeSelectorTerms is a list of node selector terms. The terms are ORed.
+                                  Required. A list of node selector terms. The terms are ORed.
                                 items:
                                   description: |-
                                     A null or empty node selector term matches no objects. The requirements of
@@ -740,25 +742,25 @@ spec:
                                     The TopologySelectorTerm type implements a subset of the NodeSelectorTerm.
                                   properties:
                                     matchExpressions:
-                                      description: A list of node selector requirements
-                                        by node's labels.
+                                      description: matchExpressions is a list of node
+                                        selector requirements by node's labels.
                                       items:
                                         description: |-
                                           A node selector requirement is a selector that contains values, a key, and an operator
                                           that relates the key and values.
                                         properties:
                                           key:
-                                            description: The label key that the selector
-                                              applies to.
+                                            description: key is the label key that
+                                              the selector applies to.
                                             type: string
                                           operator:
                                             description: |-
-                                              Represents a key's relationship to a set of values.
+                                              operator represents a key's relationship to a set of values.
                                               Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt.
                                             type: string
                                           values:
                                             description: |-
-                                              An array of string values. If the operator is In or NotIn,
+                                              values is an array of string values. If the operator is In or NotIn,
                                               the values array must be non-empty. If the operator is Exists or DoesNotExist,
                                               the values array must be empty. If the operator is Gt or Lt, the values
                                               array must have a single element, which will be interpreted as an integer.
@@ -774,25 +776,25 @@ spec:
                                       type: array
                                       x-kubernetes-list-type: atomic
                                     matchFields:
-                                      description: A list of node selector requirements
-                                        by node's fields.
+                                      description: matchFields is a list of node selector
+                                        requirements by node's fields.
                                       items:
                                         description: |-
                                           A node selector requirement is a selector that contains values, a key, and an operator
                                           that relates the key and values.
                                         properties:
                                           key:
-                                            description: The label key that the selector
-                                              applies to.
+                                            description: key is the label key that
+                                              the selector applies to.
                                             type: string
                                           operator:
                                             description: |-
-                                              Represents a key's relationship to a set of values.
+                                              operator represents a key's relationship to a set of values.
                                               Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt.
                                             type: string
                                           values:
                                             description: |-
-                                              An array of string values. If the operator is In or NotIn,
+                                              values is an array of string values. If the operator is In or NotIn,
                                               the values array must be non-empty. If the operator is Exists or DoesNotExist,
                                               the values array must be empty. If the operator is Gt or Lt, the values
                                               array must have a single element, which will be interpreted as an integer.
@@ -817,13 +819,13 @@ spec:
                             x-kubernetes-map-type: atomic
                         type: object
                       podAffinity:
-                        description: Describes pod affinity scheduling rules (e.g.
-                          co-locate this pod in the same node, zone, etc. as some
-                          other pod(s)).
+                        description: podAffinity describes pod affinity scheduling
+                          rules (e.g. co-locate this pod in the same node, zone, etc.
+                          as some other pod(s)).
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             description: |-
-                              The scheduler will prefer to schedule pods to nodes that satisfy
+                              preferredDuringSchedulingIgnoredDuringExecution specifies that the scheduler will prefer to schedule pods to nodes that satisfy
                               the affinity expressions specified by this field, but it may choose
                               a node that violates one or more of the expressions. The node that is
                               most preferred is the one with the greatest sum of weights, i.e.
@@ -838,12 +840,12 @@ spec:
                                 node(s)
                               properties:
                                 podAffinityTerm:
-                                  description: Required. A pod affinity term, associated
-                                    with the corresponding weight.
+                                  description: podAffinityTerm is a pod affinity term,
+                                    associated with the corresponding weight. required.
                                   properties:
                                     labelSelector:
                                       description: |-
-                                        A label query over a set of resources, in this case pods.
+                                        labelSelector is a label query over a set of resources, in this case pods.
                                         If it's null, this PodAffinityTerm matches with no Pods.
                                       properties:
                                         matchExpressions:
@@ -892,7 +894,7 @@ spec:
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       description: |-
-                                        MatchLabelKeys is a set of pod label keys to select which pods will
+                                        matchLabelKeys is a set of pod label keys to select which pods will
                                         be taken into consideration. The keys are used to lookup values from the
                                         incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
                                         to select the group of existing pods which pods will be taken into consideration
@@ -906,7 +908,7 @@ spec:
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       description: |-
-                                        MismatchLabelKeys is a set of pod label keys to select which pods will
+                                        mismatchLabelKeys is a set of pod label keys to select which pods will
                                         be taken into consideration. The keys are used to lookup values from the
                                         incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
                                         to select the group of existing pods which pods will be taken into consideration
@@ -920,7 +922,7 @@ spec:
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       description: |-
-                                        A label query over the set of namespaces that the term applies to.
+                                        namespaceSelector is a label query over the set of namespaces that the term applies to.
                                         The term is applied to the union of the namespaces selected by this field
                                         and the ones listed in the namespaces field.
                                         null selector and null or empty namespaces list means "this pod's namespace".
@@ -982,6 +984,7 @@ spec:
                                       x-kubernetes-list-type: atomic
                                     topologyKey:
                                       description: |-
+                                        topologyKey is the key of the node label that the system uses to denote such a topology domain.
                                         This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
                                         the labelSelector in the specified namespaces, where co-located is defined as running on a node
                                         whose value of the label with key topologyKey matches that of any node on which any of the
@@ -1005,7 +1008,7 @@ spec:
                             x-kubernetes-list-type: atomic
                           requiredDuringSchedulingIgnoredDuringExecution:
                             description: |-
-                              If the affinity requirements specified by this field are not met at
+                              requiredDuringSchedulingIgnoredDuringExecution specifies that if the affinity requirements specified by this field are not met at
                               scheduling time, the pod will not be scheduled onto the node.
                               If the affinity requirements specified by this field cease to be met
                               at some point during pod execution (e.g. due to a pod label update), the
@@ -1023,7 +1026,7 @@ spec:
                               properties:
                                 labelSelector:
                                   description: |-
-                                    A label query over a set of resources, in this case pods.
+                                    labelSelector is a label query over a set of resources, in this case pods.
                                     If it's null, this PodAffinityTerm matches with no Pods.
                                   properties:
                                     matchExpressions:
@@ -1072,7 +1075,7 @@ spec:
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: |-
-                                    MatchLabelKeys is a set of pod label keys to select which pods will
+                                    matchLabelKeys is a set of pod label keys to select which pods will
                                     be taken into consideration. The keys are used to lookup values from the
                                     incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
                                     to select the group of existing pods which pods will be taken into consideration
@@ -1086,7 +1089,7 @@ spec:
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: |-
-                                    MismatchLabelKeys is a set of pod label keys to select which pods will
+                                    mismatchLabelKeys is a set of pod label keys to select which pods will
                                     be taken into consideration. The keys are used to lookup values from the
                                     incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
                                     to select the group of existing pods which pods will be taken into consideration
@@ -1100,7 +1103,7 @@ spec:
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: |-
-                                    A label query over the set of namespaces that the term applies to.
+                                    namespaceSelector is a label query over the set of namespaces that the term applies to.
                                     The term is applied to the union of the namespaces selected by this field
                                     and the ones listed in the namespaces field.
                                     null selector and null or empty namespaces list means "this pod's namespace".
@@ -1162,6 +1165,7 @@ spec:
                                   x-kubernetes-list-type: atomic
                                 topologyKey:
                                   description: |-
+                                    topologyKey is the key of the node label that the system uses to denote such a topology domain.
                                     This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
                                     the labelSelector in the specified namespaces, where co-located is defined as running on a node
                                     whose value of the label with key topologyKey matches that of any node on which any of the
@@ -1175,13 +1179,13 @@ spec:
                             x-kubernetes-list-type: atomic
                         type: object
                       podAntiAffinity:
-                        description: Describes pod anti-affinity scheduling rules
-                          (e.g. avoid putting this pod in the same node, zone, etc.
-                          as some other pod(s)).
+                        description: podAntiAffinity describes pod anti-affinity scheduling
+                          rules (e.g. avoid putting this pod in the same node, zone,
+                          etc. as some other pod(s)).
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             description: |-
-                              The scheduler will prefer to schedule pods to nodes that satisfy
+                              preferredDuringSchedulingIgnoredDuringExecution specifies that the scheduler will prefer to schedule pods to nodes that satisfy
                               the anti-affinity expressions specified by this field, but it may choose
                               a node that violates one or more of the expressions. The node that is
                               most preferred is the one with the greatest sum of weights, i.e.
@@ -1196,12 +1200,12 @@ spec:
                                 node(s)
                               properties:
                                 podAffinityTerm:
-                                  description: Required. A pod affinity term, associated
-                                    with the corresponding weight.
+                                  description: podAffinityTerm is a pod affinity term,
+                                    associated with the corresponding weight. required.
                                   properties:
                                     labelSelector:
                                       description: |-
-                                        A label query over a set of resources, in this case pods.
+                                        labelSelector is a label query over a set of resources, in this case pods.
                                         If it's null, this PodAffinityTerm matches with no Pods.
                                       properties:
                                         matchExpressions:
@@ -1250,7 +1254,7 @@ spec:
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       description: |-
-                                        MatchLabelKeys is a set of pod label keys to select which pods will
+                                        matchLabelKeys is a set of pod label keys to select which pods will
                                         be taken into consideration. The keys are used to lookup values from the
                                         incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
                                         to select the group of existing pods which pods will be taken into consideration
@@ -1264,7 +1268,7 @@ spec:
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       description: |-
-                                        MismatchLabelKeys is a set of pod label keys to select which pods will
+                                        mismatchLabelKeys is a set of pod label keys to select which pods will
                                         be taken into consideration. The keys are used to lookup values from the
                                         incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
                                         to select the group of existing pods which pods will be taken into consideration
@@ -1278,7 +1282,7 @@ spec:
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       description: |-
-                                        A label query over the set of namespaces that the term applies to.
+                                        namespaceSelector is a label query over the set of namespaces that the term applies to.
                                         The term is applied to the union of the namespaces selected by this field
                                         and the ones listed in the namespaces field.
                                         null selector and null or empty namespaces list means "this pod's namespace".
@@ -1340,6 +1344,7 @@ spec:
                                       x-kubernetes-list-type: atomic
                                     topologyKey:
                                       description: |-
+                                        topologyKey is the key of the node label that the system uses to denote such a topology domain.
                                         This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
                                         the labelSelector in the specified namespaces, where co-located is defined as running on a node
                                         whose value of the label with key topologyKey matches that of any node on which any of the
@@ -1363,7 +1368,7 @@ spec:
                             x-kubernetes-list-type: atomic
                           requiredDuringSchedulingIgnoredDuringExecution:
                             description: |-
-                              If the anti-affinity requirements specified by this field are not met at
+                              requiredDuringSchedulingIgnoredDuringExecution specifies that if the anti-affinity requirements specified by this field are not met at
                               scheduling time, the pod will not be scheduled onto the node.
                               If the anti-affinity requirements specified by this field cease to be met
                               at some point during pod execution (e.g. due to a pod label update), the
@@ -1381,7 +1386,7 @@ spec:
                               properties:
                                 labelSelector:
                                   description: |-
-                                    A label query over a set of resources, in this case pods.
+                                    labelSelector is a label query over a set of resources, in this case pods.
                                     If it's null, this PodAffinityTerm matches with no Pods.
                                   properties:
                                     matchExpressions:
@@ -1430,7 +1435,7 @@ spec:
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: |-
-                                    MatchLabelKeys is a set of pod label keys to select which pods will
+                                    matchLabelKeys is a set of pod label keys to select which pods will
                                     be taken into consideration. The keys are used to lookup values from the
                                     incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
                                     to select the group of existing pods which pods will be taken into consideration
@@ -1444,7 +1449,7 @@ spec:
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: |-
-                                    MismatchLabelKeys is a set of pod label keys to select which pods will
+                                    mismatchLabelKeys is a set of pod label keys to select which pods will
                                     be taken into consideration. The keys are used to lookup values from the
                                     incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
                                     to select the group of existing pods which pods will be taken into consideration
@@ -1458,7 +1463,7 @@ spec:
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: |-
-                                    A label query over the set of namespaces that the term applies to.
+                                    namespaceSelector is a label query over the set of namespaces that the term applies to.
                                     The term is applied to the union of the namespaces selected by this field
                                     and the ones listed in the namespaces field.
                                     null selector and null or empty namespaces list means "this pod's namespace".
@@ -1520,6 +1525,7 @@ spec:
                                   x-kubernetes-list-type: atomic
                                 topologyKey:
                                   description: |-
+                                    topologyKey is the key of the node label that the system uses to denote such a topology domain.
                                     This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
                                     the labelSelector in the specified namespaces, where co-located is defined as running on a node
                                     whose value of the label with key topologyKey matches that of any node on which any of the
@@ -1542,12 +1548,12 @@ spec:
                       properties:
                         name:
                           description: |-
-                            Name of the environment variable.
+                            name is the name of the environment variable.
                             May consist of any printable ASCII characters except '='.
                           type: string
                         value:
                           description: |-
-                            Variable references $(VAR_NAME) are expanded
+                            value is the value of the environment variable. Variable references $(VAR_NAME) are expanded
                             using the previously defined environment variables in the container and
                             any service environment variables. If a variable cannot be resolved,
                             the reference in the input string will be unchanged. Double $$ are reduced
@@ -1558,29 +1564,29 @@ spec:
                             Defaults to "".
                           type: string
                         valueFrom:
-                          description: Source for the environment variable's value.
-                            Cannot be used if value is not empty.
+                          description: valueFrom is the source for the environment
+                            variable's value. Cannot be used if value is not empty.
                           properties:
                             configMapKeyRef:
-                              description: Selects a key of a ConfigMap.
+                              description: configMapKeyRef selects a key of a ConfigMap.
                               properties:
                                 key:
                                   description: |-
-                                    The key to select from the ConfigMap's Data field.
+                                    key is the key to select from the ConfigMap's Data field.
                                     Keys in the BinaryData field are not currently propagated to container env vars.
                                   type: string
                                 name:
                                   default: ""
                                   description: |-
-                                    Name of the referent.
+                                    name of the referent.
                                     This field is effectively required, but due to backwards compatibility is
                                     allowed to be empty. Instances of this type with an empty value here are
                                     almost certainly wrong.
                                     More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
                                   type: string
                                 optional:
-                                  description: Specify whether the ConfigMap or its
-                                    key must be defined
+                                  description: optional specifies whether the ConfigMap
+                                    or its key must be defined
                                   type: boolean
                               required:
                               - key
@@ -1588,16 +1594,17 @@ spec:
                               x-kubernetes-map-type: atomic
                             fieldRef:
                               description: |-
-                                Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`,
+                                fieldRef selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`,
                                 spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs.
                               properties:
                                 apiVersion:
-                                  description: Version of the schema the FieldPath
-                                    is written in terms of, defaults to "v1".
+                                  description: apiVersion is the version of the schema
+                                    the FieldPath is written in terms of, defaults
+                                    to "v1".
                                   type: string
                                 fieldPath:
-                                  description: Path of the field to select in the
-                                    specified API version.
+                                  description: fieldPath is the path of the field
+                                    to select in the specified API version.
                                   type: string
                               required:
                               - fieldPath
@@ -1605,19 +1612,19 @@ spec:
                               x-kubernetes-map-type: atomic
                             fileKeyRef:
                               description: |-
-                                FileKeyRef selects a key of the env file.
+                                fileKeyRef selects a key of the env file.
                                 Requires the EnvFiles feature gate to be enabled.
                               properties:
                                 key:
                                   description: |-
-                                    The key within the env file. An invalid key will prevent the pod from starting.
+                                    key is the key within the env file. An invalid key will prevent the pod from starting.
                                     The keys defined within a source may consist of any printable ASCII characters except '='.
                                     During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters.
                                   type: string
                                 optional:
                                   default: false
                                   description: |-
-                                    Specify whether the file or its key must be defined. If the file or key
+                                    optional specifies whether the file or its key must be defined. If the file or key
                                     does not exist, then the env var is not published.
                                     If optional is set to true and the specified key does not exist,
                                     the environment variable will not be set in the Pod's containers.
@@ -1627,12 +1634,12 @@ spec:
                                   type: boolean
                                 path:
                                   description: |-
-                                    The path within the volume from which to select the file.
+                                    path is the path within the volume from which to select the file.
                                     Must be relative and may not contain the '..' path or start with '..'.
                                   type: string
                                 volumeName:
-                                  description: The name of the volume mount containing
-                                    the env file.
+                                  description: volumeName is the name of the volume
+                                    mount containing the env file.
                                   type: string
                               required:
                               - key
@@ -1642,48 +1649,49 @@ spec:
                               x-kubernetes-map-type: atomic
                             resourceFieldRef:
                               description: |-
-                                Selects a resource of the container: only resources limits and requests
+                                resourceFieldRef selects a resource of the container: only resources limits and requests
                                 (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported.
                               properties:
                                 containerName:
-                                  description: 'Container name: required for volumes,
-                                    optional for env vars'
+                                  description: 'containerName is the name of the container:
+                                    required for volumes, optional for env vars'
                                   type: string
                                 divisor:
                                   anyOf:
                                   - type: integer
                                   - type: string
-                                  description: Specifies the output format of the
-                                    exposed resources, defaults to "1"
+                                  description: |-
+                                    divisor optionally indicates how the resource from the container should be scaled.
+                                    If unset or 0, the resource is not scaled (divisor is treated as 1).
                                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                   x-kubernetes-int-or-string: true
                                 resource:
-                                  description: 'Required: resource to select'
+                                  description: resource is the resource to select
                                   type: string
                               required:
                               - resource
                               type: object
                               x-kubernetes-map-type: atomic
                             secretKeyRef:
-                              description: Selects a key of a secret in the pod's
-                                namespace
+                              description: secretKeyRef selects a key of a secret
+                                in the pod's namespace
                               properties:
                                 key:
-                                  description: The key of the secret to select from.  Must
-                                    be a valid secret key.
+                                  description: key is the key of the secret to select
+                                    from.  Must be a valid secret key.
                                   type: string
                                 name:
                                   default: ""
                                   description: |-
-                                    Name of the referent.
+                                    name of the referent.
                                     This field is effectively required, but due to backwards compatibility is
                                     allowed to be empty. Instances of this type with an empty value here are
                                     almost certainly wrong.
                                     More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
                                   type: string
                                 optional:
-                                  description: Specify whether the Secret or its key
-                                    must be defined
+                                  description: optional specifies whether the Secret
+                                    or its key must be defined
                                   type: boolean
                               required:
                               - key
@@ -1708,7 +1716,7 @@ spec:
                         name:
                           default: ""
                           description: |-
-                            Name of the referent.
+                            name of the referent.
                             This field is effectively required, but due to backwards compatibility is
                             allowed to be empty. Instances of this type with an empty value here are
                             almost certainly wrong.
@@ -1731,11 +1739,8 @@ spec:
                     properties:
                       claims:
                         description: |-
-                          Claims lists the names of resources, defined in spec.resourceClaims,
+                          claims lists the names of resources, defined in spec.resourceClaims,
                           that are used by this container.
-
-                          This field depends on the
-                          DynamicResourceAllocation feature gate.
 
                           This field is immutable. It can only be set for containers.
                         items:
@@ -1743,13 +1748,13 @@ spec:
                           properties:
                             name:
                               description: |-
-                                Name must match the name of one entry in pod.spec.resourceClaims of
+                                name must match the name of one entry in pod.spec.resourceClaims of
                                 the Pod where this field is used. It makes that resource available
                                 inside a container.
                               type: string
                             request:
                               description: |-
-                                Request is the name chosen for a request in the referenced claim.
+                                request is the name chosen for a request in the referenced claim.
                                 If empty, everything from the claim is made available, otherwise
                                 only the result of this request.
                               type: string
@@ -1768,8 +1773,12 @@ spec:
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           x-kubernetes-int-or-string: true
                         description: |-
-                          Limits describes the maximum amount of compute resources allowed.
-                          More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                          limits describes the maximum amount of compute resources allowed.
+                          For kubelet cgroup enforcement:
+                          - cpu and memory: a limit of 0 is treated the same as an unspecified limit. If
+                            neither the container nor the pod specifies a limit, the resource is not limited.
+                          - hugepages: an unspecified limit is treated the same as a limit of 0.
+                          More details: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                         type: object
                       requests:
                         additionalProperties:
@@ -1779,7 +1788,7 @@ spec:
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           x-kubernetes-int-or-string: true
                         description: |-
-                          Requests describes the minimum amount of compute resources required.
+                          requests describes the minimum amount of compute resources required.
                           If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
                           otherwise to an implementation-defined value. Requests cannot exceed Limits.
                           More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
@@ -1798,17 +1807,17 @@ spec:
                       properties:
                         effect:
                           description: |-
-                            Effect indicates the taint effect to match. Empty means match all taint effects.
+                            effect indicates the taint effect to match. Empty means match all taint effects.
                             When specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute.
                           type: string
                         key:
                           description: |-
-                            Key is the taint key that the toleration applies to. Empty means match all taint keys.
+                            key is the taint key that the toleration applies to. Empty means match all taint keys.
                             If the key is empty, operator must be Exists; this combination means to match all values and all keys.
                           type: string
                         operator:
                           description: |-
-                            Operator represents a key's relationship to the value.
+                            operator represents a key's relationship to the value.
                             Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal.
                             Exists is equivalent to wildcard for value, so that a pod can
                             tolerate all taints of a particular category.
@@ -1816,7 +1825,7 @@ spec:
                           type: string
                         tolerationSeconds:
                           description: |-
-                            TolerationSeconds represents the period of time the toleration (which must be
+                            tolerationSeconds represents the period of time the toleration (which must be
                             of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default,
                             it is not set, which means tolerate the taint forever (do not evict). Zero and
                             negative values will be treated as 0 (evict immediately) by the system.
@@ -1824,7 +1833,7 @@ spec:
                           type: integer
                         value:
                           description: |-
-                            Value is the taint value the toleration matches to.
+                            value is the taint value the toleration matches to.
                             If the operator is Exists, the value should be empty, otherwise just a regular string.
                           type: string
                       type: object
@@ -1848,8 +1857,8 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         mountPath:
-                          description: Path within the container at which the volume
-                            should be mounted.
+                          description: mountPath is the path within the container
+                            at which the volume should be mounted.
                           type: string
                         mountPropagation:
                           description: |-
@@ -1861,16 +1870,16 @@ spec:
                             (which defaults to None).
                           type: string
                         name:
-                          description: This must match the Name of a Volume.
+                          description: name must match the Name of a Volume.
                           type: string
                         readOnly:
                           description: |-
-                            Mounted read-only if true, read-write otherwise (false or unspecified).
+                            readOnly mounted read-only if true, read-write otherwise (false or unspecified).
                             Defaults to false.
                           type: boolean
                         recursiveReadOnly:
                           description: |-
-                            RecursiveReadOnly specifies whether read-only mounts should be handled
+                            recursiveReadOnly specifies whether read-only mounts should be handled
                             recursively.
 
                             If ReadOnly is false, this field has no meaning and must be unspecified.
@@ -1889,12 +1898,12 @@ spec:
                           type: string
                         subPath:
                           description: |-
-                            Path within the volume from which the container's volume should be mounted.
+                            subPath is the path within the volume from which the container's volume should be mounted.
                             Defaults to "" (volume's root).
                           type: string
                         subPathExpr:
                           description: |-
-                            Expanded path within the volume from which the container's volume should be mounted.
+                            subPathExpr is the expanded path within the volume from which the container's volume should be mounted.
                             Behaves similarly to SubPath but environment variable references $(VAR_NAME) are expanded using the container's environment.
                             Defaults to "" (volume's root).
                             SubPathExpr and SubPath are mutually exclusive.
@@ -1914,6 +1923,7 @@ spec:
                           description: |-
                             awsElasticBlockStore represents an AWS Disk resource that is attached to a
                             kubelet's host machine and then exposed to the pod.
+
                             Deprecated: AWSElasticBlockStore is deprecated. All operations for the in-tree
                             awsElasticBlockStore type are redirected to the ebs.csi.aws.com CSI driver.
                             More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore
@@ -1949,6 +1959,7 @@ spec:
                         azureDisk:
                           description: |-
                             azureDisk represents an Azure Data Disk mount on the host and bind mount to the pod.
+
                             Deprecated: AzureDisk is deprecated. All operations for the in-tree azureDisk type
                             are redirected to the disk.csi.azure.com CSI driver.
                           properties:
@@ -1991,6 +2002,7 @@ spec:
                         azureFile:
                           description: |-
                             azureFile represents an Azure File Service mount on the host and bind mount to the pod.
+
                             Deprecated: AzureFile is deprecated. All operations for the in-tree azureFile type
                             are redirected to the file.csi.azure.com CSI driver.
                           properties:
@@ -2012,7 +2024,8 @@ spec:
                           type: object
                         cephfs:
                           description: |-
-                            cephFS represents a Ceph FS mount on the host that shares a pod's lifetime.
+                            cephfs represents a Ceph FS mount on the host that shares a pod's lifetime.
+
                             Deprecated: CephFS is deprecated and the in-tree cephfs type is no longer supported.
                           properties:
                             monitors:
@@ -2046,7 +2059,7 @@ spec:
                                 name:
                                   default: ""
                                   description: |-
-                                    Name of the referent.
+                                    name of the referent.
                                     This field is effectively required, but due to backwards compatibility is
                                     allowed to be empty. Instances of this type with an empty value here are
                                     almost certainly wrong.
@@ -2065,6 +2078,7 @@ spec:
                         cinder:
                           description: |-
                             cinder represents a cinder volume attached and mounted on kubelets host machine.
+
                             Deprecated: Cinder is deprecated. All operations for the in-tree cinder type
                             are redirected to the cinder.csi.openstack.org CSI driver.
                             More info: https://examples.k8s.io/mysql-cinder-pd/README.md
@@ -2090,7 +2104,7 @@ spec:
                                 name:
                                   default: ""
                                   description: |-
-                                    Name of the referent.
+                                    name of the referent.
                                     This field is effectively required, but due to backwards compatibility is
                                     allowed to be empty. Instances of this type with an empty value here are
                                     almost certainly wrong.
@@ -2125,7 +2139,7 @@ spec:
                               description: |-
                                 defaultUser is Optional: The owner UID of the created files by default.
                                 The defaultUser field is only used as a fallback when the item-level user field is unset.
-                                (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                               format: int64
                               type: integer
                             items:
@@ -2165,7 +2179,7 @@ spec:
                                     description: |-
                                       user is Optional: The owner UID of the created file.
                                       If specified, the item-level user field takes precedence over defaultUser.
-                                      (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                      (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                                     format: int64
                                     type: integer
                                 required:
@@ -2177,7 +2191,7 @@ spec:
                             name:
                               default: ""
                               description: |-
-                                Name of the referent.
+                                name of the referent.
                                 This field is effectively required, but due to backwards compatibility is
                                 allowed to be empty. Instances of this type with an empty value here are
                                 almost certainly wrong.
@@ -2216,7 +2230,7 @@ spec:
                                 name:
                                   default: ""
                                   description: |-
-                                    Name of the referent.
+                                    name of the referent.
                                     This field is effectively required, but due to backwards compatibility is
                                     allowed to be empty. Instances of this type with an empty value here are
                                     almost certainly wrong.
@@ -2245,7 +2259,7 @@ spec:
                           properties:
                             defaultMode:
                               description: |-
-                                Optional: mode bits to use on created files by default. Must be a
+                                defaultMode is mode bits to use on created files by default. Must be a
                                 Optional: mode bits used to set permissions on created files by default.
                                 Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                                 YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
@@ -2259,28 +2273,29 @@ spec:
                               description: |-
                                 defaultUser is Optional: The owner UID of the created files by default.
                                 The defaultUser field is only used as a fallback when the item-level user field is unset.
-                                (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                               format: int64
                               type: integer
                             items:
-                              description: Items is a list of downward API volume
+                              description: items is a list of downward API volume
                                 file
                               items:
                                 description: DownwardAPIVolumeFile represents information
                                   to create the file containing the pod field
                                 properties:
                                   fieldRef:
-                                    description: 'Required: Selects a field of the
+                                    description: 'fieldRef selects a field of the
                                       pod: only annotations, labels, name, namespace
-                                      and uid are supported.'
+                                      and uid are supported. Required.'
                                     properties:
                                       apiVersion:
-                                        description: Version of the schema the FieldPath
-                                          is written in terms of, defaults to "v1".
+                                        description: apiVersion is the version of
+                                          the schema the FieldPath is written in terms
+                                          of, defaults to "v1".
                                         type: string
                                       fieldPath:
-                                        description: Path of the field to select in
-                                          the specified API version.
+                                        description: fieldPath is the path of the
+                                          field to select in the specified API version.
                                         type: string
                                     required:
                                     - fieldPath
@@ -2288,7 +2303,7 @@ spec:
                                     x-kubernetes-map-type: atomic
                                   mode:
                                     description: |-
-                                      Optional: mode bits used to set permissions on this file, must be an octal value
+                                      mode is optional: mode bits used to set permissions on this file, must be an octal value
                                       between 0000 and 0777 or a decimal value between 0 and 511.
                                       YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
                                       If not specified, the volume defaultMode will be used.
@@ -2297,31 +2312,33 @@ spec:
                                     format: int32
                                     type: integer
                                   path:
-                                    description: 'Required: Path is  the relative
-                                      path name of the file to be created. Must not
-                                      be absolute or contain the ''..'' path. Must
-                                      be utf-8 encoded. The first item of the relative
-                                      path must not start with ''..'''
+                                    description: path is  the relative path name of
+                                      the file to be created. Must not be absolute
+                                      or contain the '..' path. Must be utf-8 encoded.
+                                      The first item of the relative path must not
+                                      start with '..'
                                     type: string
                                   resourceFieldRef:
                                     description: |-
-                                      Selects a resource of the container: only resources limits and requests
+                                      resourceFieldRef selects a resource of the container: only resources limits and requests
                                       (limits.cpu, limits.memory, requests.cpu and requests.memory) are currently supported.
                                     properties:
                                       containerName:
-                                        description: 'Container name: required for
-                                          volumes, optional for env vars'
+                                        description: 'containerName is the name of
+                                          the container: required for volumes, optional
+                                          for env vars'
                                         type: string
                                       divisor:
                                         anyOf:
                                         - type: integer
                                         - type: string
-                                        description: Specifies the output format of
-                                          the exposed resources, defaults to "1"
+                                        description: |-
+                                          divisor optionally indicates how the resource from the container should be scaled.
+                                          If unset or 0, the resource is not scaled (divisor is treated as 1).
                                         pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                         x-kubernetes-int-or-string: true
                                       resource:
-                                        description: 'Required: resource to select'
+                                        description: resource is the resource to select
                                         type: string
                                     required:
                                     - resource
@@ -2331,7 +2348,7 @@ spec:
                                     description: |-
                                       user is Optional: The owner UID of the created file.
                                       If specified, the item-level user field takes precedence over defaultUser.
-                                      (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                      (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                                     format: int64
                                     type: integer
                                 required:
@@ -2407,7 +2424,7 @@ spec:
                           properties:
                             volumeClaimTemplate:
                               description: |-
-                                Will be used to create a stand-alone PVC to provision the volume.
+                                volumeClaimTemplate will be used to create a stand-alone PVC to provision the volume.
                                 The pod in which this EphemeralVolumeSource is embedded will be the
                                 owner of the PVC, i.e. the PVC will be deleted together with the
                                 pod.  The name of the PVC will be `<pod name>-<volume name>` where
@@ -2431,13 +2448,13 @@ spec:
                               properties:
                                 metadata:
                                   description: |-
-                                    May contain labels and annotations that will be copied into the PVC
+                                    metadata may contain labels and annotations that will be copied into the PVC
                                     when creating it. No other fields are allowed and will be rejected during
                                     validation.
                                   type: object
                                 spec:
                                   description: |-
-                                    The specification for the PersistentVolumeClaim. The entire content is
+                                    spec is the specification for the PersistentVolumeClaim. The entire content is
                                     copied unchanged into the PVC that gets created from this
                                     template. The same fields as in a PersistentVolumeClaim
                                     are also valid here.
@@ -2463,16 +2480,16 @@ spec:
                                       properties:
                                         apiGroup:
                                           description: |-
-                                            APIGroup is the group for the resource being referenced.
+                                            apiGroup is the group for the resource being referenced.
                                             If APIGroup is not specified, the specified Kind must be in the core API group.
                                             For any other third-party types, APIGroup is required.
                                           type: string
                                         kind:
-                                          description: Kind is the type of resource
+                                          description: kind is the type of resource
                                             being referenced
                                           type: string
                                         name:
-                                          description: Name is the name of resource
+                                          description: name is the name of resource
                                             being referenced
                                           type: string
                                       required:
@@ -2507,21 +2524,21 @@ spec:
                                       properties:
                                         apiGroup:
                                           description: |-
-                                            APIGroup is the group for the resource being referenced.
+                                            apiGroup is the group for the resource being referenced.
                                             If APIGroup is not specified, the specified Kind must be in the core API group.
                                             For any other third-party types, APIGroup is required.
                                           type: string
                                         kind:
-                                          description: Kind is the type of resource
+                                          description: kind is the type of resource
                                             being referenced
                                           type: string
                                         name:
-                                          description: Name is the name of resource
+                                          description: name is the name of resource
                                             being referenced
                                           type: string
                                         namespace:
                                           description: |-
-                                            Namespace is the namespace of resource being referenced
+                                            namespace is the namespace of resource being referenced
                                             Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details.
                                             (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                                           type: string
@@ -2545,7 +2562,7 @@ spec:
                                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                             x-kubernetes-int-or-string: true
                                           description: |-
-                                            Limits describes the maximum amount of compute resources allowed.
+                                            limits describes the maximum amount of compute resources allowed.
                                             More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                           type: object
                                         requests:
@@ -2556,7 +2573,7 @@ spec:
                                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                             x-kubernetes-int-or-string: true
                                           description: |-
-                                            Requests describes the minimum amount of compute resources required.
+                                            requests describes the minimum amount of compute resources required.
                                             If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
                                             otherwise to an implementation-defined value. Requests cannot exceed Limits.
                                             More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
@@ -2641,6 +2658,8 @@ spec:
                               required:
                               - spec
                               type: object
+                          required:
+                          - volumeClaimTemplate
                           type: object
                         fc:
                           description: fc represents a Fibre Channel resource that
@@ -2682,6 +2701,7 @@ spec:
                           description: |-
                             flexVolume represents a generic volume resource that is
                             provisioned/attached using an exec based plugin.
+
                             Deprecated: FlexVolume is deprecated. Consider using a CSIDriver instead.
                           properties:
                             driver:
@@ -2716,7 +2736,7 @@ spec:
                                 name:
                                   default: ""
                                   description: |-
-                                    Name of the referent.
+                                    name of the referent.
                                     This field is effectively required, but due to backwards compatibility is
                                     allowed to be empty. Instances of this type with an empty value here are
                                     almost certainly wrong.
@@ -2730,6 +2750,7 @@ spec:
                         flocker:
                           description: |-
                             flocker represents a Flocker volume attached to a kubelet's host machine. This depends on the Flocker control service being running.
+
                             Deprecated: Flocker is deprecated and the in-tree flocker type is no longer supported.
                           properties:
                             datasetName:
@@ -2746,6 +2767,7 @@ spec:
                           description: |-
                             gcePersistentDisk represents a GCE Disk resource that is attached to a
                             kubelet's host machine and then exposed to the pod.
+
                             Deprecated: GCEPersistentDisk is deprecated. All operations for the in-tree
                             gcePersistentDisk type are redirected to the pd.csi.storage.gke.io CSI driver.
                             More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk
@@ -2783,6 +2805,7 @@ spec:
                         gitRepo:
                           description: |-
                             gitRepo represents a git repository at a particular revision.
+
                             Deprecated: GitRepo is deprecated. To provision a container with a git repo, mount an
                             EmptyDir into an InitContainer that clones the repo using git, then mount the EmptyDir
                             into the Pod's container.
@@ -2807,6 +2830,7 @@ spec:
                         glusterfs:
                           description: |-
                             glusterfs represents a Glusterfs mount on the host that shares a pod's lifetime.
+
                             Deprecated: Glusterfs is deprecated and the in-tree glusterfs type is no longer supported.
                           properties:
                             endpoints:
@@ -2870,7 +2894,7 @@ spec:
                           properties:
                             pullPolicy:
                               description: |-
-                                Policy for pulling OCI objects. Possible values are:
+                                pullPolicy is the policy for pulling OCI objects. Possible values are:
                                 Always: the kubelet always attempts to pull the reference. Container creation will fail If the pull fails.
                                 Never: the kubelet never pulls the reference and only uses a local image or artifact. Container creation will fail if the reference isn't present.
                                 IfNotPresent: the kubelet pulls if the reference isn't already present on disk. Container creation will fail if the reference isn't present and the pull fails.
@@ -2878,7 +2902,7 @@ spec:
                               type: string
                             reference:
                               description: |-
-                                Required: Image or artifact reference to be used.
+                                reference is required: Image or artifact reference to be used.
                                 Behaves in the same way as pod.spec.containers[*].image.
                                 Pull secrets will be assembled in the same way as for the container image by looking up node credentials, SA image pull secrets, and pod spec image pull secrets.
                                 More info: https://kubernetes.io/docs/concepts/containers/images
@@ -2946,7 +2970,7 @@ spec:
                                 name:
                                   default: ""
                                   description: |-
-                                    Name of the referent.
+                                    name of the referent.
                                     This field is effectively required, but due to backwards compatibility is
                                     allowed to be empty. Instances of this type with an empty value here are
                                     almost certainly wrong.
@@ -2961,7 +2985,6 @@ spec:
                               type: string
                           required:
                           - iqn
-                          - lun
                           - targetPortal
                           type: object
                         name:
@@ -2997,7 +3020,7 @@ spec:
                           type: object
                         persistentVolumeClaim:
                           description: |-
-                            persistentVolumeClaimVolumeSource represents a reference to a
+                            persistentVolumeClaim represents a reference to a
                             PersistentVolumeClaim in the same namespace.
                             More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims
                           properties:
@@ -3017,6 +3040,7 @@ spec:
                         photonPersistentDisk:
                           description: |-
                             photonPersistentDisk represents a PhotonController persistent disk attached and mounted on kubelets host machine.
+
                             Deprecated: PhotonPersistentDisk is deprecated and the in-tree photonPersistentDisk type is no longer supported.
                           properties:
                             fsType:
@@ -3035,12 +3059,13 @@ spec:
                         portworxVolume:
                           description: |-
                             portworxVolume represents a portworx volume attached and mounted on kubelets host machine.
+
                             Deprecated: PortworxVolume is deprecated. All operations for the in-tree portworxVolume type
                             are redirected to the pxd.portworx.com CSI driver.
                           properties:
                             fsType:
                               description: |-
-                                fSType represents the filesystem type to mount
+                                fsType represents the filesystem type to mount
                                 Must be a filesystem type supported by the host operating system.
                                 Ex. "ext4", "xfs". Implicitly inferred to be "ext4" if unspecified.
                               type: string
@@ -3074,7 +3099,7 @@ spec:
                               description: |-
                                 defaultUser is Optional: The owner UID of the created files by default.
                                 The defaultUser field is only used as a fallback when the item-level user field is unset.
-                                (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                               format: int64
                               type: integer
                             sources:
@@ -3088,7 +3113,7 @@ spec:
                                 properties:
                                   clusterTrustBundle:
                                     description: |-
-                                      ClusterTrustBundle allows a pod to access the `.spec.trustBundle` field
+                                      clusterTrustBundle allows a pod to access the `.spec.trustBundle` field
                                       of ClusterTrustBundle objects in an auto-updating file.
 
                                       Alpha, gated by the ClusterTrustBundleProjection feature gate.
@@ -3104,7 +3129,7 @@ spec:
                                     properties:
                                       labelSelector:
                                         description: |-
-                                          Select all ClusterTrustBundles that match this label selector.  Only has
+                                          labelSelector selects all ClusterTrustBundles that match this label selector.  Only has
                                           effect if signerName is set.  Mutually-exclusive with name.  If unset,
                                           interpreted as "match nothing".  If set but empty, interpreted as "match
                                           everything".
@@ -3155,24 +3180,24 @@ spec:
                                         x-kubernetes-map-type: atomic
                                       name:
                                         description: |-
-                                          Select a single ClusterTrustBundle by object name.  Mutually-exclusive
+                                          name selects a single ClusterTrustBundle by object name.  Mutually-exclusive
                                           with signerName and labelSelector.
                                         type: string
                                       optional:
                                         description: |-
-                                          If true, don't block pod startup if the referenced ClusterTrustBundle(s)
+                                          optional indicates that if true, don't block pod startup if the referenced ClusterTrustBundle(s)
                                           aren't available.  If using name, then the named ClusterTrustBundle is
                                           allowed not to exist.  If using signerName, then the combination of
                                           signerName and labelSelector is allowed to match zero
                                           ClusterTrustBundles.
                                         type: boolean
                                       path:
-                                        description: Relative path from the volume
-                                          root to write the bundle.
+                                        description: path is the relative path from
+                                          the volume root to write the bundle.
                                         type: string
                                       signerName:
                                         description: |-
-                                          Select all ClusterTrustBundles that match this signer name.
+                                          signerName selects all ClusterTrustBundles that match this signer name.
                                           Mutually-exclusive with name.  The contents of all selected
                                           ClusterTrustBundles will be unified and deduplicated.
                                         type: string
@@ -3180,7 +3205,7 @@ spec:
                                         description: |-
                                           user is Optional: The owner UID of the created file.
                                           If specified, the item-level user field takes precedence over defaultUser.
-                                          (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                          (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                                         format: int64
                                         type: integer
                                     required:
@@ -3227,7 +3252,7 @@ spec:
                                               description: |-
                                                 user is Optional: The owner UID of the created file.
                                                 If specified, the item-level user field takes precedence over defaultUser.
-                                                (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                                (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                                               format: int64
                                               type: integer
                                           required:
@@ -3239,7 +3264,7 @@ spec:
                                       name:
                                         default: ""
                                         description: |-
-                                          Name of the referent.
+                                          name of the referent.
                                           This field is effectively required, but due to backwards compatibility is
                                           allowed to be empty. Instances of this type with an empty value here are
                                           almost certainly wrong.
@@ -3256,7 +3281,7 @@ spec:
                                       downwardAPI data to project
                                     properties:
                                       items:
-                                        description: Items is a list of DownwardAPIVolume
+                                        description: items is a list of DownwardAPIVolume
                                           file
                                         items:
                                           description: DownwardAPIVolumeFile represents
@@ -3264,18 +3289,21 @@ spec:
                                             the pod field
                                           properties:
                                             fieldRef:
-                                              description: 'Required: Selects a field
+                                              description: 'fieldRef selects a field
                                                 of the pod: only annotations, labels,
-                                                name, namespace and uid are supported.'
+                                                name, namespace and uid are supported.
+                                                Required.'
                                               properties:
                                                 apiVersion:
-                                                  description: Version of the schema
-                                                    the FieldPath is written in terms
-                                                    of, defaults to "v1".
+                                                  description: apiVersion is the version
+                                                    of the schema the FieldPath is
+                                                    written in terms of, defaults
+                                                    to "v1".
                                                   type: string
                                                 fieldPath:
-                                                  description: Path of the field to
-                                                    select in the specified API version.
+                                                  description: fieldPath is the path
+                                                    of the field to select in the
+                                                    specified API version.
                                                   type: string
                                               required:
                                               - fieldPath
@@ -3283,7 +3311,7 @@ spec:
                                               x-kubernetes-map-type: atomic
                                             mode:
                                               description: |-
-                                                Optional: mode bits used to set permissions on this file, must be an octal value
+                                                mode is optional: mode bits used to set permissions on this file, must be an octal value
                                                 between 0000 and 0777 or a decimal value between 0 and 511.
                                                 YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
                                                 If not specified, the volume defaultMode will be used.
@@ -3292,20 +3320,21 @@ spec:
                                               format: int32
                                               type: integer
                                             path:
-                                              description: 'Required: Path is  the
-                                                relative path name of the file to
-                                                be created. Must not be absolute or
-                                                contain the ''..'' path. Must be utf-8
-                                                encoded. The first item of the relative
-                                                path must not start with ''..'''
+                                              description: path is  the relative path
+                                                name of the file to be created. Must
+                                                not be absolute or contain the '..'
+                                                path. Must be utf-8 encoded. The first
+                                                item of the relative path must not
+                                                start with '..'
                                               type: string
                                             resourceFieldRef:
                                               description: |-
-                                                Selects a resource of the container: only resources limits and requests
+                                                resourceFieldRef selects a resource of the container: only resources limits and requests
                                                 (limits.cpu, limits.memory, requests.cpu and requests.memory) are currently supported.
                                               properties:
                                                 containerName:
-                                                  description: 'Container name: required
+                                                  description: 'containerName is the
+                                                    name of the container: required
                                                     for volumes, optional for env
                                                     vars'
                                                   type: string
@@ -3313,14 +3342,14 @@ spec:
                                                   anyOf:
                                                   - type: integer
                                                   - type: string
-                                                  description: Specifies the output
-                                                    format of the exposed resources,
-                                                    defaults to "1"
+                                                  description: |-
+                                                    divisor optionally indicates how the resource from the container should be scaled.
+                                                    If unset or 0, the resource is not scaled (divisor is treated as 1).
                                                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                   x-kubernetes-int-or-string: true
                                                 resource:
-                                                  description: 'Required: resource
-                                                    to select'
+                                                  description: resource is the resource
+                                                    to select
                                                   type: string
                                               required:
                                               - resource
@@ -3330,7 +3359,7 @@ spec:
                                               description: |-
                                                 user is Optional: The owner UID of the created file.
                                                 If specified, the item-level user field takes precedence over defaultUser.
-                                                (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                                (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                                               format: int64
                                               type: integer
                                           required:
@@ -3341,7 +3370,7 @@ spec:
                                     type: object
                                   podCertificate:
                                     description: |-
-                                      Projects an auto-rotating credential bundle (private key and certificate
+                                      podCertificate projects an auto-rotating credential bundle (private key and certificate
                                       chain) that the pod can use either as a TLS client or server.
 
                                       Kubelet generates a private key and uses it to send a
@@ -3378,7 +3407,7 @@ spec:
                                     properties:
                                       certificateChainPath:
                                         description: |-
-                                          Write the certificate chain at this path in the projected volume.
+                                          certificateChainPath is the path to write the certificate chain at this path in the projected volume.
 
                                           Most applications should use credentialBundlePath.  When using keyPath
                                           and certificateChainPath, your application needs to check that the key
@@ -3387,7 +3416,7 @@ spec:
                                         type: string
                                       credentialBundlePath:
                                         description: |-
-                                          Write the credential bundle at this path in the projected volume.
+                                          credentialBundlePath is the path to write the credential bundle at in the projected volume.
 
                                           The credential bundle is a single file that contains multiple PEM blocks.
                                           The first PEM block is a PRIVATE KEY block, containing a PKCS#8 private
@@ -3403,7 +3432,7 @@ spec:
                                         type: string
                                       keyPath:
                                         description: |-
-                                          Write the key at this path in the projected volume.
+                                          keyPath is the path to write the key at in the projected volume.
 
                                           Most applications should use credentialBundlePath.  When using keyPath
                                           and certificateChainPath, your application needs to check that the key
@@ -3412,10 +3441,12 @@ spec:
                                         type: string
                                       keyType:
                                         description: |-
-                                          The type of keypair Kubelet will generate for the pod.
+                                          keyType is the type of keypair Kubelet will generate for the pod.
 
                                           Valid values are "RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384",
-                                          "ECDSAP521", and "ED25519".
+                                          "ECDSAP521", "ED25519", "MLDSA44", "MLDSA65", and "MLDSA87".
+
+                                          MLDSA key types are only allowed when the PodCertificateMLDSA feature gate is enabled.
                                         type: string
                                       maxExpirationSeconds:
                                         description: |-
@@ -3437,14 +3468,15 @@ spec:
                                         format: int32
                                         type: integer
                                       signerName:
-                                        description: Kubelet's generated CSRs will
-                                          be addressed to this signer.
+                                        description: signerName is the name of the
+                                          signer. Kubelet's generated CSRs will be
+                                          addressed to this signer.
                                         type: string
                                       user:
                                         description: |-
                                           user is Optional: The owner UID of the created file.
                                           If specified, the item-level user field takes precedence over defaultUser.
-                                          (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                          (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                                         format: int64
                                         type: integer
                                       userAnnotations:
@@ -3510,7 +3542,7 @@ spec:
                                               description: |-
                                                 user is Optional: The owner UID of the created file.
                                                 If specified, the item-level user field takes precedence over defaultUser.
-                                                (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                                (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                                               format: int64
                                               type: integer
                                           required:
@@ -3522,7 +3554,7 @@ spec:
                                       name:
                                         default: ""
                                         description: |-
-                                          Name of the referent.
+                                          name of the referent.
                                           This field is effectively required, but due to backwards compatibility is
                                           allowed to be empty. Instances of this type with an empty value here are
                                           almost certainly wrong.
@@ -3564,7 +3596,7 @@ spec:
                                         description: |-
                                           user is Optional: The owner UID of the created file.
                                           If specified, the item-level user field takes precedence over defaultUser.
-                                          (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                          (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                                         format: int64
                                         type: integer
                                     required:
@@ -3577,6 +3609,7 @@ spec:
                         quobyte:
                           description: |-
                             quobyte represents a Quobyte mount on the host that shares a pod's lifetime.
+
                             Deprecated: Quobyte is deprecated and the in-tree quobyte type is no longer supported.
                           properties:
                             group:
@@ -3616,6 +3649,7 @@ spec:
                         rbd:
                           description: |-
                             rbd represents a Rados Block Device mount on the host that shares a pod's lifetime.
+
                             Deprecated: RBD is deprecated and the in-tree rbd type is no longer supported.
                           properties:
                             fsType:
@@ -3668,7 +3702,7 @@ spec:
                                 name:
                                   default: ""
                                   description: |-
-                                    Name of the referent.
+                                    name of the referent.
                                     This field is effectively required, but due to backwards compatibility is
                                     allowed to be empty. Instances of this type with an empty value here are
                                     almost certainly wrong.
@@ -3690,6 +3724,7 @@ spec:
                         scaleIO:
                           description: |-
                             scaleIO represents a ScaleIO persistent volume attached and mounted on Kubernetes nodes.
+
                             Deprecated: ScaleIO is deprecated and the in-tree scaleIO type is no longer supported.
                           properties:
                             fsType:
@@ -3721,7 +3756,7 @@ spec:
                                 name:
                                   default: ""
                                   description: |-
-                                    Name of the referent.
+                                    name of the referent.
                                     This field is effectively required, but due to backwards compatibility is
                                     allowed to be empty. Instances of this type with an empty value here are
                                     almost certainly wrong.
@@ -3754,8 +3789,8 @@ spec:
                               type: string
                           required:
                           - gateway
-                          - secretRef
                           - system
+                          - volumeName
                           type: object
                         secret:
                           description: |-
@@ -3777,7 +3812,7 @@ spec:
                               description: |-
                                 defaultUser is Optional: The owner UID of the created files by default.
                                 The defaultUser field is only used as a fallback when the item-level user field is unset.
-                                (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                               format: int64
                               type: integer
                             items:
@@ -3817,7 +3852,7 @@ spec:
                                     description: |-
                                       user is Optional: The owner UID of the created file.
                                       If specified, the item-level user field takes precedence over defaultUser.
-                                      (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
+                                      (Beta) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled.
                                     format: int64
                                     type: integer
                                 required:
@@ -3838,7 +3873,8 @@ spec:
                           type: object
                         storageos:
                           description: |-
-                            storageOS represents a StorageOS volume attached and mounted on Kubernetes nodes.
+                            storageos represents a StorageOS volume attached and mounted on Kubernetes nodes.
+
                             Deprecated: StorageOS is deprecated and the in-tree storageos type is no longer supported.
                           properties:
                             fsType:
@@ -3860,7 +3896,7 @@ spec:
                                 name:
                                   default: ""
                                   description: |-
-                                    Name of the referent.
+                                    name of the referent.
                                     This field is effectively required, but due to backwards compatibility is
                                     allowed to be empty. Instances of this type with an empty value here are
                                     almost certainly wrong.
@@ -3882,10 +3918,13 @@ spec:
                                 Set to "default" if you are not using namespaces within StorageOS.
                                 Namespaces that do not pre-exist within StorageOS will be created.
                               type: string
+                          required:
+                          - volumeName
                           type: object
                         vsphereVolume:
                           description: |-
                             vsphereVolume represents a vSphere volume attached and mounted on kubelets host machine.
+
                             Deprecated: VsphereVolume is deprecated. All operations for the in-tree vsphereVolume type
                             are redirected to the csi.vsphere.vmware.com CSI driver.
                           properties:
@@ -3973,6 +4012,7 @@ spec:
                       format: date-time
                       type: string
                     message:
+                      default: ""
                       description: |-
                         message is a human readable message indicating details about the transition.
                         This may be an empty string.
@@ -4011,7 +4051,6 @@ spec:
                       type: string
                   required:
                   - lastTransitionTime
-                  - message
                   - reason
                   - status
                   - type

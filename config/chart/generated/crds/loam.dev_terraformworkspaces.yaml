@@ -86,7 +86,8 @@ spec:
                   rule: self.matches('^([0-9a-f]{12})?$')
               deletionPolicy:
                 description: 'What deleting the workspace does to its resources: `Retain`
-                  (the default) or `Destroy`, through the environment''s gate.'
+                  (the default) or `Destroy`, which waits for approval unless `requireApproval`
+                  is `Never`.'
                 enum:
                 - Retain
                 - Destroy
@@ -730,6 +731,7 @@ spec:
                       format: date-time
                       type: string
                     message:
+                      default: ""
                       description: |-
                         message is a human readable message indicating details about the transition.
                         This may be an empty string.
@@ -768,7 +770,6 @@ spec:
                       type: string
                   required:
                   - lastTransitionTime
-                  - message
                   - reason
                   - status
                   - type
@@ -881,6 +882,24 @@ spec:
                       type: string
                     type: array
                 type: object
+              failedApply:
+                description: The last apply that stopped partway, until an apply succeeds.
+                  Ready's message repeats it meanwhile.
+                properties:
+                  message:
+                    description: What happened, and what to do.
+                    type: string
+                  reason:
+                    description: Why it stopped, as a condition's reason.
+                    type: string
+                  run:
+                    description: The run's name.
+                    type: string
+                required:
+                - message
+                - reason
+                - run
+                type: object
               fingerprint:
                 description: The fingerprint of the current inputs. Absent while they
                   are invalid. A plan of other inputs is never applied.
@@ -985,8 +1004,8 @@ spec:
                 - pullRequest
                 type: object
               lastApplied:
-                description: The last run that applied its inputs, or found nothing
-                  to change.
+                description: The last run that applied the whole of its inputs, or
+                  found nothing to change in the workspace's own.
                 properties:
                   commit:
                     description: The commit. A later commit that changes none of the
@@ -1001,6 +1020,10 @@ spec:
                   namespace:
                     description: The run's namespace, where that is not the workspace's.
                     type: string
+                  otherRef:
+                    description: Whether the commit is that of a one-off run's `ref`,
+                      in place of the workspace's own.
+                    type: boolean
                   run:
                     description: The run's name.
                     type: string
