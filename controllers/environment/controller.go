@@ -14,7 +14,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -54,13 +53,12 @@ type Reconciler struct {
 // SetUp registers the controller with the manager.
 func (r *Reconciler) SetUp(manager ctrl.Manager) error {
 	asked := predicate.Or(predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{})
-	return ctrl.NewControllerManagedBy(manager).
+	watches := ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.TerraformEnvironment{}, builder.WithPredicates(asked)).
 		WatchesRawSource(&r.Waker).
 		Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.deletedEnvironmentOf)).
-		WatchesMetadata(kube.Metadata(string(inputs.Secret)), handler.EnqueueRequestsFromMapFunc(r.usersOfSecret)).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
-		Complete(reconcile.AsReconciler(manager.GetClient(), r))
+		WatchesMetadata(kube.Metadata(string(inputs.Secret)), handler.EnqueueRequestsFromMapFunc(r.usersOfSecret))
+	return kube.Workers{Count: workers}.Complete(watches, reconcile.AsReconciler(manager.GetClient(), r))
 }
 
 // Reconcile checks the environment. One that is deleted while in use goes on working until its last workspace is gone.

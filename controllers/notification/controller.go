@@ -10,12 +10,10 @@ import (
 	"time"
 
 	"k8s.io/client-go/tools/events"
-	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -47,14 +45,17 @@ type Reconciler struct {
 
 // SetUp registers the controller with the manager.
 func (r *Reconciler) SetUp(manager ctrl.Manager) error {
-	return ctrl.NewControllerManagedBy(manager).Named("notification").
+	watches := ctrl.NewControllerManagedBy(manager).Named("notification").
 		For(&v1alpha1.TerraformWorkspace{}).
-		Watches(&v1alpha1.TerraformEnvironment{}, kube.WorkspacesIn(r.Cache), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		WithOptions(controller.Options{
-			MaxConcurrentReconciles: workers,
-			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, longestRetry),
-		}).
-		Complete(reconcile.AsReconciler(manager.GetClient(), r))
+		Watches(&v1alpha1.TerraformEnvironment{}, kube.WorkspacesIn(r.Cache), builder.WithPredicates(predicate.GenerationChangedPredicate{}))
+	return kube.Workers{Count: workers, Lane: r.lane, FirstRetry: firstRetry, LongestRetry: longestRetry}.Complete(watches, reconcile.AsReconciler(manager.GetClient(), r))
+}
+
+// lane is the workspace's environment, which names the destinations.
+func (r *Reconciler) lane(ctx context.Context, request reconcile.Request) string {
+	ws := &v1alpha1.TerraformWorkspace{}
+	_ = r.Cache.Get(ctx, request.NamespacedName, ws, client.UnsafeDisableDeepCopy) // One that is gone sends nothing.
+	return ws.Spec.Environment
 }
 
 // Reconcile delivers the news. A workspace that may not use its environment gets no word into that environment's channels.

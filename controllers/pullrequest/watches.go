@@ -4,15 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -26,7 +25,6 @@ import (
 
 const (
 	requestField = "pullRequest"
-	// Workers mostly wait for a forge, so a slow one must not take them all.
 	workers      = 8
 	firstRetry   = time.Second
 	longestRetry = 2 * time.Minute
@@ -34,7 +32,9 @@ const (
 
 // SetUp registers two controllers with the manager: one polls repositories, and one follows each request.
 func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
-	specs, retries := builder.WithPredicates(predicate.GenerationChangedPredicate{}), workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request]
+	specs := builder.WithPredicates(predicate.GenerationChangedPredicate{})
+	pollers := kube.Workers{Count: workers, Lane: repositoryLane, FirstRetry: firstRetry, LongestRetry: longestRetry}
+	followers := kube.Workers{Count: workers, Lane: r.requestLane, FirstRetry: firstRetry, LongestRetry: longestRetry}
 	return errors.Join(
 		manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.TerraformRun{}, requestField, func(run client.Object) []string {
 			if request := run.(*v1alpha1.TerraformRun).Spec.PullRequest; request != nil {
@@ -42,24 +42,36 @@ func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
 			}
 			return nil
 		}),
-		ctrl.NewControllerManagedBy(manager).Named("forge").
+		pollers.Complete(ctrl.NewControllerManagedBy(manager).Named("forge").
 			WatchesRawSource(&r.pollWaker).
 			Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.repositoryOfWorkspace), builder.WithPredicates(memberMoved)).
 			Watches(&v1alpha1.TerraformEnvironment{}, handler.EnqueueRequestsFromMapFunc(r.repositoriesIn), specs).
 			Watches(&v1alpha1.TerraformPullRequest{}, handler.EnqueueRequestsFromMapFunc(repositoryOfRecord), specs).
 			Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(r.repositoriesOfNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
-			WatchesMetadata(kube.Metadata(string(inputs.Secret)), handler.EnqueueRequestsFromMapFunc(r.everyRepository)).
-			WithOptions(controller.Options{MaxConcurrentReconciles: workers, RateLimiter: retries(firstRetry, longestRetry)}).
-			Complete(reconcile.Func(r.reconcileRepository)),
-		ctrl.NewControllerManagedBy(manager).
+			WatchesMetadata(kube.Metadata(string(inputs.Secret)), handler.EnqueueRequestsFromMapFunc(r.everyRepository)),
+			reconcile.Func(r.reconcileRepository)),
+		followers.Complete(ctrl.NewControllerManagedBy(manager).
 			For(&v1alpha1.TerraformPullRequest{}, specs).
 			WatchesRawSource(&r.waker).
 			Watches(&v1alpha1.TerraformPullRequest{}, handler.EnqueueRequestsFromMapFunc(r.behind)).
 			Watches(&v1alpha1.TerraformRun{}, handler.EnqueueRequestsFromMapFunc(requestOfRun), builder.WithPredicates(runEnded)).
-			Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.requestsOfWorkspace), builder.WithPredicates(workspaceMoved)).
-			WithOptions(controller.Options{MaxConcurrentReconciles: workers, RateLimiter: retries(firstRetry, longestRetry)}).
-			Complete(r),
+			Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.requestsOfWorkspace), builder.WithPredicates(workspaceMoved)),
+			r),
 	)
+}
+
+// repositoryLane is the forge's name and the host that starts the repository's identity.
+func repositoryLane(_ context.Context, repository reconcile.Request) string {
+	host, _, _ := strings.Cut(repository.Name, "/")
+	return repository.Namespace + " " + host
+}
+
+func (r *Reconciler) requestLane(ctx context.Context, request reconcile.Request) string {
+	record := &v1alpha1.TerraformPullRequest{}
+	if r.Cache.Get(ctx, request.NamespacedName, record, client.UnsafeDisableDeepCopy) != nil {
+		return ""
+	}
+	return repositoryLane(ctx, reconcile.Request{NamespacedName: repositoryOf(record)})
 }
 
 func (r *Reconciler) repositoryOfWorkspace(ctx context.Context, object client.Object) []reconcile.Request {

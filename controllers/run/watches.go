@@ -10,7 +10,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -28,16 +27,16 @@ func (r *Reconciler) SetUp(manager ctrl.Manager) error {
 	if err := ctrl.NewControllerManagedBy(manager).For(&corev1.Pod{}).Complete(reconcile.AsReconciler(manager.GetClient(), podReleaser{r})); err != nil {
 		return err
 	}
-	return ctrl.NewControllerManagedBy(manager).
+	watches := ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.TerraformRun{}).
 		Watches(&v1alpha1.TerraformRun{}, handler.EnqueueRequestsFromMapFunc(r.siblings), builder.WithPredicates(madeByAPerson)).
 		Watches(&batchv1.Job{}, handler.EnqueueRequestsFromMapFunc(annotatedRun)).
 		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(annotatedRun)).
 		Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.runsOfWorkspace)).
 		Watches(&v1alpha1.TerraformEnvironment{}, handler.EnqueueRequestsFromMapFunc(r.runsInEnvironment)).
-		WatchesRawSource(source.Func(r.openQueue)).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
-		Complete(r)
+		WatchesRawSource(source.Func(r.openQueue))
+	// Runs have no lanes: one that has got a place in the queue must not be kept from using it.
+	return kube.Workers{Count: workers}.Complete(watches, r)
 }
 
 // openQueue runs when this replica becomes the leader, before any reconcile: the Jobs of the last leader keep their places.

@@ -10,7 +10,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/conditions"
+	"github.com/loam-operator/loam/internal/giturl"
 	"github.com/loam-operator/loam/internal/graph"
 	"github.com/loam-operator/loam/internal/inputs"
 	"github.com/loam-operator/loam/internal/kube"
@@ -26,8 +26,7 @@ import (
 const (
 	referencesField = "references"
 	movedFromField  = "movedFrom"
-	// Workers mostly wait for git, so a slow server must not take them all.
-	workers = 32
+	workers         = 32
 )
 
 // SetUp registers the controller with the manager.
@@ -40,7 +39,7 @@ func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
 	); err != nil {
 		return err
 	}
-	return ctrl.NewControllerManagedBy(manager).
+	watches := ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.TerraformWorkspace{}).
 		Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(renamed)).
 		Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.related), builder.WithPredicates(workspaceMoved)).
@@ -51,9 +50,18 @@ func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
 		Watches(&v1alpha1.TerraformEnvironment{}, kube.WorkspacesIn(r.Cache)).
 		Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(r.inNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		WatchesMetadata(kube.Metadata(string(inputs.Secret)), r.readersOf(inputs.Secret)).
-		WatchesMetadata(kube.Metadata(string(inputs.ConfigMap)), r.readersOf(inputs.ConfigMap)).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
-		Complete(reconcile.AsReconciler(manager.GetClient(), r))
+		WatchesMetadata(kube.Metadata(string(inputs.ConfigMap)), r.readersOf(inputs.ConfigMap))
+	return kube.Workers{Count: workers, Lane: r.lane}.Complete(watches, reconcile.AsReconciler(manager.GetClient(), r))
+}
+
+// lane is the workspace's namespace and git server. One repository that hangs then delays no other tenant of its server.
+func (r *Reconciler) lane(ctx context.Context, request reconcile.Request) string {
+	ws := &v1alpha1.TerraformWorkspace{}
+	if r.Cache.Get(ctx, request.NamespacedName, ws, client.UnsafeDisableDeepCopy) != nil {
+		return ""
+	}
+	url, _ := giturl.Parse(ws.Spec.Source.URL) // An invalid one waits for no server.
+	return ws.Namespace + " " + url.Host
 }
 
 func (r *Reconciler) forget(_ context.Context, e event.DeleteEvent, _ kube.Queue) {

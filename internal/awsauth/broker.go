@@ -18,6 +18,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/metrics"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/waits"
 )
 
 const callTimeout = 30 * time.Second
@@ -74,6 +75,7 @@ func (b *Broker) assume(ctx context.Context, wanted session) (_ protocol.Credent
 	if err := wanted.checkPartition(); err != nil {
 		return protocol.Credentials{}, err
 	}
+	defer waits.Begin(ctx)()
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 

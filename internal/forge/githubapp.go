@@ -8,6 +8,8 @@ import (
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/google/go-github/v93/github"
+
+	"github.com/loam-operator/loam/internal/waits"
 )
 
 // installations are those of one app. Each keeps its token until that is about to expire.
@@ -24,6 +26,7 @@ type asInstallation struct {
 }
 
 func (i asInstallation) RoundTrip(req *http.Request) (*http.Response, error) {
+	defer waits.Begin(req.Context())() // The library holds a lock while it renews a token.
 	installation, err := i.find(req.Context())
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/waits"
 )
 
 // api is what differs between the forges. Its errors are not yet explained.
@@ -117,6 +118,7 @@ func (r *repository) Comments(ctx context.Context, number int64) ([]Comment, err
 }
 
 func (r *repository) self(ctx context.Context) (v1alpha1.ForgeUser, error) {
+	defer waits.Begin(ctx)() // The lock is held during the call.
 	r.account.selfMu.Lock()
 	defer r.account.selfMu.Unlock()
 	if r.account.self.Login != "" {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/metrics"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/waits"
 )
 
 const (
@@ -60,6 +61,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 			return nil, err
 		}
 	}
+	defer waits.Begin(req.Context())()
 	t.idle.Reset(idleLimit)
 	select {
 	case t.turn <- struct{}{}:

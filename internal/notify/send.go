@@ -21,6 +21,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/redact"
+	"github.com/loam-operator/loam/internal/waits"
 )
 
 const (
@@ -74,6 +75,7 @@ func (d Destination) Send(ctx context.Context, message *Message, now time.Time) 
 		request.Header.Set("X-Loam-Timestamp", timestamp)
 		request.Header.Set("X-Loam-Signature", fmt.Sprintf("sha256=%x", mac.Sum(nil)))
 	}
+	defer waits.Begin(ctx)()
 	response, err := sender.Do(request)
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		return withURL.Err

@@ -30,7 +30,8 @@ type disk struct {
 	kept, partial string
 	maxBytes      int64
 	flights       singleflight.Group
-	downloads     *semaphore.Weighted
+	// downloads has a semaphore for each of the configured origins, so that one that hangs uses up only its own.
+	downloads sync.Map
 	// folders keeps an eviction from meeting a reader or another eviction.
 	folders sync.RWMutex
 }
@@ -40,17 +41,17 @@ type fill func(ctx context.Context, into *os.File) (Facts, error)
 func openDisk(dir string, maxBytes int64) (*disk, error) {
 	d := &disk{
 		kept: filepath.Join(dir, layoutVersion), partial: filepath.Join(dir, "partial"),
-		maxBytes: maxBytes, downloads: semaphore.NewWeighted(maxDownloads),
+		maxBytes: maxBytes,
 	}
 	return d, errors.Join(os.RemoveAll(d.partial), os.MkdirAll(d.partial, 0o700), os.MkdirAll(d.kept, 0o700))
 }
 
-func (d *disk) get(ctx context.Context, key string, download fill) (*Package, error) {
+func (d *disk) get(ctx context.Context, origin, key string, download fill) (*Package, error) {
 	folder := filepath.Join(d.kept, fmt.Sprintf("%x", sha256.Sum256([]byte(key))))
 	found, err := d.open(folder)
 	// In a cache that is too small, the next download can evict this one before it is opened.
 	for try := 0; err != nil && try < tries; try++ {
-		if err := share(ctx, &d.flights, key, func(ctx context.Context) error { return d.add(ctx, folder, download) }); err != nil {
+		if err := share(ctx, &d.flights, key, func(ctx context.Context) error { return d.add(ctx, origin, folder, download) }); err != nil {
 			return nil, err
 		}
 		found, err = d.open(folder)
@@ -75,14 +76,16 @@ func (d *disk) open(folder string) (*Package, error) {
 	return found, nil
 }
 
-func (d *disk) add(ctx context.Context, folder string, download fill) error {
+func (d *disk) add(ctx context.Context, origin, folder string, download fill) error {
 	if found, err := d.open(folder); err == nil { // Another flight has just landed.
 		return onDisk(found.Close())
 	}
-	if err := d.downloads.Acquire(ctx, 1); err != nil {
+	known, _ := d.downloads.LoadOrStore(origin, semaphore.NewWeighted(maxDownloads))
+	downloads := known.(*semaphore.Weighted)
+	if err := downloads.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer d.downloads.Release(1)
+	defer downloads.Release(1)
 	partial, err := os.MkdirTemp(d.partial, "")
 	if err != nil {
 		return onDisk(err)

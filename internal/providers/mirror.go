@@ -114,7 +114,7 @@ func (m *Mirror) Provider(ctx context.Context, p protocol.ProviderPackage) (*Pac
 	if !versionPattern.MatchString(p.Version) {
 		return nil, problem.New(problem.InitFailed, "%.80q is not a version of provider %s; check the lock file", p.Version, p.Address)
 	}
-	found, err := m.disk.get(ctx, from.String()+" "+p.Path(), func(ctx context.Context, into *os.File) (Facts, error) {
+	found, err := m.disk.get(ctx, from.String(), from.String()+" "+p.Path(), func(ctx context.Context, into *os.File) (Facts, error) {
 		return from.download(ctx, p, into)
 	})
 	return found, explain(err, problem.InitFailed, fmt.Sprintf("provider %s %s for %s", p.Address, p.Version, p.Platform),
@@ -130,7 +130,7 @@ func (m *Mirror) Engine(ctx context.Context, name, version, platform string) (*P
 	if !versionPattern.MatchString(version) || !platformPattern.MatchString(platform) {
 		return nil, problem.New(problem.EngineUnavailable, "%.80q for %.40q is not a release of %s; check spec.engine.version", version, platform, name)
 	}
-	found, err := m.disk.get(ctx, from.file(version, platform+".zip").String(), func(ctx context.Context, into *os.File) (Facts, error) {
+	found, err := m.disk.get(ctx, name, from.file(version, platform+".zip").String(), func(ctx context.Context, into *os.File) (Facts, error) {
 		return Facts{}, from.download(ctx, version, platform, into)
 	})
 	return found, explain(err, problem.EngineUnavailable, fmt.Sprintf("%s %s for %s", name, version, platform), "check spec.engine.version")

@@ -31,7 +31,14 @@ func (m *mirror) command(ctx context.Context, program string, args ...string) *e
 
 // call runs a program that talks to the repository's server, and turns its failure into a problem.
 func (r *repository) call(ctx context.Context, m *mirror, program string, args ...string) (_ []byte, err error) {
-	defer func() { metrics.GitCalled(err) }()
+	if m.unanswered.Load() {
+		defer r.retries.take(r.url)()
+	}
+	defer r.calls.take(r.url)()
+	defer func() {
+		m.unanswered.Store(problem.Is(err, problem.GitUnavailable))
+		metrics.GitCalled(err)
+	}()
 	watch := r.watch(ctx, r.url.Host)
 	defer watch.stop()
 	var stdout bytes.Buffer

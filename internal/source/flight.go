@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/waits"
 )
 
 const (
@@ -37,6 +38,7 @@ type flight struct {
 
 // do returns the result of a job that started at or after notBefore. The job goes on when ctx ends.
 func (f *flights) do(ctx context.Context, key string, notBefore time.Time, job func() error) error {
+	defer waits.Begin(ctx)()
 	for ctx.Err() == nil {
 		current := f.join(key, notBefore, job)
 		select {

@@ -16,6 +16,7 @@ func (r *repository) fetchHead(local *mirror, commit string) error {
 	if _, err := r.readCommit(local, commit); !errors.Is(err, errNoObject) {
 		return err
 	}
+	defer r.heads.take(r.url)()
 	scratch := newMirror(r)
 	defer func() { _ = os.RemoveAll(scratch.dir) }()
 	if err := scratch.createAbove(local); err != nil {

@@ -74,11 +74,11 @@ func (r *repository) awaitMerge(ctx context.Context, local *mirror, base, head s
 }
 
 func (r *repository) fetchAndMerge(local *mirror, base, head string) (merged, error) {
-	r.merging <- struct{}{}
-	defer func() { <-r.merging }()
 	if err := r.fetchHead(local, head); err != nil {
 		return merged{}, err
 	}
+	r.merging <- struct{}{}
+	defer func() { <-r.merging }()
 	ctx, cancel := context.WithTimeout(r.work, r.limits.merging)
 	defer cancel()
 	commit, err := local.merge(ctx, base, head)

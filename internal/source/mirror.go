@@ -49,6 +49,8 @@ type mirror struct {
 
 	refs                       atomic.Pointer[refs]
 	lookups, fetches, download backoff
+	// unanswered is set while the last call found the server unavailable.
+	unanswered atomic.Bool
 	// writing lets one git process change the repository at a time.
 	writing sync.Mutex
 	// bytes is zero until something was fetched.

@@ -56,8 +56,9 @@ type Mirrors struct {
 	flights              *flights
 	// building bounds the bundles that are built at once.
 	building chan struct{}
-	// merging does the same for merges, with the fetches of their heads.
-	merging chan struct{}
+	// merging does the same for merges. Neither is held during a call to a server.
+	merging               chan struct{}
+	calls, retries, heads *turns
 
 	mu      sync.Mutex
 	mirrors map[string]*mirror
@@ -77,6 +78,9 @@ func NewMirrors(dir string) *Mirrors {
 		checked:     map[uint64]checkedRemote{},
 		building:    make(chan struct{}, 2),
 		merging:     make(chan struct{}, 4),
+		calls:       newTurns(callsPerServer),
+		retries:     newTurns(retriesPerServer),
+		heads:       newTurns(headsPerServer),
 		mirrors:     map[string]*mirror{},
 	}
 	m.flights = &flights{now: func() time.Time { return m.now() }, byKey: map[string]*flight{}}
