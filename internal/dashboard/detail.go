@@ -5,69 +5,15 @@ import (
 	"context"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
 	"github.com/loam-operator/loam/internal/conditions"
-	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/health"
 )
-
-// opened is the workspace that a page has open.
-type opened struct {
-	key client.ObjectKey
-	// run is empty for the one that matters most.
-	run      string
-	changed  chan struct{}
-	watchErr error
-	// failed says that the last reading is worth repeating.
-	failed bool
-}
-
-func (o *opened) is(r row) bool { return r.Key == o.key.String() }
-
-func (o *opened) changes() <-chan struct{} {
-	if o == nil {
-		return nil
-	}
-	return o.changed
-}
-
-// open watches the workspace's runs, plans and logs, and calls ended when a watch ends. It is nil without a name.
-func (s *Server) open(ctx context.Context, ended func(), key client.ObjectKey, run string) *opened {
-	if key.Name == "" {
-		return nil
-	}
-	o := &opened{key: key, run: run, changed: make(chan struct{}, 1)}
-	follow := func(list client.ObjectList, selector client.ListOption) error {
-		watcher, err := s.fleet.client.Watch(ctx, list, client.InNamespace(key.Namespace), selector)
-		if err != nil {
-			return err
-		}
-		go func() {
-			defer ended()
-			defer watcher.Stop()
-			for range watcher.ResultChan() {
-				select {
-				case o.changed <- struct{}{}:
-				default:
-				}
-			}
-		}()
-		return nil
-	}
-	texts := &metav1.PartialObjectMetadataList{}
-	texts.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("ConfigMapList"))
-	o.watchErr = cmp.Or(
-		follow(&v1alpha1.TerraformRunList{}, client.MatchingFields{kube.WorkspaceField: key.Name}),
-		follow(texts, client.MatchingLabels{v1alpha1.WorkspaceLabel: key.Name}),
-	)
-	return o
-}
 
 // detail is a workspace with its runs, newest first, and the texts of one of them.
 type detail struct {
@@ -80,8 +26,10 @@ type detail struct {
 	Unmerged bool                 `json:"unmerged,omitempty"`
 	Runs     []runView            `json:"runs,omitempty"`
 	Shown    string               `json:"shown,omitempty"`
-	Plan     string               `json:"plan"`
-	Log      string               `json:"log"`
+	// Newer is the run that matters most, if the one asked for is older or gone.
+	Newer string `json:"newer,omitempty"`
+	Plan  string `json:"plan"`
+	Log   string `json:"log"`
 }
 
 type runView struct {
@@ -102,21 +50,12 @@ type runIdentity struct {
 	UID       types.UID `json:"uid"`
 }
 
-// detail holds what could be read, and says what could not.
-func (s *Server) detail(ctx context.Context, o *opened) *detail {
-	d := &detail{Key: o.key.String()}
-	err := d.read(ctx, s.session, o)
-	o.failed = err != nil || o.watchErr != nil
-	d.Problem = s.explain(cmp.Or(err, o.watchErr))
-	return d
-}
-
 func (d *detail) read(ctx context.Context, s *session.Session, o *opened) error {
 	ws := &v1alpha1.TerraformWorkspace{}
 	if err := s.Get(ctx, o.key, ws); err != nil {
 		return err
 	}
-	d.Message, d.Ref, d.Drift = term.Clean(conditions.Read(ws.Status.Conditions).Message), ws.Spec.Source.Ref, ws.Status.Drift
+	d.Message, d.Ref, d.Drift = term.Clean(health.Of(ws).Message), ws.Spec.Source.Ref, ws.Status.Drift
 	d.Unmerged = ws.Status.LastApplied != nil && ws.Status.LastApplied.Unmerged
 	if hold := ws.Status.Hold; hold != nil {
 		d.HeldBy = term.Line(hold.PullRequest.String())
@@ -129,7 +68,12 @@ func (d *detail) read(ctx context.Context, s *session.Session, o *opened) error 
 	for i := range runs {
 		d.Runs = append(d.Runs, viewOf(&runs[i]))
 	}
-	return d.show(ctx, s, ws, runs, cmp.Or(o.run, foremost(ws, session.OwnRuns(runs))))
+	first := foremost(ws, session.OwnRuns(runs))
+	name := cmp.Or(o.run, first)
+	if met := slices.IndexFunc(d.Runs, func(run runView) bool { return run.Name == first || run.Name == name }); met >= 0 && d.Runs[met].Name != name {
+		d.Newer = first
+	}
+	return d.show(ctx, s, ws, runs, name)
 }
 
 func (d *detail) show(ctx context.Context, s *session.Session, ws *v1alpha1.TerraformWorkspace, runs []v1alpha1.TerraformRun, name string) error {

@@ -3,27 +3,21 @@ package dashboard
 import (
 	"context"
 	"sync"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
 )
 
-const retryInterval = 2 * time.Second
-
 // fleet holds a row for each workspace. Changes are numbered, so a page asks only for those that it has not seen.
 type fleet struct {
 	client client.WithWatch
 	// namespace is empty for all.
 	namespace string
-	// resumeAt is the resourceVersion to watch from. It is empty when the workspaces must be listed again.
-	resumeAt string
+	// listedAt is the resourceVersion of the first list.
+	listedAt string
 
 	mutex   sync.Mutex
 	entries map[string]entry
@@ -57,62 +51,41 @@ func (f *fleet) list(ctx context.Context) error {
 	if err := f.client.List(ctx, list, client.InNamespace(f.namespace)); err != nil {
 		return err
 	}
-	f.resumeAt = list.ResourceVersion
-	f.change(func() {
-		listed := make(map[string]bool, len(list.Items))
-		for i := range list.Items {
-			r := rowOf(&list.Items[i])
-			listed[r.Key] = true
-			f.put(r, list.Items[i].ResourceVersion)
-		}
-		for key := range f.entries {
-			if !listed[key] {
-				f.put(row{Key: key, Gone: true}, "")
-			}
-		}
-	})
+	f.listedAt = list.ResourceVersion
+	f.change(func() { f.replace(list.Items) })
 	return nil
 }
 
-// keepCurrent follows the cluster until ctx ends. While it cannot, the fleet has a problem.
+func (f *fleet) replace(all []v1alpha1.TerraformWorkspace) {
+	listed := make(map[string]bool, len(all))
+	for i := range all {
+		r := rowOf(&all[i])
+		listed[r.Key] = true
+		f.put(r, all[i].ResourceVersion)
+	}
+	for key := range f.entries {
+		if !listed[key] {
+			f.put(row{Key: key, Gone: true}, "")
+		}
+	}
+}
+
+// keepCurrent follows the cluster until ctx ends. While changes do not arrive, the fleet has a problem.
 func (f *fleet) keepCurrent(ctx context.Context, explain func(error) string) {
-	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		switch err := f.follow(ctx); {
-		case apierrors.IsResourceExpired(err):
-			f.resumeAt = ""
-		case err != nil:
-			f.change(func() { f.problem = explain(err) })
-		}
-	}, retryInterval)
-}
-
-// follow lasts as long as one watch.
-func (f *fleet) follow(ctx context.Context) error {
-	if f.resumeAt == "" {
-		if err := f.list(ctx); err != nil {
-			return err
-		}
+	for news := range session.Feed(ctx, f.client, f.listedAt, client.InNamespace(f.namespace)) {
+		f.change(func() {
+			if news.All != nil {
+				f.replace(news.All.Items)
+				return
+			}
+			f.problem = explain(news.Outage)
+			if ws := news.Changed; ws != nil {
+				r := rowOf(ws)
+				r.Gone = news.Deleted
+				f.put(r, ws.ResourceVersion)
+			}
+		})
 	}
-	from := &client.ListOptions{Namespace: f.namespace, Raw: &metav1.ListOptions{ResourceVersion: f.resumeAt, AllowWatchBookmarks: true}}
-	watcher, err := f.client.Watch(ctx, &v1alpha1.TerraformWorkspaceList{}, from)
-	if err != nil {
-		return err
-	}
-	defer watcher.Stop()
-	f.change(func() { f.problem = "" })
-	for event := range watcher.ResultChan() {
-		ws, ok := event.Object.(*v1alpha1.TerraformWorkspace)
-		if !ok {
-			f.resumeAt = ""
-			return apierrors.FromObject(event.Object)
-		}
-		if f.resumeAt = ws.ResourceVersion; event.Type != watch.Bookmark {
-			r := rowOf(ws)
-			r.Gone = event.Type == watch.Deleted
-			f.change(func() { f.put(r, ws.ResourceVersion) })
-		}
-	}
-	return nil
 }
 
 // change makes one numbered change, and wakes the streams.

@@ -1,21 +1,15 @@
 package dashboard
 
 import (
-	"cmp"
 	"path"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/giturl"
+	"github.com/loam-operator/loam/internal/health"
 )
-
-var healthNames = map[conditions.Health]string{
-	conditions.Working: "working", conditions.Ready: "ready", conditions.Waiting: "waiting",
-	conditions.Retrying: "failing", conditions.Stalled: "failing",
-}
 
 // row is what the grid and the graph need of a workspace. Workspaces are named as NAMESPACE/NAME.
 type row struct {
@@ -24,7 +18,7 @@ type row struct {
 	Repository   string                `json:"repository"`
 	Path         string                `json:"path"`
 	Environment  string                `json:"environment"`
-	Health       string                `json:"health"`
+	Health       health.Level          `json:"health"`
 	Reason       string                `json:"reason"`
 	Commit       string                `json:"commit,omitempty"`
 	AppliedAt    int64                 `json:"appliedAt,omitempty"`
@@ -36,14 +30,14 @@ type row struct {
 }
 
 func rowOf(ws *v1alpha1.TerraformWorkspace) row {
-	summary, source := conditions.Read(ws.Status.Conditions), ws.Spec.Source
+	diagnosis, source := health.Of(ws), ws.Spec.Source
 	r := row{
 		Key:         client.ObjectKeyFromObject(ws).String(),
 		Repository:  giturl.Identity(source.URL),
 		Path:        path.Clean("/" + source.Path)[1:],
 		Environment: ws.Spec.Environment,
-		Health:      healthNames[summary.Health],
-		Reason:      cmp.Or(summary.Reason, "New"),
+		Health:      diagnosis.Health,
+		Reason:      diagnosis.Reason,
 		Drifted:     meta.IsStatusConditionTrue(ws.Status.Conditions, v1alpha1.ConditionDrifted),
 		Suspended:   ws.Spec.Suspend,
 		Pending:     ws.Status.PendingPlan,

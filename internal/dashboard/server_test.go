@@ -72,7 +72,7 @@ func TestTheStreamSendsOnlyWhatChanged(t *testing.T) {
 	until := f.listen("")
 	start := until(HaveField("Rows", HaveLen(1)))
 	f.Expect(start.Rows[0]).To(Equal(row{
-		Key: f.namespace + "/first", Repository: "git.example.com/acme/infra", Path: "app", Environment: "dev", Health: "working", Reason: "New",
+		Key: f.namespace + "/first", Repository: "git.example.com/acme/infra", Path: "app", Environment: "dev", Health: "working", Reason: "Unseen",
 	}))
 
 	second := f.manifest("second", "app", "prod")

@@ -13,8 +13,10 @@ import (
 
 const (
 	// pace lets a burst of changes become one update.
-	pace            = 150 * time.Millisecond
-	managerInterval = 20 * time.Second
+	pace = 150 * time.Millisecond
+	// heartbeat is the longest pause between updates. The page takes a much longer one for a lost connection.
+	heartbeat       = 5 * time.Second
+	managerPatience = 2 * time.Second
 )
 
 // update is one line of the stream.
@@ -28,43 +30,42 @@ type update struct {
 }
 
 // stream sends the fleet's changes after `since`, and the detail of the workspace `namespace`/`name` whenever it changes.
-// It ends with any of its watches, and the page then asks again.
 func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
-	ctx, stop := context.WithCancel(r.Context())
-	defer stop()
-	query := r.URL.Query()
+	ctx, query := r.Context(), r.URL.Query()
 	version, _ := strconv.ParseInt(query.Get("since"), 10, 64) // Without a number, all is sent.
-	open := s.open(ctx, stop, client.ObjectKey{Namespace: query.Get("namespace"), Name: query.Get("name")}, query.Get("run"))
-	managerDue := time.NewTicker(managerInterval)
-	defer managerDue.Stop()
-	manager, stale := s.managerProblem(ctx), false
+	open := s.open(ctx, client.ObjectKey{Namespace: query.Get("namespace"), Name: query.Get("name")}, query.Get("run"))
+	beat := time.NewTicker(heartbeat)
+	defer beat.Stop()
+	manager, stale := s.managerProblem(ctx), true
 
 	w.Header().Set("Content-Type", "application/x-ndjson")
-	for first := true; ctx.Err() == nil; first = false {
+	for ctx.Err() == nil {
 		changes, changed := s.fleet.since(version)
 		next := update{fleetChanges: changes, User: s.user, Scope: s.Scope(), Manager: manager}
-		if open != nil && (first || stale || slices.ContainsFunc(changes.Rows, open.is)) {
-			next.Detail = s.detail(ctx, open)
+		// Waiting for a cluster that does not answer would hold back the news of just that.
+		reading := open != nil && (changes.Problem == "" || open.sent == nil)
+		if reading && (stale || slices.ContainsFunc(changes.Rows, open.is)) {
+			next.Detail, stale = s.reread(ctx, open), false
 		}
 		if ctx.Err() != nil || json.NewEncoder(w).Encode(next) != nil || http.NewResponseController(w).Flush() != nil {
 			return
 		}
-		version, stale = changes.Version, false
+		version = changes.Version
 		time.Sleep(pace)
 		select {
 		case <-ctx.Done():
 		case <-changed:
 		case <-open.changes():
 			stale = true
-		case <-managerDue.C:
-			manager, stale = s.managerProblem(ctx), open != nil && open.failed
+		case <-beat.C:
+			manager, stale = s.managerProblem(ctx), true
 		}
 	}
 }
 
 // managerProblem tells of a stopped manager. A slow answer must not hold up the stream.
 func (s *Server) managerProblem(ctx context.Context) string {
-	ctx, stop := context.WithTimeout(ctx, retryInterval)
+	ctx, stop := context.WithTimeout(ctx, managerPatience)
 	defer stop()
 	return s.explain(s.session.CheckManager(ctx, ""))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/health"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -33,7 +34,7 @@ func describe(ws *workspace) detail {
 		d.DependsOn = append(d.DependsOn, strings.TrimPrefix(key.String(), ws.Namespace+"/"))
 	}
 	for _, c := range ws.Status.Conditions {
-		if troubling(c) && c.Message != d.Message {
+		if health.Troubling(c) && c.Message != d.Message {
 			d.Warnings = append(d.Warnings, c.Reason+": "+c.Message)
 		}
 	}
@@ -62,15 +63,15 @@ func advise(ws *workspace, s summary) []advice {
 	environment := advice{"kubectl describe tfenv " + ws.Spec.Environment, "see the environment's settings and status"}
 	edit := advice{fmt.Sprintf("kubectl edit tfws %s -n %s", ws.Name, ws.Namespace), "mend what the message names, there or in git; Loam notices by itself"}
 	switch reason := problem.Reason(s.Reason); {
-	case reason == reasonUnseen:
+	case reason == health.ReasonUnseen:
 		return []advice{{"loam doctor", "if this lasts, the manager is stopped"}}
-	case ws.Spec.Suspend && (s.Health == ready || reason == v1alpha1.ReasonSuspended):
+	case ws.Spec.Suspend && (s.Health == health.Ready || reason == v1alpha1.ReasonSuspended):
 		return []advice{loam("resume", "let Loam plan and apply again")}
-	case s.Health == ready:
+	case s.Health == health.Ready:
 		return nil
 	case ws.Status.Hold != nil && (reason == v1alpha1.ReasonHeld || reason == problem.PlanChanged):
 		return []advice{request(ws)}
-	case ws.Status.Hold != nil && s.Health == stalled && ws.Status.LastFailure != nil && ws.Status.LastFailure.Reason == s.Reason:
+	case ws.Status.Hold != nil && s.Health == health.Stalled && ws.Status.LastFailure != nil && ws.Status.LastFailure.Reason == s.Reason:
 		return []advice{loam("logs", "read the run's log"), request(ws)}
 	case reason == v1alpha1.ReasonAwaitingApproval:
 		return []advice{loam("approve", "read the plan, and approve it"), loam("cancel", "drop the plan")}
@@ -82,13 +83,13 @@ func advise(ws *workspace, s summary) []advice {
 		return []advice{loam("graph", "see the workspaces around this one")}
 	case reason == v1alpha1.ReasonDriftDetected || reason == v1alpha1.ReasonNeverSettles:
 		return []advice{loam("show", "see what differs"), loam("reconcile", "apply the code again")}
-	case s.Health == waiting || reason == problem.NotAllowed || reason == problem.EnvironmentInvalid || reason == problem.AssumeRoleFailed:
+	case s.Health == health.Waiting || reason == problem.NotAllowed || reason == problem.EnvironmentInvalid || reason == problem.AssumeRoleFailed:
 		return []advice{environment}
-	case s.Health == working:
+	case s.Health == health.Working:
 		return []advice{loam("logs -f", "follow the run")}
 	case reason == problem.PolicyDenied:
 		return []advice{loam("show", "see the plan that was denied"), environment}
-	case ws.Status.LastFailure != nil && ws.Status.LastFailure.Reason == s.Reason, ws.Status.Drift.Failure != nil && s.Health == degraded:
+	case ws.Status.LastFailure != nil && ws.Status.LastFailure.Reason == s.Reason, ws.Status.Drift.Failure != nil && s.Health == health.Degraded:
 		return []advice{loam("logs", "read the run's log"), loam("reconcile", "try again now; a push or an edit does so too")}
 	}
 	return []advice{edit}
@@ -108,7 +109,7 @@ func (c *statusCommand) printDetail(d detail) error {
 
 func (d detail) text(style term.Style) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s  %s\n", style.Bold(d.Namespace+"/"+d.Name), d.Health.paint(style)(term.Line(d.state())))
+	fmt.Fprintf(&text, "%s  %s\n", style.Bold(d.Namespace+"/"+d.Name), paint(d.Health, style)(term.Line(d.state())))
 	for _, paragraph := range append([]string{d.Message}, d.Warnings...) {
 		fmt.Fprintf(&text, "\n  %s\n", strings.ReplaceAll(term.Clean(strings.TrimSpace(paragraph)), "\n", "\n  "))
 	}

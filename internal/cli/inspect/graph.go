@@ -12,6 +12,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/health"
 )
 
 // node is a workspace in the graph. One that is only referred to has no status.
@@ -21,7 +22,7 @@ type node struct {
 	DependsOn    []string `json:"dependsOn,omitempty"`
 	PromotedFrom string   `json:"promotedFrom,omitempty"`
 
-	health       health
+	health       health.Level
 	above, below []string
 }
 
@@ -156,7 +157,7 @@ type drawing struct {
 }
 
 func (d *drawing) add(n *node, parent, branch, indent string) {
-	status := n.health.paint(d.style)(term.Line(n.Status))
+	status := paint(n.health, d.style)(term.Line(n.Status))
 	switch {
 	case d.drawn[n.Workspace]:
 		status = d.style.Dim("(see above)")

@@ -13,6 +13,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/health"
 )
 
 // scope is the workspaces that a command looks at.
@@ -139,7 +140,7 @@ func (c *statusCommand) table(fleet []summary, heading bool) string {
 	}
 	for _, s := range fleet {
 		rows = append(rows, []term.Cell{
-			{Text: s.Namespace}, {Text: s.Name}, {Text: s.Environment}, {Text: s.state(), Paint: s.Health.paint(style)},
+			{Text: s.Namespace}, {Text: s.Name}, {Text: s.Environment}, {Text: s.state(), Paint: paint(s.Health, style)},
 			{Text: orDash(s.applied())}, {Text: orDash(age(&s.AppliedAt))}, {Text: s.remark()},
 		}[firstColumn:])
 	}
@@ -148,12 +149,12 @@ func (c *statusCommand) table(fleet []summary, heading bool) string {
 }
 
 func tally(fleet []summary) string {
-	var count [healths]int
+	count := map[health.Level]int{}
 	for _, s := range fleet {
 		count[s.Health]++
 	}
 	parts := []string{fmt.Sprintf("%d in all", len(fleet))}
-	for h := range healths {
+	for _, h := range health.Levels {
 		if count[h] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", count[h], h))
 		}

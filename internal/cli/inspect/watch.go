@@ -8,36 +8,31 @@ import (
 	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/health"
 )
 
 const (
 	drawInterval = 250 * time.Millisecond
-	relistDelay  = time.Second
 	clearScreen  = "\x1b[H\x1b[2J"
 )
 
 type view = map[client.ObjectKey]*workspace
 
-// observe calls draw with the workspaces, and again after changes, until ctx ends.
-func (s *scope) observe(ctx context.Context, draw func(view) error, options ...client.ListOption) error {
-	err := wait.PollUntilContextCancel(ctx, relistDelay, true, func(ctx context.Context) (bool, error) {
-		return false, s.observeOnce(ctx, draw, options)
-	})
-	if ctx.Err() == nil {
-		return err
+func viewOf(list *v1alpha1.TerraformWorkspaceList) view {
+	all := make(view, len(list.Items))
+	for i := range list.Items {
+		all[client.ObjectKeyFromObject(&list.Items[i])] = &list.Items[i]
 	}
-	return nil
+	return all
 }
 
-// observeOnce lasts as long as the API server keeps one watch open.
-func (s *scope) observeOnce(ctx context.Context, draw func(view) error, options []client.ListOption) error {
+// observe calls draw with the workspaces, and again after changes, until ctx ends. It says when changes do not arrive.
+func (s *scope) observe(ctx context.Context, draw func(view) error, options ...client.ListOption) error {
 	list, err := s.list(ctx, options...)
 	if err != nil {
 		return err
@@ -46,40 +41,51 @@ func (s *scope) observeOnce(ctx context.Context, draw func(view) error, options 
 	if err != nil {
 		return err
 	}
-	since := &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: list.ResourceVersion}}
-	events, err := c.Watch(ctx, &v1alpha1.TerraformWorkspaceList{}, append(s.options(options...), since)...)
-	if err != nil {
-		return err
-	}
-	defer events.Stop()
-	current := view{}
-	for i := range list.Items {
-		current[client.ObjectKeyFromObject(&list.Items[i])] = &list.Items[i]
-	}
-	return drawChanges(events, current, draw)
-}
-
-func drawChanges(events watch.Interface, current view, draw func(view) error) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	feed := session.Feed(ctx, c, list.ResourceVersion, s.options(options...)...)
+	current, live := viewOf(list), true
 	var due <-chan time.Time
-	err := draw(current)
-	for err == nil {
+	for err = draw(current); err == nil; {
 		select {
 		case <-due:
 			due, err = nil, draw(current)
-		case event := <-events.ResultChan():
-			ws, open := event.Object.(*workspace)
+		case news, open := <-feed:
 			if !open {
 				return nil
 			}
-			if current[client.ObjectKeyFromObject(ws)] = ws; event.Type == watch.Deleted {
-				delete(current, client.ObjectKeyFromObject(ws))
-			}
-			if due == nil {
+			current, live = updated(current, news), s.noteOutage(news, live)
+			if !live {
+				due = nil // Drawing would wipe the warning off the screen.
+			} else if due == nil {
 				due = time.After(drawInterval)
 			}
 		}
 	}
 	return err
+}
+
+func updated(current view, news session.News) view {
+	switch {
+	case news.All != nil:
+		return viewOf(news.All)
+	case news.Deleted:
+		delete(current, client.ObjectKeyFromObject(news.Changed))
+	case news.Changed != nil:
+		current[client.ObjectKeyFromObject(news.Changed)] = news.Changed
+	}
+	return current
+}
+
+// noteOutage tells of an outage's start and its end, and reports whether changes arrive now.
+func (s *scope) noteOutage(news session.News, wasLive bool) bool {
+	switch {
+	case wasLive && news.Outage != nil:
+		s.Note("Warning: not live, so what is shown may be old: %v", s.Explain(news.Outage))
+	case !wasLive && news.Live():
+		s.Note("Live again.")
+	}
+	return news.Live()
 }
 
 // redraws reports whether a watch has the screen to itself. Elsewhere it appends what changed.
@@ -142,7 +148,8 @@ func changes(before, now map[client.ObjectKey]summary) (changed []summary) {
 	}
 	for key, s := range before {
 		if _, kept := now[key]; !kept {
-			changed = append(changed, summary{Namespace: s.Namespace, Name: s.Name, Environment: s.Environment, Health: ready, Reason: reasonDeleted})
+			deleted := health.Diagnosis{Health: health.Ready, Reason: reasonDeleted}
+			changed = append(changed, summary{Namespace: s.Namespace, Name: s.Name, Environment: s.Environment, Diagnosis: deleted})
 		}
 	}
 	slices.SortFunc(changed, troubleFirst)

@@ -31,6 +31,10 @@ async function* lines(response) {
   }
 }
 
+// `loam ui` sends a line every 5 seconds, or up to 12 seconds later while it waits for the cluster.
+const patience = 20_000;
+const lost = '`loam ui` does not answer, so this page is out of date; start it again, and open its new link';
+
 let version = 0;
 let current;
 
@@ -41,18 +45,26 @@ export async function listen(query, onUpdate, onLoss) {
   stopListening();
   const { signal } = (current = new AbortController());
   while (!signal.aborted) {
+    const silence = new AbortController();
+    const giveUpLater = () => setTimeout(() => silence.abort(), patience);
+    let timer = giveUpLater();
     try {
-      for await (const line of lines(await call(`stream?${new URLSearchParams({ ...query, since: version })}`, { signal }))) {
+      const path = `stream?${new URLSearchParams({ ...query, since: version })}`;
+      for await (const line of lines(await call(path, { signal: AbortSignal.any([signal, silence.signal]) }))) {
         if (signal.aborted) return;
+        clearTimeout(timer);
+        timer = giveUpLater();
         const update = JSON.parse(line);
         version = update.version;
         onUpdate(update);
       }
     } catch (error) {
-      if (signal.aborted) return;
-      if (error instanceof Refusal) return onLoss(error.message);
-      onLoss('`loam ui` does not answer, so this page is out of date; start it again, and open its new link');
+      if (error instanceof Refusal && !signal.aborted) return onLoss(error.message);
+    } finally {
+      clearTimeout(timer);
     }
+    if (signal.aborted) return;
+    onLoss(lost);
     await new Promise((resolve) => setTimeout(resolve, 1000));
   }
 }

@@ -1,14 +1,15 @@
 // Search and filters.
 import { $, fill, h, toggle } from './dom.js';
-import { compare, namespaceOf, words } from './format.js';
+import { compare, namespaceOf, toneOf, words } from './format.js';
 import { go } from './route.js';
 
 const healthIs = (health) => (row) => row.health === health;
 
 const states = [
   ['', 'All', () => true],
-  ['failing', 'Failing', healthIs('failing')],
+  ['failing', 'Failing', (row) => toneOf(row) === 'failing'],
   ['waiting', 'Waiting', (row) => row.health === 'waiting' || row.pending],
+  ['degraded', 'Degraded', healthIs('degraded')],
   ['drifted', 'Drifted', (row) => row.drifted],
   ['working', 'Working', healthIs('working')],
   ['ready', 'Ready', healthIs('ready')],
@@ -18,7 +19,7 @@ const states = [
 export const indexed = (row) => ({
   ...row,
   service: `${row.path}\n${row.repository}`,
-  text: [row.key, row.repository, row.path, row.environment, row.commit, row.reason, words(row.reason), row.pending?.id].join(' ').toLowerCase(),
+  text: [row.key, row.repository, row.path, row.environment, row.commit, row.health, row.reason, words(row.reason), row.pending?.id].join(' ').toLowerCase(),
 });
 
 function choices(select, all, values, chosen = '') {

@@ -7,7 +7,7 @@ export const short = (commit) => commit?.slice(0, 7);
 export const plural = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 export const compare = new Intl.Collator('en', { numeric: true }).compare;
 
-export const toneOf = (row) => (row.drifted && row.health === 'ready' ? 'drifted' : row.health);
+export const toneOf = ({ health }) => (['stalled', 'retrying'].includes(health) ? 'failing' : health);
 
 // AwaitingApproval becomes "Awaiting approval".
 export const words = (reason) => reason.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`);

@@ -105,7 +105,7 @@ const clip = (text, length) => (text.length > length ? `${text.slice(0, length -
 
 function figure({ key, row, x, y }, open) {
   const tone = row ? toneOf(row) : 'unknown';
-  const status = row ? `${row.environment} · ${tone === 'drifted' ? 'Drifted' : words(row.reason)}` : 'Missing, or not visible to you';
+  const status = row ? `${row.environment} · ${words(row.reason)}` : 'Missing, or not visible to you';
   return svg('a', { class: `node ${tone}`, href: workspaceHref(key), 'data-key': key, 'aria-current': key === open && 'true', transform: `translate(${x} ${y})` },
     svg('title', {}, `${key}: ${status}`),
     svg('rect', { width: box.width, height: box.height, rx: 8 }),

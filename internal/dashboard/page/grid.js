@@ -11,7 +11,7 @@ const stageOf = (environment) => (stages.findIndex((stage) => stage.test(environ
 function card(row, open) {
   return h('a', { class: `card ${toneOf(row)}`, href: workspaceHref(row.key), title: row.key, 'data-key': row.key, 'aria-current': row.key === open && 'true' },
     h('span', { class: 'line' },
-      h('span', { class: `state ${row.health}` }, words(row.reason)),
+      h('span', { class: `state ${toneOf(row)}`, title: row.health }, words(row.reason)),
       row.pending && counts(row.pending),
       row.drifted && h('span', { class: 'tag drifted' }, 'Drift'),
       row.suspended && h('span', { class: 'tag' }, 'Suspended')),

@@ -7,6 +7,7 @@ import { graph } from './graph.js';
 import { grid } from './grid.js';
 import './keys.js';
 import { panel } from './panel.js';
+import { stopReading } from './reading.js';
 import { go, route } from './route.js';
 
 const fleet = new Map();
@@ -51,7 +52,11 @@ function receive(update) {
 
 // A browser has few connections to one server, so a hidden tab gives its own up.
 function connect() {
-  if (document.hidden) return stopListening();
+  if (document.hidden) {
+    $('live').className = 'state working';
+    fill($('live'), 'Connecting');
+    return stopListening();
+  }
   const { ws, run = '' } = route();
   listen(ws ? { namespace: namespaceOf(ws), name: nameOf(ws), run } : {}, receive, (problem) => report(false, problem));
 }
@@ -72,12 +77,18 @@ async function enter(token) {
 function navigate(first) {
   const now = route();
   if (now.token) return enter(now.token);
-  if (first || now.ws !== before.ws || now.run !== before.run) connect();
+  const was = before;
+  before = now;
+  if (first || now.ws !== was.ws || now.run !== was.run) {
+    // The last run must not stay on screen, with its button, until the one that was asked for takes its place.
+    if (now.ws !== was.ws || now.run !== detail?.shown) detail = undefined;
+    stopReading();
+    connect();
+  }
   drawFleet();
   drawPanel();
-  if (now.page !== before.page || now.view !== before.view) $('fleet').scrollTo(0, 0);
-  if (now.ws !== before.ws) (now.ws ? $('panel') : keyed($('fleet'), before.ws))?.focus();
-  before = now;
+  if (now.page !== was.page || now.view !== was.view) $('fleet').scrollTo(0, 0);
+  if (now.ws !== was.ws) (now.ws ? $('panel') : keyed($('fleet'), was.ws))?.focus();
 }
 
 function setTheme(theme) {

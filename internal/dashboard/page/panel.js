@@ -1,7 +1,8 @@
 // The open workspace, and one of its runs.
 import { askToApprove, askToCancel } from './confirm.js';
 import { $, fill, h, toggle } from './dom.js';
-import { ago, counts, nameOf, namespaceOf, short, words } from './format.js';
+import { ago, counts, nameOf, namespaceOf, short, toneOf, words } from './format.js';
+import { keep, notices, replaced } from './reading.js';
 import { go, workspaceHref } from './route.js';
 import { showText } from './text.js';
 import { phaseTone, timeline } from './timeline.js';
@@ -24,7 +25,7 @@ function workspace(key, row, detail) {
       row && h('span', { class: 'tag' }, row.environment),
       h('button', { id: 'close', 'data-key': 'close', title: 'Close (Esc)', onclick: () => go({ ws: '', run: '', tab: '' }) }, 'Close')),
     detail?.problem && h('p', { class: 'note failing', role: 'alert' }, detail.problem),
-    row && h('p', { class: `note ${row.health}` }, h('b', {}, words(row.reason)), ' ', detail?.message),
+    row && h('p', { class: `note ${toneOf(row)}` }, h('b', {}, words(row.reason)), ' ', detail?.message),
     row && h('dl', {},
       fact('Source', [row.repository, row.path].filter(Boolean).join(' / '), ref && h('span', { class: 'dim' }, ` at ${ref}`)),
       fact('Applied', row.commit && h('code', { title: row.commit }, short(row.commit)), h('span', { class: 'dim' }, ` ${ago(row.appliedAt)}${detail?.unmerged ? ', not merged' : ''}`)),
@@ -67,7 +68,9 @@ function actions(key, run, planInView) {
 
 export function panel({ ws, tab }, row, detail) {
   $('panel').hidden = !ws;
-  const run = detail?.runs?.find(({ name }) => name === detail.shown);
+  const sent = detail?.runs?.find(({ name }) => name === detail.shown);
+  const run = sent && !replaced(sent, detail.plan) ? sent : undefined;
+  fill($('notices'), detail?.runs && notices(detail, sent));
   const showsLog = tab ? tab === 'log' : !detail?.plan || ['Applying', 'Failed'].includes(run?.status.phase);
   fill($('workspace'), ws && workspace(ws, row, detail));
   fill($('run'), detail?.runs ? runSection(detail, run) : h('p', { class: 'empty' }, detail ? 'No runs to show.' : 'Loading…'));
@@ -78,4 +81,5 @@ export function panel({ ws, tab }, row, detail) {
   fill($('actions'), run && actions(ws, run, !showsLog && detail.plan !== ''));
   $('text').hidden = !run;
   if (run) showText(`${run.uid} ${showsLog}`, showsLog ? detail.log || 'There is no log.' : detail.plan || 'There is no plan.', showsLog);
+  if (run && detail.plan) keep(run, detail.plan);
 }
