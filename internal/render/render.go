@@ -82,6 +82,7 @@ func (r *rendering) run() error {
 	if err != nil {
 		return err
 	}
+	r.result.Outputs = modules[0].Outputs
 	if err := r.addBackend(modules[0].Backend); err != nil {
 		return err
 	}

@@ -67,4 +67,6 @@ type Result struct {
 	KeyFromCode bool
 	// Replaced lists the committed configuration files of the working folder that differ from the rendering.
 	Replaced []string
+	// Outputs holds the names of the root module's outputs.
+	Outputs map[string]bool
 }

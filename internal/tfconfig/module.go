@@ -16,6 +16,7 @@ type Module struct {
 	// Blocks counts the top-level blocks.
 	Blocks    int
 	Variables map[string]*Variable
+	Outputs   map[string]bool
 	Calls     map[string]Call
 	// Backend is the backend or cloud block that counts, or nil.
 	Backend *Backend
@@ -42,7 +43,7 @@ func (c Call) IsLocal() bool {
 // NewModule is a module without files.
 func NewModule() *Module {
 	return &Module{
-		Variables: map[string]*Variable{}, Calls: map[string]Call{},
+		Variables: map[string]*Variable{}, Outputs: map[string]bool{}, Calls: map[string]Call{},
 		Sources: map[string]string{}, Uses: map[string]bool{}, Configures: map[string]bool{},
 	}
 }
@@ -79,6 +80,8 @@ func (m *Module) Add(name string, content []byte) error {
 			err = m.addSettings(block, content, override)
 		case "variable":
 			err = m.addVariable(block, override)
+		case "output":
+			m.Outputs[block.Labels[0]] = true
 		case "module":
 			if source := attribute(block, "source"); source != nil {
 				text, _ := LiteralString(source.Expr)

@@ -26,14 +26,17 @@ type review struct {
 	files   tree.Tree
 	// repository is the identity of the one that files holds.
 	repository string
-	upstreams  map[types.NamespacedName][]types.NamespacedName
+	byKey      map[types.NamespacedName]*v1alpha1.TerraformWorkspace
+	// outputs has those that each workspace's module declares, if that could be read.
+	outputs map[*v1alpha1.TerraformWorkspace]map[string]bool
 	// defined gives each object's place, and claimed each state's workspace.
 	defined, claimed map[string]string
 }
 
 func newReview(found *manifests, namespace string) *review {
 	v := &review{
-		manifests: found, upstreams: map[types.NamespacedName][]types.NamespacedName{}, defined: map[string]string{}, claimed: map[string]string{},
+		manifests: found, defined: map[string]string{}, claimed: map[string]string{},
+		byKey: map[types.NamespacedName]*v1alpha1.TerraformWorkspace{}, outputs: map[*v1alpha1.TerraformWorkspace]map[string]bool{},
 		verdict: verdict{
 			Workspaces: len(found.workspaces), Environments: len(found.environments),
 			Problems: append([]finding{}, found.unreadable...), Unchecked: []finding{},
@@ -41,7 +44,7 @@ func newReview(found *manifests, namespace string) *review {
 	}
 	for _, workspace := range found.workspaces {
 		workspace.Namespace = cmp.Or(workspace.Namespace, namespace)
-		v.upstreams[keyOf(workspace)] = workspace.Upstreams()
+		v.byKey[keyOf(workspace)] = workspace
 	}
 	return v
 }
@@ -57,11 +60,29 @@ func (v *review) run() *verdict {
 		case *v1alpha1.TerraformEnvironment:
 			errs = append(errs, checkEnvironment(object)...)
 		case *v1alpha1.TerraformWorkspace:
-			errs = append(errs, v.checkWorkspace(d, object)...)
+			errs = append(errs, v.checkWorkspace(object)...)
 		}
-		v.Problems = append(v.Problems, d.findings(errs...)...)
+		v.report(d, errs)
+	}
+	for _, d := range v.documents {
+		if workspace, ok := d.object.(*v1alpha1.TerraformWorkspace); ok {
+			v.report(d, v.checkReferences(workspace))
+		}
 	}
 	return &v.verdict
+}
+
+// doubt is a finding that may be no mistake, because the files need not hold all that the cluster does.
+type doubt struct{ error }
+
+func (v *review) report(d document, errs []error) {
+	for _, err := range errs {
+		if _, doubtful := errors.AsType[doubt](err); doubtful {
+			v.Unchecked = append(v.Unchecked, d.findings(err)...)
+		} else {
+			v.Problems = append(v.Problems, d.findings(err)...)
+		}
+	}
 }
 
 func (v *review) define(d document) error {
@@ -90,7 +111,7 @@ func checkEnvironment(environment *v1alpha1.TerraformEnvironment) []error {
 	return errs
 }
 
-func (v *review) checkWorkspace(d document, workspace *v1alpha1.TerraformWorkspace) []error {
+func (v *review) checkWorkspace(workspace *v1alpha1.TerraformWorkspace) []error {
 	errs := []error{checkRange(workspace.Spec.Source.Ref.Semver), v.checkCycle(keyOf(workspace))}
 	if workspace.Spec.Environment == "" || workspace.Spec.Source.URL == "" {
 		return errs // The schema has said so.
@@ -104,7 +125,7 @@ func (v *review) checkWorkspace(d document, workspace *v1alpha1.TerraformWorkspa
 	if giturl.Identity(workspace.Spec.Source.URL) == v.repository {
 		errs = append(errs, v.checkModule(environment, workspace)...)
 	} else {
-		v.Unchecked = append(v.Unchecked, d.findings(errors.New("its module was not checked, because its repository is not this checkout's origin"))...)
+		errs = append(errs, doubt{errors.New("its module was not checked, because its repository is not this checkout's origin")})
 	}
 	// Those are reported once, with the environment.
 	return slices.DeleteFunc(errs, func(err error) bool { return problem.Is(err, problem.EnvironmentInvalid) })
@@ -121,6 +142,7 @@ func (v *review) checkModule(environment *v1alpha1.TerraformEnvironment, workspa
 	if t.err != nil || len(errs) > 0 {
 		return append(errs, t.err)
 	}
+	v.outputs[workspace] = t.result.Outputs
 	location, owner := t.result.Backend.Location, placed.StateOwner().String()
 	if v.claimed[location] = cmp.Or(v.claimed[location], owner); v.claimed[location] != owner {
 		errs = append(errs, fmt.Errorf("its state %s is also that of %s; give each its own key", location, v.claimed[location]))
@@ -131,21 +153,6 @@ func (v *review) checkModule(environment *v1alpha1.TerraformEnvironment, workspa
 func checkRange(versions string) error {
 	if _, err := semver.NewConstraint(versions); versions != "" && err != nil {
 		return fmt.Errorf("spec.source.ref.semver: %q is no range of versions; give one such as ~1.2", versions)
-	}
-	return nil
-}
-
-func (v *review) checkCycle(start types.NamespacedName) error {
-	seen := map[types.NamespacedName]bool{}
-	for queue := []types.NamespacedName{start}; len(queue) > 0; queue = queue[1:] {
-		for _, upstream := range v.upstreams[queue[0]] {
-			if upstream == start {
-				return fmt.Errorf("it depends on itself, through %s; remove one of the dependencies", queue[0].Name)
-			}
-			if !seen[upstream] {
-				seen[upstream], queue = true, append(queue, upstream)
-			}
-		}
 	}
 	return nil
 }
