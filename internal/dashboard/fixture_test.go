@@ -75,14 +75,19 @@ func (f *fixture) create(object client.Object) {
 
 // waitingRun makes the first run of a workspace, with a plan at the gate and an empty log.
 func (f *fixture) waitingRun(workspace, plan string) (run *v1alpha1.TerraformRun, log *corev1.ConfigMap) {
+	return f.waitingRunOf(workspace, workspace+"-1", plan, v1alpha1.Plan{ID: planID})
+}
+
+func (f *fixture) waitingRunOf(workspace, name, planText string, plan v1alpha1.Plan) (run *v1alpha1.TerraformRun, log *corev1.ConfigMap) {
+	plan.Time = metav1.Now()
 	run = &v1alpha1.TerraformRun{
-		ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: workspace + "-1"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: name},
 		Spec:       v1alpha1.RunSpec{Workspace: workspace, Operation: v1alpha1.OperationApply},
 	}
 	f.create(run)
 	text := func(key, content string) *corev1.ConfigMap {
 		configMap := &corev1.ConfigMap{Data: map[string]string{key: content}, ObjectMeta: metav1.ObjectMeta{
-			Namespace: f.namespace, Name: run.Name + "-" + key, Labels: map[string]string{v1alpha1.WorkspaceLabel: workspace},
+			Namespace: f.namespace, GenerateName: run.Name + "-" + key, Labels: map[string]string{v1alpha1.WorkspaceLabel: workspace},
 			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(run, v1alpha1.GroupVersion.WithKind("TerraformRun"))},
 		}}
 		f.create(configMap)
@@ -90,8 +95,8 @@ func (f *fixture) waitingRun(workspace, plan string) (run *v1alpha1.TerraformRun
 	}
 	log = text("log", "")
 	run.Status = v1alpha1.RunStatus{
-		Phase: v1alpha1.PhaseAwaitingApproval, Plan: &v1alpha1.Plan{ID: planID, Time: metav1.Now()},
-		PlanConfigMap: text("plan", plan).Name, LogConfigMap: log.Name,
+		Phase: v1alpha1.PhaseAwaitingApproval, Plan: &plan,
+		PlanConfigMap: text("plan", planText).Name, LogConfigMap: log.Name,
 	}
 	conditions.Summarise(&run.Status.Conditions, run.Generation, awaiting)
 	f.Expect(cluster.Client.Status().Update(f.t.Context(), run)).To(Succeed())

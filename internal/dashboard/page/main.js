@@ -81,7 +81,8 @@ function navigate(first) {
   before = now;
   if (first || now.ws !== was.ws || now.run !== was.run) {
     // The last run must not stay on screen, with its button, until the one that was asked for takes its place.
-    if (now.ws !== was.ws || now.run !== detail?.shown) detail = undefined;
+    if (now.ws !== was.ws) detail = undefined;
+    else if (detail && now.run !== detail.shown) detail = { ...detail, shown: '', newer: '' };
     stopReading();
     connect();
   }
