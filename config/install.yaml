@@ -1,5 +1,19 @@
 # Written by make generate, from config/chart. Do not edit.
 ---
+# Source: loam/templates/priority.yaml
+# Runs need the manager, so it gets free room before any of them, whatever class their environment names.
+# It evicts nothing: the victim could be an apply, which needs the manager to save its state before it leaves.
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  name: loam-manager
+  labels:
+    app.kubernetes.io/part-of: loam
+description: Loam's manager. It is scheduled before runs, and evicts no pod.
+value: 1000000000
+preemptionPolicy: Never
+
+---
 # Source: loam/templates/namespaces.yaml
 # The manager, and the credentials that environments name.
 apiVersion: v1
@@ -7349,6 +7363,7 @@ spec:
         app.kubernetes.io/name: loam-manager
     spec:
       serviceAccountName: loam-manager
+      priorityClassName: "loam-manager"
       # The sandbox becomes PID 1, and reaps the children of a git that was killed.
       shareProcessNamespace: true
       securityContext:

@@ -55,6 +55,7 @@ resources:
 nodeSelector: {}
 tolerations: []
 affinity: {}
+# Empty means the chart's own class, loam-manager, which goes before every run and evicts nothing.
 priorityClassName: ""
 podAnnotations: {}
 extraArgs: []

@@ -528,6 +528,7 @@ spec:
         app.kubernetes.io/name: loam-manager
     spec:
       serviceAccountName: loam-manager
+      priorityClassName: "loam-manager"
       # The sandbox becomes PID 1, and reaps the children of a git that was killed.
       shareProcessNamespace: true
       securityContext:
@@ -684,6 +685,19 @@ spec:
     targetPort: webhook
   selector:
     app.kubernetes.io/name: loam-manager
+---
+# Source: loam/templates/priority.yaml
+# Runs need the manager, so it gets free room before any of them, whatever class their environment names.
+# It evicts nothing: the victim could be an apply, which needs the manager to save its state before it leaves.
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  name: loam-manager
+  labels:
+    app.kubernetes.io/part-of: loam
+description: Loam's manager. It is scheduled before runs, and evicts no pod.
+value: 1000000000
+preemptionPolicy: Never
 ---
 # Source: loam/templates/rbac.yaml
 apiVersion: v1

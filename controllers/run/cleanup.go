@@ -16,7 +16,7 @@ const keptRuns = 10
 // cleanUp lets a finished run go, once its workspace has taken in the result.
 func (r *Reconciler) cleanUp(ctx context.Context, f facts) error {
 	run := f.run
-	r.Queue.Leave(client.ObjectKeyFromObject(run))
+	r.leave(client.ObjectKeyFromObject(run))
 	if !kube.Held(run) || f.ws != nil && f.ws.Status.ActiveRun.Is(run) {
 		return nil
 	}

@@ -3,6 +3,7 @@ package run
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -51,13 +52,15 @@ type Reconciler struct {
 	StartDeadline time.Duration
 
 	leadingSince time.Time
+	// asked has, for each run that lost its place to a slow git server, the time at which it asked that server.
+	asked sync.Map
 }
 
 // Reconcile moves the run on by one step. The step is in status, written by compare-and-swap, before anything is done about it.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	run := &v1alpha1.TerraformRun{}
 	if err := r.Cache.Get(ctx, request.NamespacedName, run); err != nil || run.Status.Phase.Finished() && !kube.Held(run) || !r.owns(ctx, run) {
-		r.Queue.Leave(request.NamespacedName)
+		r.leave(request.NamespacedName)
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 	f, err := r.observe(ctx, request.NamespacedName)
@@ -78,7 +81,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err := r.report(ctx, f, next); err != nil {
 		return kube.Result(0, client.IgnoreNotFound(err))
 	}
-	return kube.Result(next.after, r.matchJob(ctx, f))
+	return kube.Result(next.after, r.matchJob(ctx, f, next))
 }
 
 func (r *Reconciler) report(ctx context.Context, f facts, next step) error {
@@ -94,9 +97,9 @@ func (r *Reconciler) report(ctx context.Context, f facts, next step) error {
 		r.Tracer.RunMoved(before, f.run, f.now)
 	}
 	if next.phase.HasJob() {
-		r.Queue.Occupy(f.run) // It may have come from another shard.
+		r.occupy(f) // It may have come from another shard.
 	} else if !next.queued {
-		r.Queue.Leave(client.ObjectKeyFromObject(f.run))
+		r.leave(client.ObjectKeyFromObject(f.run))
 	}
 	return nil
 }

@@ -69,6 +69,9 @@ func (r *Reconciler) fixInputs(ctx context.Context, f facts) error {
 	if err != nil {
 		return err
 	}
+	if err := r.fetchSource(ctx, f, in.Inputs); err != nil {
+		return err
+	}
 	return r.save(ctx, f, in)
 }
 

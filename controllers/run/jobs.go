@@ -18,11 +18,13 @@ import (
 
 // matchJob makes the Job that status calls for, and removes the one that made a plan which now waits.
 // Making a Job twice is harmless: the name is the same, and only the first pod is served.
-func (r *Reconciler) matchJob(ctx context.Context, f facts) error {
+func (r *Reconciler) matchJob(ctx context.Context, f facts, next step) error {
 	status := f.run.Status
 	switch {
 	case status.Phase == v1alpha1.PhaseAwaitingApproval:
 		return r.deleteJob(ctx, r.Cache, status.Job.Name)
+	case next.replace:
+		return r.deleteJob(ctx, r.Live, status.Job.Name)
 	case !status.Phase.HasJob() || status.Job.PodUID != "" || f.jobExists:
 		return nil
 	}

@@ -1,7 +1,9 @@
 package run
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/conditions"
@@ -20,18 +22,14 @@ func (r *Reconciler) prepare(ctx context.Context, f facts, next *step) error {
 	switch {
 	case next.perform:
 		*next, err = maintained(f.run), r.perform(ctx, f)
-	case next.start != "" && next.start != v1alpha1.TaskApply:
-		task := next.start
-		if err = r.fixInputs(ctx, f); err == nil {
-			*next = running(f)
-			next.start = task
-		}
+	case next.start != "":
+		err = r.prepareJob(ctx, f, next)
 	case next.lost:
 		err = r.noteLostPod(ctx, f)
 	case next.phase == v1alpha1.PhaseSucceeded && f.run.Spec.Operation == v1alpha1.OperationRecoverState:
 		err = r.State.DropRescued(ctx, f.run.Status.Inputs.State.Location)
 	case firstUseOfState(f, *next):
-		err = r.Claims.Use(ctx, f.run.Status.Inputs.State.Location, f.run.WorkspaceKey(), f.run.Status.Inputs.Environment)
+		err = r.useState(ctx, f)
 	}
 	// A run that is yet to start ends on any error, which frees its place and puts the cause in status. Later ones try again.
 	unstarted := f.run.Status.StartedAt == nil
@@ -42,6 +40,36 @@ func (r *Reconciler) prepare(ctx context.Context, f facts, next *step) error {
 		next.after = slowStart
 	}
 	return err
+}
+
+// prepareJob does all that takes git, so that a pod need not wait for it with a place in its hands.
+func (r *Reconciler) prepareJob(ctx context.Context, f facts, next *step) error {
+	task, ready := next.start, r.fixInputs
+	if task == v1alpha1.TaskApply {
+		ready = r.fetchPlannedSource
+	}
+	kept, err := r.keepingPlace(ctx, f, ready)
+	switch {
+	case task == v1alpha1.TaskApply && problem.Is(err, problem.GitUnavailable):
+		*next = waitForRoom(f, fmt.Sprintf("plan %s may be applied, and waits for its source: %v", f.run.Status.Plan.ID, err))
+		next.queued, next.after = false, sourceRetry
+	case err != nil:
+		return err
+	case !kept:
+		f.run.Status.Inputs = f.recorded.Inputs
+		_, why := r.Queue.Enter(f.run, f.env) // If there is a place, the queue wakes the run, which then decides on fresh facts.
+		*next = waitForRoom(f, cmp.Or(why, "git has answered"))
+	case task != v1alpha1.TaskApply:
+		*next = running(f)
+		next.start = task
+	case firstUseOfState(f, *next):
+		return r.useState(ctx, f)
+	}
+	return nil
+}
+
+func (r *Reconciler) useState(ctx context.Context, f facts) error {
+	return r.Claims.Use(ctx, f.run.Status.Inputs.State.Location, f.run.WorkspaceKey(), f.run.Status.Inputs.Environment)
 }
 
 func waitForRoom(f facts, why string) step {

@@ -22,6 +22,8 @@ type step struct {
 	approval *v1alpha1.Approval
 	// start asks for a Job.
 	start v1alpha1.JobTask
+	// replace asks for the same Job anew, with its whole time.
+	replace bool
 	// perform asks for an operation that the manager does itself.
 	perform bool
 	// lost is set when the Job's pod has ended for Kubernetes, and is not proven dead.
@@ -69,6 +71,9 @@ func (s step) record(f facts) {
 		status.Job = &v1alpha1.RunJob{
 			Name: job.Name(f.run, s.start), Task: s.start, RequestedAt: now, Deadline: metav1.NewTime(f.now.Add(f.ws.JobTimeout())),
 		}
+	}
+	if s.replace {
+		status.Job.Deadline = metav1.NewTime(f.now.Add(f.ws.JobTimeout()))
 	}
 	if s.verdict != "" {
 		status.Plan.Verdict = s.verdict

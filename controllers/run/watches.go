@@ -49,7 +49,7 @@ func (r *Reconciler) openQueue(ctx context.Context, requests workqueue.TypedRate
 	r.Queue.Open(func(run client.ObjectKey) { requests.Add(reconcile.Request{NamespacedName: run}) })
 	for i := range runs.Items {
 		if run := &runs.Items[i]; run.Status.Phase.HasJob() && r.owns(ctx, run) {
-			r.Queue.Occupy(run)
+			r.Queue.Occupy(run, run.Status.Job.PodUID == "")
 		}
 	}
 	return nil

@@ -11,6 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/loam-operator/loam/internal/protocol"
 )
 
 const (
@@ -25,6 +27,10 @@ type Observation struct {
 	Ended bool
 	// Dead means that the runner's container was seen terminated. A pod can end without that, on a lost node.
 	Dead bool
+	// GaveUp means that the runner ended by itself, because there was no gateway.
+	GaveUp bool
+	// Placed means that the pod has a node, and that nothing is known to keep it from starting there.
+	Placed bool
 	// Detail says why the runner has not started, or how it ended. It is empty while the runner runs undisturbed.
 	Detail string
 }
@@ -84,15 +90,20 @@ func ObservePod(pod *corev1.Pod, now time.Time) Observation {
 	case install.Terminated != nil && install.Terminated.ExitCode != 0:
 		return Observation{Ended: true, Detail: join(disturbed, termination(installContainer, install.Terminated))}
 	case runner.Terminated != nil:
-		return Observation{Ended: true, Dead: true, Detail: join(disturbed, termination(Container, runner.Terminated))}
+		gaveUp := runner.Terminated.ExitCode == protocol.ExitNoGateway
+		return Observation{Ended: true, Dead: true, GaveUp: gaveUp, Detail: join(disturbed, termination(Container, runner.Terminated))}
 	case pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded:
 		return Observation{Ended: true, Detail: cmp.Or(disturbed, "the pod ended, and its runner was not seen to stop")}
 	case pod.DeletionTimestamp != nil && now.Sub(pod.DeletionTimestamp.Time) > silence:
 		return Observation{Ended: true, Detail: join(disturbed, "its node does not answer")}
 	case runner.Running != nil:
-		return Observation{Detail: disturbed}
+		return Observation{Placed: true, Detail: disturbed}
 	}
-	return Observation{Detail: cmp.Or(disturbed, whyWaiting(pod))}
+	if obstacle := obstacle(pod); obstacle != "" {
+		return Observation{Detail: cmp.Or(disturbed, obstacle)}
+	}
+	starting := fmt.Sprintf("the pod is starting; a slow image or a volume that does not mount shows in `kubectl -n %s describe pod %s`", pod.Namespace, pod.Name)
+	return Observation{Placed: pod.Spec.NodeName != "", Detail: cmp.Or(disturbed, starting)}
 }
 
 func containerStatus(statuses []corev1.ContainerStatus, name string) corev1.ContainerStatus {
@@ -133,7 +144,8 @@ func termination(container string, end *corev1.ContainerStateTerminated) string 
 	return fmt.Sprintf("the %s container exited with code %d%s", container, end.ExitCode, because(reason, end.Message))
 }
 
-func whyWaiting(pod *corev1.Pod) string {
+// obstacle says what keeps the pod from starting, if Kubernetes knows of anything.
+func obstacle(pod *corev1.Pod) string {
 	if scheduled := podCondition(pod, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse {
 		return "the pod cannot be scheduled" + because(scheduled.Reason, scheduled.Message)
 	}
@@ -147,8 +159,7 @@ func whyWaiting(pod *corev1.Pod) string {
 		}
 		return fmt.Sprintf("the %s container cannot start%s", status.Name, because(waiting.Reason, waiting.Message))
 	}
-	return fmt.Sprintf("the pod is starting; a slow image or a volume that does not mount shows in `kubectl -n %s describe pod %s`",
-		pod.Namespace, pod.Name)
+	return ""
 }
 
 // because quotes Kubernetes on one line. It keeps the end of a long message, where a log has its error.

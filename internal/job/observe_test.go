@@ -10,6 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/loam-operator/loam/internal/protocol"
 )
 
 var running = corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}
@@ -72,20 +74,37 @@ func TestObserve(t *testing.T) {
 		"running after its Job's removal": {nil, podWith(running), "pod", Observation{Detail: "^$"}},
 		"saving state after an eviction":  {overdue, podWith(running, evicted), "pod", Observation{Detail: "evicted"}},
 		"a twin may still report":         {live, pair, "", Observation{Detail: "^$"}},
-		"a twin of a bound pod may not":   {live, pair, "pod", Observation{true, true, "code 1$"}},
-		"ended beside a sidecar":          {live, podWith(exited(0, "Completed", "")), "pod", Observation{true, true, "code 0$"}},
-		"out of memory":                   {live, podWith(exited(137, "OOMKilled", "")), "pod", Observation{true, true, "OOMKilled.*runner.resources"}},
-		"evicted":                         {live, podWith(exited(1, "Error", ""), evicted), "pod", Observation{true, true, "evicted.*code 1"}},
-		"a long message keeps its end":    {live, podWith(exited(2, "Error", strings.Repeat("é\n", 999)+"why")), "", Observation{true, true, `^.{0,500}why\)$`}},
-		"failed on a lost node":           {live, podWith(running, failed), "pod", Observation{true, false, "not seen to stop"}},
-		"the runner was not installed":    {live, podWith(waiting("PodInitializing"), installFails), "", Observation{true, false, "install.*disk full"}},
-		"the bound pod is gone":           {live, nil, "pod", Observation{true, false, "pod was deleted"}},
-		"the Job is gone":                 {nil, nil, "", Observation{true, false, "Job was deleted"}},
-		"the Job ran out of time":         {overdue, nil, "", Observation{true, false, "DeadlineExceeded"}},
+		"a twin of a bound pod may not":   {live, pair, "pod", Observation{Ended: true, Dead: true, Detail: "code 1$"}},
+		"ended beside a sidecar":          {live, podWith(exited(0, "Completed", "")), "pod", Observation{Ended: true, Dead: true, Detail: "code 0$"}},
+		"out of memory":                   {live, podWith(exited(137, "OOMKilled", "")), "pod", Observation{Ended: true, Dead: true, Detail: "OOMKilled.*runner.resources"}},
+		"evicted":                         {live, podWith(exited(1, "Error", ""), evicted), "pod", Observation{Ended: true, Dead: true, Detail: "evicted.*code 1"}},
+		"a long message keeps its end":    {live, podWith(exited(2, "Error", strings.Repeat("é\n", 999)+"why")), "", Observation{Ended: true, Dead: true, Detail: `^.{0,500}why\)$`}},
+		"failed on a lost node":           {live, podWith(running, failed), "pod", Observation{Ended: true, Detail: "not seen to stop"}},
+		"the runner was not installed":    {live, podWith(waiting("PodInitializing"), installFails), "", Observation{Ended: true, Detail: "install.*disk full"}},
+		"the bound pod is gone":           {live, nil, "pod", Observation{Ended: true, Detail: "pod was deleted"}},
+		"the Job is gone":                 {nil, nil, "", Observation{Ended: true, Detail: "Job was deleted"}},
+		"the Job ran out of time":         {overdue, nil, "", Observation{Ended: true, Detail: "DeadlineExceeded"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			NewWithT(t).Expect(Observe(test.job, test.pods, test.bound, time.Now())).To(And(
 				HaveField("Ended", test.want.Ended), HaveField("Dead", test.want.Dead), HaveField("Detail", MatchRegexp(test.want.Detail))))
 		})
+	}
+}
+
+func TestAPodIsPlacedOnceItHasANodeAndNothingKeepsIt(t *testing.T) {
+	g := NewWithT(t)
+	onNode := func(pod *corev1.Pod) { pod.Spec.NodeName = "node" }
+	placed := func(pods []corev1.Pod) bool { return Observe(&batchv1.Job{}, pods, "", time.Now()).Placed }
+	g.Expect(placed(nil)).To(BeFalse())
+	g.Expect(placed(podWith(waiting("ContainerCreating")))).To(BeFalse())
+	g.Expect(placed(podWith(waiting("ImagePullBackOff"), onNode))).To(BeFalse())
+	g.Expect(placed(podWith(waiting("ContainerCreating"), onNode))).To(BeTrue())
+	g.Expect(placed(podWith(running, onNode))).To(BeTrue())
+}
+
+func TestOnlyItsOwnExitCodeSaysThatARunnerGaveUp(t *testing.T) {
+	for code, gaveUp := range map[int32]bool{protocol.ExitNoGateway: true, 0: false, 1: false, 137: false} {
+		NewWithT(t).Expect(Observe(nil, podWith(exited(code, "Error", "")), "", time.Now()).GaveUp).To(Equal(gaveUp), "code %d", code)
 	}
 }

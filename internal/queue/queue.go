@@ -13,6 +13,10 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 )
 
+// maxPending is how many runs of a lane may have a place while their pods have no room. Kubernetes serves Pending pods
+// in their order of arrival, so each further one would stand before every other tenant's.
+const maxPending = 2
+
 // lane holds the waiting runs that only their order of arrival tells apart.
 type lane struct {
 	rank                   rank
@@ -55,8 +59,11 @@ type Queue struct {
 	running map[client.ObjectKey]lane
 	// byNamespace and byEnvironment count the running.
 	byNamespace, byEnvironment map[string]int
-	lanes                      map[lane]*list.List
-	waiting                    map[client.ObjectKey]*list.Element
+	// pending are the running whose pods have no room yet, and pendingByLane counts them.
+	pending       map[client.ObjectKey]bool
+	pendingByLane map[lane]int
+	lanes         map[lane]*list.List
+	waiting       map[client.ObjectKey]*list.Element
 	// served is the tick at which each namespace last got a place.
 	served map[string]int
 	ticks  int
@@ -66,6 +73,7 @@ type Queue struct {
 func New(limit int) *Queue {
 	return &Queue{
 		limit: limit, limits: map[string]int{}, running: map[client.ObjectKey]lane{}, byNamespace: map[string]int{}, byEnvironment: map[string]int{},
+		pending: map[client.ObjectKey]bool{}, pendingByLane: map[lane]int{},
 		lanes: map[lane]*list.List{}, waiting: map[client.ObjectKey]*list.Element{}, served: map[string]int{},
 	}
 }
@@ -77,14 +85,17 @@ func (q *Queue) Open(wake func(client.ObjectKey)) {
 	q.wake = wake
 }
 
-// Occupy gives a place to a run that already has a Job, room or not.
-func (q *Queue) Occupy(run *v1alpha1.TerraformRun) {
+// Occupy gives a place to a run that already has a Job, free or not, and notes whether its pod still waits for room.
+func (q *Queue) Occupy(run *v1alpha1.TerraformRun, pending bool) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	if key := client.ObjectKeyFromObject(run); !q.has(key) {
+	key := client.ObjectKeyFromObject(run)
+	if !q.has(key) {
 		q.dequeue(key)
 		q.seat(key, laneOf(run, run.Status.Inputs.Environment))
 	}
+	q.setPending(key, pending)
+	q.fill()
 }
 
 // Enter reports whether the run has a place, and otherwise what it waits for.
@@ -106,6 +117,8 @@ func (q *Queue) Enter(run *v1alpha1.TerraformRun, env *v1alpha1.TerraformEnviron
 		return true, ""
 	case q.full(env.Name):
 		return false, fmt.Sprintf("waiting for one of the %d places of environment %s (maxConcurrentRuns)", q.limits[env.Name], env.Name)
+	case len(q.running) < q.limit:
+		return false, fmt.Sprintf("waiting for the pods of earlier runs in namespace %s to start; those runs say what keeps them", in.namespace)
 	}
 	return false, fmt.Sprintf("waiting for one of the manager's %d places for runs (--max-concurrent-runs)", q.limit)
 }
@@ -116,6 +129,7 @@ func (q *Queue) Leave(run client.ObjectKey) {
 	defer q.mutex.Unlock()
 	q.dequeue(run)
 	if in, seated := q.running[run]; seated {
+		q.setPending(run, false)
 		delete(q.running, run)
 		q.byNamespace[in.namespace]--
 		q.byEnvironment[in.environment]--
@@ -124,6 +138,7 @@ func (q *Queue) Leave(run client.ObjectKey) {
 	if len(q.running) == 0 && len(q.waiting) == 0 {
 		clear(q.served)
 		clear(q.byNamespace)
+		clear(q.pendingByLane)
 	}
 }
 
@@ -148,6 +163,22 @@ func (q *Queue) seat(run client.ObjectKey, in lane) {
 	q.running[run], q.served[in.namespace] = in, q.ticks
 	q.byNamespace[in.namespace]++
 	q.byEnvironment[in.environment]++
+	q.setPending(run, true)
+}
+
+func (q *Queue) setPending(run client.ObjectKey, pending bool) {
+	switch in := q.running[run]; {
+	case pending && !q.pending[run]:
+		q.pending[run] = true
+		q.pendingByLane[in]++
+	case !pending && q.pending[run]:
+		delete(q.pending, run)
+		q.pendingByLane[in]--
+	}
+}
+
+func (q *Queue) admits(in lane) bool {
+	return !q.full(in.environment) && q.pendingByLane[in] < maxPending
 }
 
 func (q *Queue) dequeue(run client.ObjectKey) {
@@ -166,7 +197,7 @@ func (q *Queue) fill() {
 	for len(q.running) < q.limit {
 		var next *waiter
 		for in, line := range q.lanes {
-			if first := line.Front().Value.(waiter); !q.full(in.environment) && (next == nil || q.goesBefore(first, *next)) {
+			if first := line.Front().Value.(waiter); q.admits(in) && (next == nil || q.goesBefore(first, *next)) {
 				next = &first
 			}
 		}

@@ -32,9 +32,10 @@ spec:
       {{- end }}
     spec:
       serviceAccountName: loam-manager
+      priorityClassName: {{ $.Values.priorityClassName | default "loam-manager" | quote }}
       # The sandbox becomes PID 1, and reaps the children of a git that was killed.
       shareProcessNamespace: true
-      {{- range $field := list "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+      {{- range $field := list "nodeSelector" "tolerations" "affinity" }}
       {{- if get $.Values $field }}
       {{- pick $.Values $field | toYaml | nindent 6 }}
       {{- end }}

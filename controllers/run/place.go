@@ -1,0 +1,72 @@
+package run
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/waits"
+)
+
+const (
+	// placePatience is how long a run may keep its place in the queue while it waits for git.
+	placePatience = 2 * time.Second
+	sourceRetry   = 10 * time.Second
+)
+
+func (r *Reconciler) occupy(f facts) {
+	r.asked.Delete(client.ObjectKeyFromObject(f.run))
+	r.Queue.Occupy(f.run, f.run.Status.Job.PodUID == "" && !f.job.Placed)
+}
+
+func (r *Reconciler) leave(run client.ObjectKey) {
+	r.asked.Delete(run)
+	r.Queue.Leave(run)
+}
+
+// keepingPlace calls work, and gives the run's place to another if git is slow. The run's next try makes do with
+// the answer that it has waited for, and keeps its place, so that a server which is always slow starves nobody.
+func (r *Reconciler) keepingPlace(ctx context.Context, f facts, work func(context.Context, facts) error) (kept bool, err error) {
+	key := client.ObjectKeyFromObject(f.run)
+	if asked, again := r.asked.Load(key); again {
+		f.now = asked.(time.Time) // Only work sees this, for which it is how fresh a look at git must be.
+		return true, work(ctx, f)
+	}
+	kept = true
+	err = work(waits.Limit(ctx, placePatience, func() {
+		kept = false
+		r.Queue.Leave(key)
+	}), f)
+	if !kept && err == nil {
+		r.asked.Store(key, f.now)
+	}
+	return kept, err
+}
+
+// fetchSource gets what the pod will ask for, submodules and LFS included. Any fault but an outage is the pod's to tell.
+func (r *Reconciler) fetchSource(ctx context.Context, f facts, in inputs.Inputs) error {
+	remote, err := r.Resolver.Remote(ctx, f.ws.Namespace, in.Source, f.env)
+	if err == nil {
+		var source io.Closer
+		if source, err = r.Resolver.Source(ctx, remote, in); err == nil {
+			return source.Close()
+		}
+	}
+	// Recorded inputs have a snapshot to fall back on.
+	if problem.Is(err, problem.GitUnavailable) && !in.Recorded {
+		return err
+	}
+	return nil
+}
+
+// fetchPlannedSource is for a stored plan, whose mirror may have gone with an earlier manager.
+func (r *Reconciler) fetchPlannedSource(ctx context.Context, f facts) error {
+	if in, err := r.Records.Of(f.run).Inputs(ctx); err == nil {
+		return r.fetchSource(ctx, f, in)
+	}
+	return nil
+}
