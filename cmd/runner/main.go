@@ -9,12 +9,16 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/runner"
 )
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "loam-runner:", err)
+		if errors.Is(err, runner.ErrNoGateway) {
+			os.Exit(protocol.ExitNoGateway)
+		}
 		os.Exit(1)
 	}
 }

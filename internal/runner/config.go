@@ -31,6 +31,11 @@ type Config struct {
 	TerminationLog string
 	// Grace is how long a state or the result still waits for the gateway once the Job has been told to stop.
 	Grace time.Duration
+	// StartPatience is how long the gateway may be out of reach before the Job has its assignment, and PlanPatience while it only plans.
+	// Zero is for ever.
+	StartPatience, PlanPatience time.Duration
+	// GitPatience is how long the Job keeps its place in the queue while the gateway cannot get its source. Zero is for ever.
+	GitPatience time.Duration
 }
 
 // ConfigFromEnv reads the configuration of a pod.
@@ -56,6 +61,7 @@ func ConfigFromEnv() (Config, error) {
 		Stdout:         os.Stdout,
 		TerminationLog: "/dev/termination-log",
 		Grace:          15 * time.Minute,
+		GitPatience:    2 * time.Minute,
 	}
 	if len(missing) > 0 {
 		return config, fmt.Errorf("%s must be set: the runner works only in a Job that Loam started", strings.Join(missing, ", "))

@@ -35,6 +35,9 @@ type gateway struct {
 	log       func(string)
 	// gone is called when the run no longer wants this pod.
 	gone func()
+	// reached, if set, is told of each call whether it got an answer.
+	reached     func(bool)
+	gitPatience time.Duration
 }
 
 func newGateway(config Config, log func(string), gone func()) (*gateway, error) {
@@ -52,11 +55,12 @@ func newGateway(config Config, log func(string), gone func()) (*gateway, error) 
 		HTTP2: &http.HTTP2Config{SendPingTimeout: 10 * time.Second, PingTimeout: 10 * time.Second},
 	}
 	return &gateway{
-		client:    &http.Client{Transport: transport},
-		url:       strings.TrimRight(config.GatewayURL, "/") + protocol.RunPath(config.Run),
-		tokenFile: config.TokenFile,
-		log:       log,
-		gone:      gone,
+		client:      &http.Client{Transport: transport},
+		url:         strings.TrimRight(config.GatewayURL, "/") + protocol.RunPath(config.Run),
+		tokenFile:   config.TokenFile,
+		log:         log,
+		gone:        gone,
+		gitPatience: config.GitPatience,
 	}, nil
 }
 
@@ -77,7 +81,7 @@ func (o outage) Unwrap() error { return o.error }
 
 // do tries until the gateway answers, refuses, or ctx ends.
 func (g *gateway) do(ctx context.Context, r request) error {
-	lastOtherwise := time.Now()
+	lastOtherwise, lastWithGit := time.Now(), time.Now()
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		err := g.try(ctx, r)
 		failed, passing := errors.AsType[outage](err)
@@ -87,6 +91,11 @@ func (g *gateway) do(ctx context.Context, r request) error {
 		if !failed.unauthorized {
 			lastOtherwise = time.Now()
 		} else if time.Since(lastOtherwise) > unauthorizedPatience {
+			return failed.error
+		}
+		if !problem.Is(err, problem.GitUnavailable) {
+			lastWithGit = time.Now()
+		} else if g.gitPatience > 0 && time.Since(lastWithGit) > g.gitPatience {
 			return failed.error
 		}
 		if pause == firstPause && ctx.Err() == nil {
@@ -109,6 +118,9 @@ func (g *gateway) try(ctx context.Context, r request) error {
 	}
 	call.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(token)))
 	response, err := g.client.Do(call)
+	if g.reached != nil {
+		g.reached(err == nil)
+	}
 	if err != nil {
 		return outage{error: err}
 	}

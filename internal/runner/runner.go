@@ -19,6 +19,7 @@ type job struct {
 	config  Config
 	journal *journal
 	gateway *gateway
+	room    *room
 
 	// work ends when the Job is told to stop, with a problem as its cause. Its end is the engine's one interrupt.
 	work context.Context
@@ -60,6 +61,8 @@ func Run(shutdown context.Context, config Config) error {
 		return err
 	}
 	defer j.gateway.client.CloseIdleConnections()
+	j.room = newRoom(config.StartPatience, j.stop)
+	j.gateway.reached = j.room.note
 
 	var endServices context.CancelFunc
 	j.services, endServices = context.WithCancel(context.Background())
@@ -133,13 +136,16 @@ func (j *job) site(reason problem.Reason) engine.Site {
 }
 
 // patient is for calls that must not be lost. It ends a grace after its own start or the Job's stop, whichever is later.
+// It also ends once the Job has given up its room, which only one that has changed nothing does.
 func (j *job) patient(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(parent)
 	forget := context.AfterFunc(j.work, func() {
 		sleep(ctx, j.config.Grace)
 		cancel()
 	})
+	forgetRoom := context.AfterFunc(j.room.given, cancel)
 	return ctx, func() {
+		forgetRoom()
 		forget()
 		cancel()
 	}
@@ -199,6 +205,10 @@ func (j *job) deliver(failure *problem.Problem) error {
 	call, err := post(protocol.ResultRoute, j.result, nil)
 	if err == nil {
 		err = j.gateway.do(ctx, call)
+	}
+	if err != nil && j.room.given.Err() != nil {
+		j.leaveNote(ErrNoGateway.Error())
+		return ErrNoGateway
 	}
 	if err != nil {
 		return fmt.Errorf("the result did not reach the gateway: %s", j.journal.cleanLine(err.Error(), protocol.MaxMessageBytes))
