@@ -6713,6 +6713,13 @@ spec:
                     description: A digest of the run and the settings that the outputs
                       were published from.
                     type: string
+                  invalidKeys:
+                    description: The first outputs that the Secret cannot hold, because
+                      its keys have at most 253 characters of `A-Za-z0-9_-`. Status
+                      and `workspaceOutput` take any name.
+                    items:
+                      type: string
+                    type: array
                   secretName:
                     description: The outputs Secret.
                     type: string
@@ -6727,7 +6734,7 @@ spec:
                     type: string
                   tooLarge:
                     description: The first outputs that the Secret cannot hold, because
-                      of their size or a name outside `A-Za-z0-9_-`.
+                      of their size.
                     items:
                       type: string
                     type: array

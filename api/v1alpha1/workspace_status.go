@@ -175,9 +175,12 @@ type PublishedOutputs struct {
 	SecretVersion string `json:"secretVersion"`
 	// A digest of the run and the settings that the outputs were published from.
 	From string `json:"from"`
-	// The first outputs that the Secret cannot hold, because of their size or a name outside `A-Za-z0-9_-`.
+	// The first outputs that the Secret cannot hold, because of their size.
 	// +optional
 	TooLarge []string `json:"tooLarge,omitempty"`
+	// The first outputs that the Secret cannot hold, because its keys have at most 253 characters of `A-Za-z0-9_-`. Status and `workspaceOutput` take any name.
+	// +optional
+	InvalidKeys []string `json:"invalidKeys,omitempty"`
 	// The first outputs that are in the Secret only, because status cannot hold their size or their digits.
 	// +optional
 	SecretOnly []string `json:"secretOnly,omitempty"`

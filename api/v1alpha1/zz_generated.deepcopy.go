@@ -899,6 +899,11 @@ func (in *PublishedOutputs) DeepCopyInto(out *PublishedOutputs) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.InvalidKeys != nil {
+		in, out := &in.InvalidKeys, &out.InvalidKeys
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.SecretOnly != nil {
 		in, out := &in.SecretOnly, &out.SecretOnly
 		*out = make([]string, len(*in))

@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
@@ -30,8 +29,8 @@ func settled(f facts) conditions.Summary {
 	if hold := f.ws.Status.Hold; hold != nil {
 		message += fmt.Sprintf("; held by %s", hold.PullRequest)
 	}
-	if published := f.ws.Status.Published; published != nil && len(published.TooLarge) > 0 {
-		message += "; these outputs do not fit the Secret and are left out: " + strings.Join(published.TooLarge, ", ")
+	for _, omission := range f.ws.Status.Published.Omissions() {
+		message += "; " + omission
 	}
 	return conditions.Summary{Health: conditions.Ready, Reason: v1alpha1.ReasonApplied, Message: message}
 }

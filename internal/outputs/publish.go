@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -36,7 +37,8 @@ func (p Publisher) Publish(ctx context.Context, ws *v1alpha1.TerraformWorkspace)
 	run := ws.Status.LastApplied.RunReference
 	from := names.Digest(append([]string{string(run.UID), ws.OutputsSecretName()}, ws.Spec.Outputs.Sensitive...)...)
 	previous := ws.Status.Published
-	if previous != nil && previous.From == from && p.untouched(ctx, ws.Namespace, previous) {
+	// A stored status may call an output too large for its name alone. That output has yet to be published.
+	if previous != nil && previous.From == from && !slices.ContainsFunc(previous.TooLarge, invalidKey) && p.untouched(ctx, ws.Namespace, previous) {
 		return nil
 	}
 
@@ -57,7 +59,7 @@ func (p Publisher) Publish(ctx context.Context, ws *v1alpha1.TerraformWorkspace)
 	}
 	ws.Status.Published = &v1alpha1.PublishedOutputs{
 		SecretName: secret.Name, SecretVersion: secret.ResourceVersion, From: from,
-		TooLarge: shares.TooLarge, SecretOnly: shares.SecretOnly,
+		TooLarge: shares.TooLarge, InvalidKeys: shares.InvalidKeys, SecretOnly: shares.SecretOnly,
 	}
 	return nil
 }

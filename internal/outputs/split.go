@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -25,9 +26,10 @@ const (
 type Shares struct {
 	Secret map[string][]byte
 	Status v1alpha1.Values
-	// TooLarge and SecretOnly name the first outputs that were left out.
-	TooLarge   []string
-	SecretOnly []string
+	// TooLarge, InvalidKeys and SecretOnly name the first outputs that were left out.
+	TooLarge    []string
+	InvalidKeys []string
+	SecretOnly  []string
 }
 
 // Split shares out the outputs. The smallest go first, so that one large output crowds out no other.
@@ -35,22 +37,26 @@ func Split(outputs []protocol.Output, sensitive []string) Shares {
 	shares := Shares{Secret: map[string][]byte{}, Status: v1alpha1.Values{}}
 	secretRoom, statusRoom := protocol.MaxOutputBytes, maxStatusBytes
 	for _, output := range slices.SortedFunc(slices.Values(outputs), bySize) {
-		data := secretForm(output.Value)
-		if output.TooLarge || len(output.Name)+len(data) > secretRoom || len(validation.IsConfigMapKey(output.Name)) > 0 {
+		data, inSecret := secretForm(output.Value), false
+		switch {
+		case invalidKey(output.Name):
+			shares.InvalidKeys = name(shares.InvalidKeys, output)
+		case output.TooLarge || len(output.Name)+len(data) > secretRoom:
 			shares.TooLarge = name(shares.TooLarge, output)
 			continue
+		default:
+			shares.Secret[output.Name], inSecret = data, true
+			secretRoom -= len(output.Name) + len(data)
 		}
-		shares.Secret[output.Name] = data
-		secretRoom -= len(output.Name) + len(data)
 
 		size := len(output.Name) + len(output.Value)
 		switch {
-		case output.Sensitive || slices.Contains(sensitive, output.Name):
-		case size > statusRoom || !survivesStatus(output.Value):
-			shares.SecretOnly = name(shares.SecretOnly, output)
-		default:
+		case output.TooLarge || output.Sensitive || slices.Contains(sensitive, output.Name):
+		case size <= statusRoom && survivesStatus(output.Value):
 			shares.Status[output.Name] = apiextensionsv1.JSON{Raw: output.Value}
 			statusRoom -= size
+		case inSecret:
+			shares.SecretOnly = name(shares.SecretOnly, output)
 		}
 	}
 	return shares
@@ -64,8 +70,10 @@ func name(names []string, output protocol.Output) []string {
 	if len(names) == maxNamed {
 		return names
 	}
-	return append(names, output.Name[:min(len(output.Name), validation.DNS1123SubdomainMaxLength)])
+	return append(names, strings.ToValidUTF8(output.Name[:min(len(output.Name), validation.DNS1123SubdomainMaxLength)], ""))
 }
+
+func invalidKey(name string) bool { return len(validation.IsConfigMapKey(name)) > 0 }
 
 func secretForm(value json.RawMessage) []byte {
 	var text string

@@ -3,6 +3,8 @@ package outputs
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,4 +76,17 @@ func TestSplitStaysInBoundsAndHidesWhatIsSensitive(t *testing.T) {
 		g.Expect(shares.Status).To(HaveKey("s"))
 		g.Expect(len(shares.Secret) + len(shares.TooLarge)).To(Equal(len(outputs)))
 	})
+}
+
+func TestAnOutputThatNoKeyCanNameIsInStatusAndNotCalledTooLarge(t *testing.T) {
+	g := NewWithT(t)
+	long, hidden := strings.Repeat("ö", 200), output("schlüssel", `"s"`)
+	hidden.Sensitive = true
+	shares := Split([]protocol.Output{
+		output("größe", "3"), output(long, "4"), hidden, output("maß", "1e999"), output("id", "5"), {Name: "übergroß", TooLarge: true},
+	}, nil)
+	g.Expect(slices.Collect(maps.Keys(shares.Status))).To(ConsistOf("größe", long, "id"))
+	g.Expect(shares.Secret).To(Equal(map[string][]byte{"id": []byte("5")}))
+	g.Expect(shares.InvalidKeys).To(ConsistOf("größe", long[:252], "schlüssel", "maß", "übergroß"))
+	g.Expect(shares).To(And(HaveField("TooLarge", BeEmpty()), HaveField("SecretOnly", BeEmpty())))
 }

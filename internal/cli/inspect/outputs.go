@@ -75,6 +75,9 @@ func (c *outputsCommand) printAll(ws *workspace, values outputValues) error {
 	if published := ws.Status.Published; !c.sensitive && len(published.SecretOnly) > 0 {
 		c.Note("Only in the Secret, which --sensitive reads: %s", strings.Join(published.SecretOnly, ", "))
 	}
+	for _, omission := range ws.Status.Published.Omissions() {
+		c.Note("Warning: %s", omission)
+	}
 	if c.output.JSON {
 		return c.PrintJSON(values)
 	}
@@ -119,6 +122,9 @@ func (c *outputsCommand) printOne(ws *workspace, values outputValues, name strin
 }
 
 func (c *outputsCommand) noOutput(ws *workspace, values outputValues, name string) error {
+	if published := ws.Status.Published; slices.Contains(published.TooLarge, name) || slices.Contains(published.InvalidKeys, name) {
+		return problem.New(problem.ValueNotFound, "workspace %s has not published the output %.100q: %s", ws.Name, name, strings.Join(published.Omissions(), "; "))
+	}
 	hint := ""
 	if !c.sensitive {
 		hint = "; if it is sensitive, add --sensitive"
