@@ -1,6 +1,9 @@
 package redact
 
-import "unicode/utf8"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 const gap = "\n[... cut ...]\n"
 
@@ -23,4 +26,9 @@ func Clip(text string, limit int) string {
 		tail++
 	}
 	return text[:head] + marker + text[tail:]
+}
+
+// WasClipped reports whether Clip made text out of a longer one, for that limit.
+func WasClipped(text string, limit int) bool {
+	return len(text) > limit-2*utf8.UTFMax && strings.Contains(text, gap)
 }
