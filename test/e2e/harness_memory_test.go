@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 
 	. "github.com/onsi/gomega"
@@ -37,4 +38,18 @@ func (w *world) expectManagerStayedSmall() {
 	peak := w.managerPeakMiB()
 	w.t.Logf("the manager's peak was %d MiB", peak)
 	w.Expect(peak).To(BeNumerically("<", managerCeilingMiB))
+}
+
+// setManagerArgs restarts the manager with more flags, which override those that it has, until the test ends.
+func (w *world) setManagerArgs(flags ...string) {
+	w.t.Helper()
+	original := w.manager().Spec.Template.Spec.Containers[0].Args
+	restartWith := func(args []string) {
+		w.restartManager(func() {
+			manager := w.manager()
+			w.update(manager, func() { manager.Spec.Template.Spec.Containers[0].Args = args })
+		})
+	}
+	w.t.Cleanup(func() { restartWith(original) })
+	restartWith(slices.Concat(original, flags))
 }
