@@ -8,11 +8,10 @@ import (
 	"unicode/utf8"
 
 	. "github.com/onsi/gomega"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
 	"pgregory.net/rapid"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
@@ -49,7 +48,7 @@ func expectInert(g Gomega, comment string) (rows int) {
 	source := []byte(comment)
 	var html, outside strings.Builder
 	var tables int
-	document := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote)).Parser().Parse(text.NewReader(source))
+	document := parser.New(parser.WithExtensions(extension.GFMParser, extension.FootnoteParser)).Parse(source)
 	g.Expect(ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
@@ -61,21 +60,21 @@ func expectInert(g Gomega, comment string) (rows int) {
 		case *ast.CodeSpan:
 			return ast.WalkSkipChildren, nil
 		case *ast.Text:
-			outside.Write(node.Value(source))
+			outside.WriteString(node.Value.Str(source))
 		case *ast.HTMLBlock:
-			html.Write(node.Lines().Value(source))
-		case *ast.FencedCodeBlock:
-			g.Expect(node.Info).NotTo(BeNil())
-			g.Expect(string(node.Info.Value(source))).To(BeElementOf("diff", "text"))
+			html.WriteString(node.Value.Str(source))
+		case *ast.CodeBlock:
+			g.Expect(node.Info.Str(source)).To(BeElementOf("diff", "text"))
 		case *gfm.Table:
 			tables++
 		case *gfm.TableRow:
 			rows++
 			g.Expect(node.FirstChild().FirstChild().Kind()).To(Equal(ast.KindCodeSpan))
-			g.Expect(string(node.LastChild().PreviousSibling().Lines().Value(source))).To(MatchRegexp(`^(–|\d+|\*\*\d+\*\*)$`), "no cell has moved")
+			destroys := node.LastChild().PreviousSibling().(*gfm.TableCell).Source()[0]
+			g.Expect(comment[destroys.Start:destroys.Stop]).To(MatchRegexp(`^(–|\d+|\*\*\d+\*\*)$`), "no cell has moved")
 		case *ast.List:
 			g.Expect(node.IsOrdered()).To(BeFalse())
-		case *ast.Document, *ast.Heading, *ast.Paragraph, *ast.TextBlock, *ast.ListItem, *ast.Emphasis, *ast.ThematicBreak, *gfm.TableHeader, *gfm.TableCell:
+		case *ast.Document, *ast.Heading, *ast.Paragraph, *ast.ListItem, *ast.Strong, *ast.ThematicBreak, *gfm.TableHeader, *gfm.TableBody, *gfm.TableCell:
 		default:
 			return ast.WalkStop, fmt.Errorf("the comment has a %s", node.Kind())
 		}
