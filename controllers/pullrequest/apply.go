@@ -15,6 +15,12 @@ import (
 
 func (p part) mayApply() bool { return p.ws.AppliesBeforeMerge(p.env) }
 
+func (p part) namesApplier(login string) bool {
+	return slices.ContainsFunc(p.env.Spec.PullRequests.Appliers, func(applier string) bool {
+		return strings.EqualFold(strings.TrimPrefix(applier, "@"), login)
+	})
+}
+
 // applied reports whether the workspace has the request's inputs, and no later plan has found more to do.
 func (f *facts) applied(p part) bool {
 	hold, last := p.ws.Status.Hold, p.ws.Status.LastApplied
@@ -35,7 +41,10 @@ func (r *Reconciler) askToApply(ctx context.Context, f *facts, written forge.Com
 		refusal = r.checkOrder(ctx, f, chosen)
 	}
 	if refusal == "" {
-		if refusal, answered = r.clear(ctx, f, chosen); !answered {
+		if refusal, answered = mayNotMerge(ctx, f, written.Author, chosen); refusal == "" && answered {
+			refusal, answered = r.clear(ctx, f, chosen)
+		}
+		if !answered {
 			refusal = fmt.Sprintf("it cannot be checked just now (%v); ask again later", cmp.Or(f.forgeErr, f.obstacle))
 		}
 	}
@@ -95,13 +104,10 @@ func byName(f *facts, named []string) (chosen []part, refusal string) {
 }
 
 func whyNot(p part, written forge.Comment, named bool) string {
-	appliers := p.env.Spec.PullRequests.Appliers
 	switch {
 	case !p.mayApply():
 		return "may not be applied before the merge; that takes `pullRequests.applyBeforeMerge` on both it and its environment"
-	case len(appliers) > 0 && !slices.ContainsFunc(appliers, func(login string) bool {
-		return strings.EqualFold(strings.TrimPrefix(login, "@"), written.Author.Login)
-	}):
+	case len(p.env.Spec.PullRequests.Appliers) > 0 && !p.namesApplier(written.Author.Login):
 		return fmt.Sprintf("is in environment `%s`, whose `pullRequests.appliers` do not include the commenter", p.env.Name)
 	case p.Plan == nil:
 		return "has no plan; wait for it, or mend what it says"
@@ -145,9 +151,9 @@ func (r *Reconciler) unappliedAbove(ctx context.Context, f *facts, p part) (abov
 // currentBase is the base's tip as of this reconcile, or why the request does not count as up to date.
 type currentBase struct{ commit, refusal string }
 
-// clear checks afresh that the request is approved and up to date, and that its code may be applied to these parts.
+// clear checks afresh that the request is approved, up to date and fit to be merged, and that its code may be applied to these parts.
 func (r *Reconciler) clear(ctx context.Context, f *facts, parts []part) (refusal string, answered bool) {
-	if refusal, answered = unapproved(ctx, f, parts); refusal != "" || !answered {
+	if refusal, answered = unfit(ctx, f, parts); refusal != "" || !answered {
 		return refusal, answered
 	}
 	if f.currentBase == nil && !lookAtBase(ctx, f) {

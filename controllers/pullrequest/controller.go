@@ -58,14 +58,14 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return kube.Result(0, client.IgnoreNotFound(err))
 	}
 	runsErr := r.matchRuns(ctx, f)
-	r.tell(ctx, f)
+	tellErr := r.tell(ctx, f)
 	if pr.Status.ForgeFailure = nil; f.forgeErr != nil {
 		pr.Status.ForgeFailure = new(conditions.Failure(f.forgeErr))
 	}
 	if err := r.write(ctx, f); err != nil {
 		return kube.Result(0, client.IgnoreNotFound(err))
 	}
-	return r.finish(ctx, f, runsErr)
+	return r.finish(ctx, f, errors.Join(runsErr, tellErr))
 }
 
 func (r *Reconciler) advance(ctx context.Context, f *facts) error {

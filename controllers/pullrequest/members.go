@@ -3,6 +3,8 @@ package pullrequest
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -56,9 +58,15 @@ func (m member) readsGit() bool {
 	return !meta.IsStatusConditionFalse(m.ws.Status.Conditions, v1alpha1.ConditionSourceReady)
 }
 
+// mark changes with whatever a request should look at the workspace again for.
+func (m member) mark() string {
+	return fmt.Sprint(m.ws.UID, m.ws.Generation, m.env.Generation, m.readsGit())
+}
+
 // membership is a repository's members, in order.
 type membership struct {
-	members []member
+	members    []member
+	bystanders []bystander
 	// refused are those that their environment does not allow just now. They cause no call, and lose no hold.
 	refused map[client.ObjectKey]bool
 }
@@ -72,8 +80,12 @@ func membersOf(ctx context.Context, resolver *inputs.Resolver, repository client
 	type placement struct{ environment, namespace, url string }
 	allowed := map[placement]bool{}
 	environments := map[string]*v1alpha1.TerraformEnvironment{}
+	byKey := map[client.ObjectKey]*v1alpha1.TerraformWorkspace{}
 	for i := range workspaces.Items {
-		m := member{ws: &workspaces.Items[i]}
+		byKey[client.ObjectKeyFromObject(&workspaces.Items[i])] = &workspaces.Items[i]
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(byKey), compareKeys) {
+		m := member{ws: byKey[key]}
 		if m.env = environments[m.ws.Spec.Environment]; m.env == nil {
 			m.env = &v1alpha1.TerraformEnvironment{} // A missing one has no forge.
 			if err := resolver.Cache.Get(ctx, client.ObjectKey{Name: m.ws.Spec.Environment}, m.env); client.IgnoreNotFound(err) != nil {
@@ -82,7 +94,10 @@ func membersOf(ctx context.Context, resolver *inputs.Resolver, repository client
 			environments[m.ws.Spec.Environment] = m.env
 		}
 		var found bool
-		if m.forge, found = served(m.ws, m.env); !found || m.forge.ShownName() != repository.Namespace {
+		m.forge, found = forge.Serving(m.env, m.ws.Spec.Source.URL)
+		servedHere := found && m.forge.ShownName() == repository.Namespace
+		isMember := servedHere && m.ws.PlansPullRequests()
+		if kube.Deleting(m.ws) || !isMember && !standsBy(m.ws, servedHere) {
 			continue
 		}
 		place := placement{m.env.Name, m.ws.Namespace, m.ws.Spec.Source.URL}
@@ -90,13 +105,15 @@ func membersOf(ctx context.Context, resolver *inputs.Resolver, repository client
 			_, err := resolver.Environment(ctx, m.ws)
 			allowed[place] = err == nil && allow.Repository(m.env, place.url) == nil
 		}
-		if allowed[place] {
+		switch {
+		case allowed[place] && isMember:
 			all.members = append(all.members, m)
-		} else {
-			all.refused[m.key()] = true
+		case allowed[place]:
+			all.bystanders = append(all.bystanders, bystander{m, originOf(m.ws, byKey)})
+		case isMember:
+			all.refused[key] = true
 		}
 	}
-	slices.SortFunc(all.members, func(a, b member) int { return compareKeys(a.key(), b.key()) })
 	return all, nil
 }
 

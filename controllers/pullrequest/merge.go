@@ -22,6 +22,9 @@ func (r *Reconciler) followMerge(ctx context.Context, f *facts) {
 	if !status.Merged {
 		r.surveyMerge(ctx, f)
 	}
+	if len(f.members) > 0 && f.obstacle == nil && f.base.err == nil {
+		r.findUnplanned(ctx, f, v1alpha1.PullRequestCode{Base: f.pr.Spec.BaseCommit, Head: f.pr.Spec.Head})
+	}
 	f.noticed = map[client.ObjectKey]bool{}
 	for _, p := range f.partsThat(func(p part) bool { return p.Outcome != v1alpha1.OutcomeApplied }) {
 		noticed, err := r.hasNoticed(ctx, f, p)

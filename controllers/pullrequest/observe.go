@@ -25,6 +25,8 @@ type facts struct {
 	// members follow the request's base branch, or do as far as Loam can tell.
 	members map[client.ObjectKey]member
 	refused map[client.ObjectKey]bool
+	// bystanders may get the merge, and unplanned are those of them that it changes.
+	bystanders, unplanned []bystander
 	// runs are the request's, as the cache has them.
 	runs map[client.ObjectKey]*v1alpha1.TerraformRun
 
@@ -34,7 +36,7 @@ type facts struct {
 	gitSince time.Time
 	base     tip
 	effects  map[client.ObjectKey]inputs.Effect
-	// unchecked is how many members are taken as unchanged, because git fails for them while it works for others.
+	// unchecked is how many workspaces are taken as unchanged, because git fails for them while it works for others.
 	unchecked int
 	// obstacle says why Loam cannot tell what the request changes.
 	obstacle error
@@ -50,6 +52,7 @@ type facts struct {
 	comments     []forge.Comment
 	commentsRead bool
 	review       *forge.Review
+	protection   *forge.Protection
 	currentBase  *currentBase
 
 	// after is when to look again, if nothing happens first.
@@ -71,7 +74,9 @@ func (r *Reconciler) observe(ctx context.Context, pr *v1alpha1.TerraformPullRequ
 		return nil, err
 	}
 	f.refused = all.refused
-	f.findBase(all.members, tipsOf(ctx, r.Resolver, all.members, f.gitSince))
+	tips := tipsOf(ctx, r.Resolver, all.members, f.gitSince)
+	f.findBase(all.members, tips)
+	f.bystanders = slices.DeleteFunc(all.bystanders, func(b bystander) bool { return !b.reachedBy(pr.Spec.BaseBranch, tips) })
 	f.runs, err = r.runsOf(ctx, pr.Name)
 	return f, err
 }

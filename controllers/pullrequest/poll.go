@@ -82,7 +82,7 @@ func (r *Reconciler) reconcileRepository(ctx context.Context, request reconcile.
 			due.next = latest(forge.RetryAt(err), now.Add(min(interval, pollRetry)))
 		}
 	}
-	r.wakeIfMoved(ctx, key, all.members, due, records)
+	r.wakeIfMoved(ctx, key, all, due, records)
 	return kube.Result(max(due.next.Sub(r.Clock.Now()), time.Millisecond), nil)
 }
 
@@ -148,19 +148,22 @@ func reasonOf(err error) problem.Reason {
 }
 
 // wakeIfMoved wakes every request once a branch, a workspace or an environment has changed.
-func (r *Reconciler) wakeIfMoved(ctx context.Context, key client.ObjectKey, members []member, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest) {
+func (r *Reconciler) wakeIfMoved(ctx context.Context, key client.ObjectKey, all membership, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest) {
 	if len(records) == 0 {
 		return
 	}
 	var gitSince time.Time
 	r.repositories.with(key, func(w *watched) { gitSince = w.gitSince })
 	var parts []string
-	for branch, found := range tipsOf(ctx, r.Resolver, members, gitSince) {
+	for branch, found := range tipsOf(ctx, r.Resolver, all.members, gitSince) {
 		parts = append(parts, branch+" "+found.Name+" "+found.Commit)
 	}
 	slices.Sort(parts)
-	for _, m := range members {
-		parts = append(parts, fmt.Sprint(m.ws.UID, m.ws.Generation, m.env.Generation, m.readsGit()))
+	for _, m := range all.members {
+		parts = append(parts, m.mark())
+	}
+	for _, b := range all.bystanders {
+		parts = append(parts, b.mark())
 	}
 	if seen := names.Digest(parts...); seen != due.seen {
 		due.seen = seen

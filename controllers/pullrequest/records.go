@@ -53,7 +53,7 @@ type listing struct {
 	unread error
 }
 
-// list takes two calls, and one more for each request that has ended without saying enough.
+// list takes two or three calls, and more for each request that has ended without saying enough.
 func (r *Reconciler) list(ctx context.Context, key client.ObjectKey, way member, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest) (listing, error) {
 	found := listing{requests: map[int64]forge.Request{}, merged: map[int64]bool{}}
 	credential, err := r.credential(ctx, way.env, way.forge)
@@ -82,9 +82,12 @@ func (r *Reconciler) list(ctx context.Context, key client.ObjectKey, way member,
 		}
 	}
 	for number, record := range records {
-		if _, listed := found.requests[number]; !listed && record.Spec.State == v1alpha1.PullRequestOpen {
+		// Each leader reads a merged one once, in case its record names a commit that the branch never got.
+		isMerged := record.Spec.State == v1alpha1.PullRequestMerged
+		if _, listed := found.requests[number]; !listed && (record.Spec.State == v1alpha1.PullRequestOpen || isMerged && !due.merged[number]) {
 			found.requests[number] = forge.Request{}
 		}
+		found.merged[number] = found.merged[number] || isMerged
 	}
 	for number, request := range found.requests {
 		if request.State != v1alpha1.PullRequestOpen && request.BaseCommit == "" {
@@ -107,11 +110,15 @@ func (r *Reconciler) record(ctx context.Context, key client.ObjectKey, found lis
 			request.PullRequestFacts = record.Spec.PullRequestFacts // A deleted request has no facts left.
 			request.State = v1alpha1.PullRequestClosed
 		}
-		moved, unread := record == nil || record.Spec.PullRequestFacts != request.PullRequestFacts, false
+		moved := record == nil || record.Spec.PullRequestFacts != request.PullRequestFacts
 		if moved {
 			r.needGitSince(key, now)
 		}
-		r.repositories.with(key, func(w *watched) { unread = w.request(number).polled(request.UpdatedAt, now) })
+		var unread, newPipeline bool
+		r.repositories.with(key, func(w *watched) {
+			unread = w.request(number).polled(request.UpdatedAt, now)
+			newPipeline = w.request(number).ran(request.Pipeline)
+		})
 		found.merged[number] = request.State == v1alpha1.PullRequestMerged
 		switch {
 		case moved:
@@ -119,7 +126,7 @@ func (r *Reconciler) record(ctx context.Context, key client.ObjectKey, found lis
 				err = errors.Join(err, failed)
 				delete(found.merged, number)
 			}
-		case unread || record.Status.ForgeFailure != nil:
+		case unread || newPipeline || record.Status.ForgeFailure != nil:
 			r.waker.Wake(client.ObjectKeyFromObject(record))
 		}
 	}

@@ -48,12 +48,17 @@ func report(f *facts, ahead *v1alpha1.PullRequestReference) comment.Report {
 		}
 		said.Workspaces = append(said.Workspaces, row)
 	}
+	for _, b := range f.unplanned {
+		said.Workspaces = append(said.Workspaces, comment.Workspace{
+			Namespace: b.ws.Namespace, Name: b.ws.Name, Environment: b.env.Name, State: notPlanned, Notes: []string{whyUnplanned(b)},
+		})
+	}
 	return said
 }
 
 func advice(f *facts) (lines []string) {
 	if f.howMany(func(p part) bool { return p.mayApply() && p.Apply == nil && f.unapplied(p) }) > 0 {
-		line := "Once this is approved, comment `loam apply` to apply these plans before the merge."
+		line := "Once this is approved and its required checks pass, somebody who may merge it can comment `loam apply` to apply these plans before the merge."
 		if f.behind {
 			line += fmt.Sprintf(" It must first be up to date with `%s`.", f.pr.Spec.BaseBranch)
 		}
@@ -74,7 +79,7 @@ func describePlan(f *facts, p part, row *comment.Workspace) {
 	case p.Plan == nil && p.ws.Spec.Suspend:
 		row.State = "suspended"
 	case p.Plan == nil:
-		row.State = "not planned"
+		row.State = notPlanned
 	case p.Plan.Denied:
 		row.State, row.Failed = "denied", true
 	case !p.Plan.HasChanges:
@@ -91,6 +96,8 @@ func describeApply(f *facts, p part, ahead *v1alpha1.PullRequestReference, row *
 	switch failed := f.applyFailure(p); {
 	case p.at(v1alpha1.ApplyQueued) && ahead != nil:
 		row.State, row.Notes = "queued", []string{fmt.Sprintf("The apply waits its turn, after %s.", ahead)}
+	case p.at(v1alpha1.ApplyQueued) && f.awaitsForge():
+		row.State, row.Notes = "queued", []string{"The apply waits for the forge to say whether this request can be merged."}
 	case p.at(v1alpha1.ApplyQueued):
 		row.State = "queued"
 		if !p.busy() {

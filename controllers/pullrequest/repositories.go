@@ -39,11 +39,21 @@ type schedule struct {
 	merged map[int64]bool
 }
 
-// activity says when a request's comments need reading, and when Loam's may be rewritten.
+// activity says when a request's comments need reading, and when Loam's comment and statuses are due again.
 type activity struct {
 	updatedAt, lastRead, readUntil time.Time
 	unread                         bool
 	toldAt                         time.Time
+	// pipeline is the newest that the request is known to have had.
+	pipeline int64
+	verdicts headVerdicts
+}
+
+// ran notes a pipeline, and reports whether it is a new one.
+func (a *activity) ran(pipeline int64) bool {
+	isNew := pipeline > a.pipeline
+	a.pipeline = max(a.pipeline, pipeline)
+	return isNew
 }
 
 // polled notes that the request is open, and reports whether there may be new comments.

@@ -1,9 +1,11 @@
 package pullrequest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/forge"
@@ -18,6 +20,20 @@ type verdict struct {
 
 func says(state forge.State, format string, args ...any) verdict {
 	return verdict{state, fmt.Sprintf(format, args...)}
+}
+
+// What a status calls the workspaces that it leaves out, before and after the merge.
+const (
+	notPlanned  = "not planned"
+	notFollowed = "not followed"
+)
+
+// succeeds says first what was left out, since a forge cuts the end.
+func succeeds(omissions []string, done string) verdict {
+	if done != "" {
+		omissions = append(omissions, done)
+	}
+	return verdict{forge.Success, cmp.Or(strings.Join(omissions, "; "), "no workspace changes")}
 }
 
 func count(n int, noun string) string {
@@ -45,10 +61,8 @@ func planVerdict(f *facts) verdict {
 		return says(forge.Pending, "waiting to read the repository: %s", reasonOf(f.obstacle))
 	case f.obstacle != nil:
 		return says(forge.Failure, "cannot be planned: %v", f.obstacle)
-	case len(parts) == 0 && f.unchecked > 0:
-		return says(forge.Success, "no workspace changes, but %d could not be checked", f.unchecked)
 	case len(parts) == 0:
-		return says(forge.Success, "no workspace changes")
+		return succeeds(leftOut(f, notPlanned), "")
 	case f.howMany(part.planning) > 0:
 		return says(forge.Pending, "planning %s", all)
 	case failed > 0:
@@ -62,10 +76,10 @@ func planVerdict(f *facts) verdict {
 	for _, p := range parts {
 		sum.Add, sum.Change, sum.Destroy = sum.Add+p.Plan.Add, sum.Change+p.Plan.Change, sum.Destroy+p.Plan.Destroy
 	}
-	return says(forge.Success, "%s: %d to add, %d to change, %d to destroy", all, sum.Add, sum.Change, sum.Destroy)
+	return succeeds(leftOut(f, notPlanned), fmt.Sprintf("%s: %d to add, %d to change, %d to destroy", all, sum.Add, sum.Change, sum.Destroy))
 }
 
-// applyVerdict is for the merge commit or, while the request is open, for its head.
+// applyVerdict is for the request's head, until the merge.
 // Every request gets it where any workspace applies before the merge, so that it can be a required check.
 func applyVerdict(f *facts) verdict {
 	told := f.pr.Status.Told.ApplyStatus != ""
@@ -74,7 +88,7 @@ func applyVerdict(f *facts) verdict {
 	applied, left := f.howMany(f.applied), f.howMany(func(p part) bool { return p.mayApply() && f.unapplied(p) })
 	switch {
 	case f.pr.Spec.State == v1alpha1.PullRequestMerged:
-		return mergeVerdict(f)
+		return verdict{}
 	case !told && (!offered || f.pr.Spec.State == v1alpha1.PullRequestClosed):
 		return verdict{}
 	case f.pr.Spec.State == v1alpha1.PullRequestClosed:
@@ -88,9 +102,9 @@ func applyVerdict(f *facts) verdict {
 	case left > 0:
 		return says(forge.Pending, "%s not applied", count(left, "workspace"))
 	case applied > 0:
-		return says(forge.Success, "%s applied", count(applied, "workspace"))
+		return succeeds(leftOut(f, notPlanned), count(applied, "workspace")+" applied")
 	case offered && (!f.pr.Status.Trusted || f.obstacle != nil):
-		return says(forge.Pending, "not planned")
+		return says(forge.Pending, notPlanned)
 	}
 	return says(forge.Success, "nothing to apply before the merge")
 }
@@ -103,6 +117,7 @@ func (f *facts) applyFailure(p part) *v1alpha1.OrderResult {
 	return nil
 }
 
+// mergeVerdict is for the merge commit.
 func mergeVerdict(f *facts) verdict {
 	having := func(outcome v1alpha1.MergeOutcome) int {
 		return f.howMany(func(p part) bool { return p.Outcome == outcome })
@@ -116,11 +131,11 @@ func mergeVerdict(f *facts) verdict {
 	case having("") > 0:
 		return says(forge.Pending, "applying %s", all)
 	case len(f.parts()) > 0:
-		return says(forge.Success, "%s applied", all)
-	case f.obstacle != nil:
+		return succeeds(leftOut(f, notFollowed), all+" applied")
+	case f.obstacle != nil || len(f.bystanders) > 0 && f.base.err != nil:
 		return verdict{}
 	}
-	return says(forge.Success, "no workspace changes")
+	return succeeds(leftOut(f, notFollowed), "")
 }
 
 // summary is the request's state in a few words.
@@ -130,9 +145,11 @@ func summary(f *facts) string {
 		return "closed"
 	case len(f.members) == 0:
 		return "no workspace follows " + f.pr.Spec.BaseBranch
+	case f.pr.Spec.State == v1alpha1.PullRequestMerged:
+		return redact.Clip(mergeVerdict(f).text, maxAnswerBytes)
 	}
 	said := planVerdict(f)
-	if f.pr.Spec.State == v1alpha1.PullRequestMerged || f.howMany(func(p part) bool { return p.Apply != nil || f.applyFailure(p) != nil }) > 0 ||
+	if f.howMany(func(p part) bool { return p.Apply != nil || f.applyFailure(p) != nil }) > 0 ||
 		said.state == forge.Success && f.howMany(f.applied) > 0 {
 		said = applyVerdict(f)
 	}

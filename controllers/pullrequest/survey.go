@@ -44,9 +44,12 @@ func (r *Reconciler) trust(ctx context.Context, f *facts) {
 
 // survey fetches nothing of a commit that is not trusted.
 func (r *Reconciler) survey(ctx context.Context, f *facts) {
-	f.effects, f.obstacle = nil, nil
+	f.effects, f.obstacle, f.unplanned = nil, nil, nil
 	if f.pr.Status.Trusted && len(f.members) > 0 {
-		r.measure(ctx, f, v1alpha1.PullRequestCode{Base: f.base.Commit, Head: f.pr.Spec.Head})
+		code := v1alpha1.PullRequestCode{Base: f.base.Commit, Head: f.pr.Spec.Head}
+		if r.measure(ctx, f, code); f.obstacle == nil {
+			r.findUnplanned(ctx, f, code)
+		}
 	}
 	takeStock(f)
 	if f.effects != nil && f.obstacle == nil && len(f.partsThat(part.mayApply)) > 0 {

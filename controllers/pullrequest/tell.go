@@ -18,29 +18,48 @@ import (
 	"github.com/loam-operator/loam/internal/gate"
 	"github.com/loam-operator/loam/internal/names"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/redact"
 )
 
 // progressInterval is the least time between two edits that only tell of progress.
 const progressInterval = 15 * time.Second
 
+// maxKindBytes keeps a status's name within the forges' 255 characters.
+const maxKindBytes = 200
+
 // tell sends what the forge does not have yet. The comment goes first, so that a final status finds it complete.
-func (r *Reconciler) tell(ctx context.Context, f *facts) {
+func (r *Reconciler) tell(ctx context.Context, f *facts) error {
 	if f.undecided {
-		return
+		return nil
 	}
 	r.tellInComment(ctx, f)
-	spec, told := f.pr.Spec, &f.pr.Status.Told
-	status := forge.Status{Commit: spec.Head, Branch: spec.Branch, URL: spec.URL}
-	setStatus(ctx, f, status, "plan", planVerdict(f), &told.PlanStatus)
-	if spec.State == v1alpha1.PullRequestMerged {
-		status.Commit, status.Branch = spec.MergeCommit, spec.BaseBranch
-	}
-	setStatus(ctx, f, status, "apply", applyVerdict(f), &told.ApplyStatus)
+	return r.tellInStatuses(ctx, f)
 }
 
-func setStatus(ctx context.Context, f *facts, status forge.Status, kind string, due verdict, told *string) {
+func (r *Reconciler) tellInStatuses(ctx context.Context, f *facts) error {
+	due, err := r.shareVerdicts(ctx, f)
+	if err != nil {
+		return err
+	}
+	spec, told := f.pr.Spec, &f.pr.Status.Told
+	if spec.State == v1alpha1.PullRequestMerged {
+		// The merge commit may be the head of another request, and reach other branches, so the name is the branch's own.
+		merge := forge.Status{Commit: spec.MergeCommit, Branch: spec.BaseBranch, URL: spec.URL}
+		r.setStatus(ctx, f, merge, redact.Clip("merged/"+spec.BaseBranch, maxKindBytes), mergeVerdict(f), &told.ApplyStatus)
+		return nil
+	}
+	head := forge.Status{Commit: spec.Head, Branch: spec.Branch, Request: spec.Number, Fork: spec.Fork, URL: spec.URL}
+	r.setStatus(ctx, f, head, forge.PlanStatus, due.plan, &told.PlanStatus)
+	r.setStatus(ctx, f, head, forge.ApplyStatus, due.apply, &told.ApplyStatus)
+	return nil
+}
+
+// setStatus sends a status once, and again for each new pipeline.
+func (r *Reconciler) setStatus(ctx context.Context, f *facts, status forge.Status, kind string, due verdict, told *string) {
 	status.Name, status.State, status.Description = f.pr.Spec.Forge+"/"+kind, due.state, due.text
-	digest := names.Digest(fmt.Sprint(status))
+	var pipeline int64
+	r.repositories.with(repositoryOf(f.pr), func(w *watched) { pipeline = w.request(f.pr.Spec.Number).pipeline })
+	digest := names.Digest(fmt.Sprint(status, pipeline))
 	if due != (verdict{}) && digest != *told && f.ask(func() error { return f.forge.SetStatus(ctx, status) }) {
 		*told = digest
 	}
@@ -50,7 +69,8 @@ func setStatus(ctx context.Context, f *facts, status forge.Status, kind string, 
 func worthAComment(f *facts) bool {
 	status := f.pr.Status
 	waitsForAsk := f.pr.Spec.State == v1alpha1.PullRequestOpen && !status.Trusted && len(f.members) > 0
-	return status.Told.CommentID != 0 || len(status.Workspaces) > 0 || waitsForAsk || status.Answer != "" || problem.Is(f.obstacle, problem.TooLarge)
+	return status.Told.CommentID != 0 || len(status.Workspaces) > 0 || f.anyUnplannedWanted() || waitsForAsk ||
+		status.Answer != "" || problem.Is(f.obstacle, problem.TooLarge)
 }
 
 // inProgress reports whether the report will change again by itself, and soon.

@@ -60,9 +60,9 @@ func (r *Reconciler) moveApplies(ctx context.Context, f *facts) {
 			}
 		}
 	}
-	// A review that changes its mind shows as activity, like a comment.
+	// A review that changes its mind, or a return to draft, shows as activity, like a comment.
 	if asked := f.partsThat(func(p part) bool { return p.Apply != nil }); len(asked) > 0 && f.commentsRead {
-		refusal, _ := unapproved(ctx, f, asked)
+		refusal, _ := unfit(ctx, f, asked)
 		f.callAllOff(asked, refusal)
 	}
 	r.takeTurn(ctx, f)
@@ -93,6 +93,8 @@ func (r *Reconciler) takeTurn(ctx context.Context, f *facts) {
 		f.wakeIn(pollRetry)
 	case refusal != "":
 		f.callAllOff(queued, refusal)
+	case f.awaitsForge() || f.awaitsRequiredPlan():
+		f.wakeIn(undecidedRetry)
 	default:
 		for _, p := range queued {
 			p.Claimed, p.Apply.Stage = true, v1alpha1.ApplyAccepted

@@ -22,6 +22,7 @@ func (f *fixture) everyCall(r Repository) []error {
 		errorOf(r.OpenRequests(ctx)), errorOf(r.LatelyMerged(ctx)), errorOf(r.Request(ctx, 1)), errorOf(r.Comments(ctx, 1)),
 		errorOf(r.PutComment(ctx, 1, 7, "text")), errorOf(r.CanWrite(ctx, f.user("writer"))),
 		errorOf(r.Review(ctx, v1alpha1.PullRequestFacts{Number: 1, Head: f.head})),
+		errorOf(r.Protection(ctx, v1alpha1.PullRequestFacts{Number: 1, Head: f.head}, "loam")), errorOf(r.MergeRight(ctx, f.user("writer"), "main")),
 		r.SetStatus(ctx, Status{Commit: f.head, Branch: "change", Name: "loam/plan", State: Success}),
 	}
 }

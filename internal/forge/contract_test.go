@@ -28,11 +28,12 @@ func TestRequestsAreReadOverPagesAndThenOnlyIfChanged(t *testing.T) {
 			Number: 1, URL: open[0].URL, State: v1alpha1.PullRequestOpen, Author: f.user("author"), Branch: "change", Head: f.head, BaseBranch: "main"}))
 		f.Expect(open[2]).To(And(HaveField("Fork", true), HaveField("Head", forked), HaveField("Author", f.user("stranger"))))
 		f.Expect(f.Request(ctx, 1)).To(Equal(open[0]))
-		f.must(f.SetStatus(ctx, Status{Commit: forked, Branch: "idea", Name: "loam/plan", State: Pending}))
 
 		f.newCalls()
 		f.Expect(f.open(f.credential, f.name).OpenRequests(ctx)).To(Equal(open))
-		f.Expect(f.newCalls()).To(And(HaveLen(2), HaveEach(HaveField("Status", http.StatusNotModified))))
+		calls := map[v1alpha1.ForgeType]int{v1alpha1.GitHub: 2, v1alpha1.GitLab: 3}[f.forge.Type] // GitLab's pipelines are one.
+		f.Expect(f.newCalls()).To(And(HaveLen(calls), HaveEach(HaveField("Status", http.StatusNotModified))))
+		f.must(f.SetStatus(ctx, Status{Commit: forked, Branch: "idea", Name: "loam/plan", State: Pending}))
 	})
 }
 
@@ -147,7 +148,7 @@ func TestARequestsWholeLifeTakesFewCalls(t *testing.T) {
 	onEachForge(t, control.ForgeRepository{}, func(f *fixture) {
 		ctx := f.t.Context()
 		status := func(name string, state State) {
-			f.must(f.SetStatus(ctx, Status{Commit: f.head, Branch: "change", Name: name, State: state}))
+			f.must(f.SetStatus(ctx, Status{Commit: f.head, Branch: "change", Request: 1, Name: name, State: state}))
 		}
 		open, err := f.OpenRequests(ctx)
 		f.must(err)
@@ -161,6 +162,8 @@ func TestARequestsWholeLifeTakesFewCalls(t *testing.T) {
 		f.Expect(f.Comments(ctx, 1)).To(HaveLen(2))
 		f.Expect(f.CanWrite(ctx, f.user("writer"))).To(BeTrue())
 		f.Expect(f.Review(ctx, open[0].PullRequestFacts)).To(HaveField("Approvers", HaveLen(1)))
+		f.Expect(f.MergeRight(ctx, f.user("maintainer"), "main")).To(HaveField("Granted", true))
+		f.Expect(f.Protection(ctx, open[0].PullRequestFacts, "loam")).To(BeZero())
 		status("loam/apply", Pending)
 		f.must(errorOf(f.PutComment(ctx, 1, own.ID, "applied")))
 		status("loam/apply", Success)
@@ -169,6 +172,6 @@ func TestARequestsWholeLifeTakesFewCalls(t *testing.T) {
 		f.must(errorOf(f.Request(ctx, 1)))
 		calls := f.newCalls()
 		f.t.Log(len(calls), "calls")
-		f.Expect(len(calls)).To(BeNumerically("<", 20))
+		f.Expect(len(calls)).To(BeNumerically("<", 30))
 	})
 }

@@ -12,7 +12,7 @@ import (
 type Repository interface {
 	// OpenRequests lists every open request.
 	OpenRequests(ctx context.Context) ([]Request, error)
-	// LatelyMerged lists the merged requests among the few that ended last. They may lack their BaseCommit.
+	// LatelyMerged lists the merged requests among the few that ended last. One that lacks its BaseCommit must be read whole.
 	LatelyMerged(ctx context.Context) ([]Request, error)
 	// Request reads one request, whole. One that was deleted from a repository that still answers is Closed.
 	Request(ctx context.Context, number int64) (Request, error)
@@ -26,6 +26,10 @@ type Repository interface {
 	CanWrite(ctx context.Context, user v1alpha1.ForgeUser) (bool, error)
 	// Review is what those with write access, other than its author, say about the request.
 	Review(ctx context.Context, request v1alpha1.PullRequestFacts) (Review, error)
+	// Protection is what stands against merging the request, other than the statuses of the Loam of that name.
+	Protection(ctx context.Context, request v1alpha1.PullRequestFacts, name string) (Protection, error)
+	// MergeRight says whether the user may merge into the branch.
+	MergeRight(ctx context.Context, user v1alpha1.ForgeUser, branch string) (MergeRight, error)
 	// SetStatus sets a commit status. Setting the same one twice is no error.
 	SetStatus(ctx context.Context, status Status) error
 }
@@ -36,6 +40,8 @@ type Request struct {
 	// UpdatedAt moves with a new comment, but on GitLab at most once a minute.
 	UpdatedAt time.Time
 	MergedAt  time.Time
+	// Pipeline is the id of its newest GitLab pipeline, if a list of open requests found one. A new one lacks Loam's statuses.
+	Pipeline int64
 }
 
 // Comment is one comment. Its times are by the forge's clock.
@@ -52,7 +58,7 @@ type Comment struct {
 
 // Review holds user names.
 type Review struct {
-	// Approvers approved the request's Head, not only an earlier commit.
+	// Approvers approved the request's Head, not only an earlier commit, and for its present base.
 	Approvers []string
 	// Objectors asked for changes, and have not taken that back.
 	Objectors []string
@@ -73,8 +79,11 @@ type Status struct {
 	Commit string
 	// Branch is the one that the commit was pushed to, which may be in a fork.
 	Branch string
-	Name   string
-	State  State
+	// Request is the number of the open request whose head the commit is, if it is one's.
+	Request int64
+	Fork    bool
+	Name    string
+	State   State
 	// Description is cut to the forge's limit.
 	Description string
 	URL         string

@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/google/go-github/v93/github"
@@ -104,31 +103,6 @@ func (g *gitHub) canWrite(ctx context.Context, user v1alpha1.ForgeUser) (bool, e
 	return level.GetUser().GetID() == user.ID && (level.GetPermission() == "admin" || level.GetPermission() == "write"), err
 }
 
-func (g *gitHub) verdicts(ctx context.Context, request v1alpha1.PullRequestFacts) ([]verdict, error) {
-	reviews, err := allPages("reviews of the pull request", maxReviews, func(page int) ([]*github.PullRequestReview, bool, error) {
-		return gitHubPage(g.client.PullRequests.ListReviews(ctx, g.owner, g.name, int(request.Number), &github.ListOptions{Page: page, PerPage: perPage}))
-	}, func(r *github.PullRequestReview) (*github.PullRequestReview, bool) {
-		return r, r.GetState() == "APPROVED" || r.GetState() == "CHANGES_REQUESTED" || r.GetState() == "DISMISSED"
-	})
-	return latestVerdicts(reviews, request.Head), err
-}
-
-func latestVerdicts(reviews []*github.PullRequestReview, head string) []verdict {
-	// A review may be begun before another, and submitted after it.
-	slices.SortStableFunc(reviews, func(a, b *github.PullRequestReview) int { return a.GetSubmittedAt().Compare(b.GetSubmittedAt().Time) })
-	var verdicts []verdict
-	seen := map[int64]bool{}
-	for _, review := range slices.Backward(reviews) {
-		user := fromGitHubUser(review.GetUser())
-		approves := review.GetState() == "APPROVED" && review.GetCommitID() == head
-		if !seen[user.ID] && (approves || review.GetState() == "CHANGES_REQUESTED") {
-			verdicts = append(verdicts, verdict{user, approves})
-		}
-		seen[user.ID] = true
-	}
-	return verdicts
-}
-
 func (g *gitHub) setStatus(ctx context.Context, status Status) error {
 	_, _, err := g.client.Repositories.CreateStatus(ctx, g.owner, g.name, status.Commit, github.RepoStatus{
 		State: new(string(status.State)), Context: &status.Name,
@@ -144,6 +118,8 @@ func (g *gitHub) needs(action action) string {
 		return "use a user's token, or an app's id and key, rather than an installation's token"
 	case readAccess:
 		permission = "Metadata: read"
+	case readProtection:
+		permission = "Contents: read and Checks: read"
 	case writeStatus:
 		permission = "Commit statuses: read and write"
 	}

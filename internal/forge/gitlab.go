@@ -13,13 +13,13 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/problem"
 )
 
 const (
 	gitLabCommentLimit = 1_000_000
 	// gitLabFieldLimit holds for a status's description and its address.
 	gitLabFieldLimit = 255
+	replicaLag       = time.Minute
 )
 
 type gitLab struct {
@@ -39,10 +39,14 @@ func newGitLab(a *account, path string) (*gitLab, error) {
 }
 
 func (g *gitLab) openRequests(ctx context.Context) ([]Request, error) {
-	return allPages("open merge requests", maxOpenRequests, func(page int) ([]*gitlab.BasicMergeRequest, bool, error) {
+	open, err := allPages("open merge requests", maxOpenRequests, func(page int) ([]*gitlab.BasicMergeRequest, bool, error) {
 		return gitLabPage(g.list(ctx, &gitlab.ListProjectMergeRequestsOptions{
 			State: new("opened"), OrderBy: new("created_at"), Sort: new("asc"), ListOptions: pageOf(page)}))
 	}, fromMergeRequest)
+	if len(open) == 0 {
+		return nil, err
+	}
+	return open, g.notePipelines(ctx, open)
 }
 
 func (g *gitLab) latelyEnded(ctx context.Context) ([]Request, error) {
@@ -57,7 +61,8 @@ func (g *gitLab) list(ctx context.Context, options *gitlab.ListProjectMergeReque
 }
 
 func getInProject[Body, Options any](ctx context.Context, g *gitLab, path string, options *Options) (body Body, resp *gitlab.Response, err error) {
-	req, err := g.client.NewRequest(http.MethodGet, "projects/"+gitlab.PathEscape(g.project)+"/"+path, options, []gitlab.RequestOptionFunc{gitlab.WithContext(ctx)})
+	path = strings.TrimSuffix("projects/"+gitlab.PathEscape(g.project)+"/"+path, "/")
+	req, err := g.client.NewRequest(http.MethodGet, path, options, []gitlab.RequestOptionFunc{gitlab.WithContext(ctx)})
 	if err == nil {
 		resp, err = g.client.Do(req, &body)
 	}
@@ -70,10 +75,41 @@ func (g *gitLab) request(ctx context.Context, number int64) (Request, error) {
 		return Request{}, err
 	}
 	q, _ := fromMergeRequest(&mr.BasicMergeRequest)
-	if q.State == v1alpha1.PullRequestMerged {
-		q.BaseCommit = mr.DiffRefs.StartSha
+	if q.State != v1alpha1.PullRequestMerged {
+		return q, nil
 	}
-	return q, nil
+	if q.BaseCommit = mr.DiffRefs.StartSha; mr.MergeCommitSHA == "" {
+		q.MergeCommit, err = g.fastForwardedTo(ctx, q)
+	}
+	return q, err
+}
+
+// fastForwardedTo is the commit of the base branch that a fast-forward merge ended at, or empty if that is not known yet.
+// After an automatic rebase, the request names only commits that the branch never gets.
+func (g *gitLab) fastForwardedTo(ctx context.Context, q Request) (string, error) {
+	listed, _, err := g.client.Commits.ListCommits(g.project, &gitlab.ListCommitsOptions{
+		RefName: &q.BaseBranch, FirstParent: new(true), ListOptions: gitlab.ListOptions{PerPage: lately}}, gitlab.WithContext(ctx))
+	if err != nil && !notFound(err) {
+		return "", err
+	}
+	newest := convert(listed, func(c *gitlab.Commit) (string, bool) { return c.ID, true })
+	if len(newest) == 0 || slices.Contains(newest, q.MergeCommit) {
+		return q.MergeCommit, nil
+	}
+	for _, commit := range newest {
+		if commit == q.BaseCommit {
+			break
+		}
+		requests, _, err := getInProject[[]gitlab.BasicMergeRequest](ctx, g, "repository/commits/"+gitlab.PathEscape(commit)+"/merge_requests", &struct{}{})
+		if err != nil || slices.ContainsFunc(requests, func(mr gitlab.BasicMergeRequest) bool { return mr.IID == q.Number }) {
+			return commit, err
+		}
+	}
+	// The tip has the merge, unless a replica that lags has answered.
+	if time.Since(q.MergedAt) < replicaLag {
+		return "", nil
+	}
+	return newest[0], nil
 }
 
 func (g *gitLab) comments(ctx context.Context, number int64) ([]Comment, error) {
@@ -107,6 +143,12 @@ func (g *gitLab) canWrite(ctx context.Context, user v1alpha1.ForgeUser) (bool, e
 	if isGitLabBot(user.Login) {
 		return false, nil
 	}
+	role, err := g.role(ctx, user)
+	return role >= gitlab.DeveloperPermissions, err
+}
+
+// role is none for a user who is no active member.
+func (g *gitLab) role(ctx context.Context, user v1alpha1.ForgeUser) (gitlab.AccessLevelValue, error) {
 	// The library's type lacks membership_state, which only the paid tiers send.
 	type membership struct {
 		State       string                  `json:"state"`
@@ -115,9 +157,12 @@ func (g *gitLab) canWrite(ctx context.Context, user v1alpha1.ForgeUser) (bool, e
 	}
 	member, _, err := getInProject[membership](ctx, g, fmt.Sprint("members/all/", user.ID), &struct{}{})
 	if notFound(err) && !projectHidden(err) {
-		return false, nil
+		return gitlab.NoPermissions, nil
 	}
-	return err == nil && member.State == "active" && cmp.Or(member.Membership, "active") == "active" && member.AccessLevel >= gitlab.DeveloperPermissions, err
+	if err != nil || member.State != "active" || cmp.Or(member.Membership, "active") != "active" {
+		return gitlab.NoPermissions, err
+	}
+	return member.AccessLevel, nil
 }
 
 // isGitLabBot knows the names that GitLab gives to the users of access tokens, and to service accounts.
@@ -152,7 +197,7 @@ func (g *gitLab) verdicts(ctx context.Context, request v1alpha1.PullRequestFacts
 	})...), err
 }
 
-// headSince is when the newest version was made, and zero unless that is of head.
+// headSince is when the newest version was made, and zero unless that is of head. Another target makes a version too.
 func headSince(versions []*gitlab.MergeRequestDiffVersion, head string) time.Time {
 	var newest gitlab.MergeRequestDiffVersion
 	for _, version := range versions {
@@ -164,28 +209,6 @@ func headSince(versions []*gitlab.MergeRequestDiffVersion, head string) time.Tim
 		return time.Time{}
 	}
 	return timeOf(newest.CreatedAt)
-}
-
-func (g *gitLab) setStatus(ctx context.Context, status Status) error {
-	// Without a ref, GitLab looks for a branch with the commit, and finds none for a fork's.
-	options := &gitlab.SetCommitStatusOptions{
-		State: gitlab.BuildStateValue(status.State), Name: &status.Name, Ref: optional(status.Branch),
-		Description: optional(oneLine(status.Description, gitLabFieldLimit)),
-	}
-	if status.State == Failure {
-		options.State = gitlab.Failed
-	}
-	if len(status.URL) <= gitLabFieldLimit {
-		options.TargetURL = optional(status.URL)
-	}
-	_, _, err := g.client.Commits.SetCommitStatus(g.project, status.Commit, options, gitlab.WithContext(ctx))
-	switch {
-	case status.State == Pending && refusedWith(err, http.StatusBadRequest, "Cannot transition status via :enqueue"):
-		return nil // It is pending already, and keeps its first description.
-	case notFound(err) && !projectHidden(err):
-		return problem.New(problem.ForgeRefused, "GitLab finds no commit %s in %s to set a status on; check that its branch still has it", status.Commit, g.project)
-	}
-	return err
 }
 
 func (*gitLab) needs(action action) string {

@@ -7,6 +7,9 @@ const (
 	maxOpenRequests = 1000
 	maxComments     = 3000
 	maxReviews      = 3000
+	maxEvents       = 3000
+	maxChecks       = 3000
+	maxRules        = 1000
 	// lately is how many of the requests that ended last are looked at.
 	lately = 30
 )
@@ -30,6 +33,9 @@ func allPages[Entry, Kept any](what string, limit int, read func(page int) (entr
 	}
 	return nil, problem.New(problem.TooLarge, "there are more than %d %s, which is all that Loam reads; close or delete some", limit, what)
 }
+
+// whole keeps every entry as it is.
+func whole[Entry any](entry *Entry) (Entry, bool) { return *entry, true }
 
 func convert[Entry, Kept any](entries []*Entry, keep func(*Entry) (Kept, bool)) []Kept {
 	var all []Kept

@@ -37,7 +37,7 @@ func TestWhatGitLabsStatesMean(t *testing.T) {
 		"fast-forwarded": {`"state":"merged","diff_refs":null`, head, v1alpha1.PullRequestMerged},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := canned(t, v1alpha1.GitLab, map[string]string{"1": `{"iid":1,"sha":"` + head + `",` + c.fields + `}`})
+			r := canned(t, v1alpha1.GitLab, map[string]string{"commits": `[{"id":"` + c.merge + `"}]`, "1": `{"iid":1,"sha":"` + head + `",` + c.fields + `}`})
 			NewWithT(t).Expect(r.Request(t.Context(), 1)).To(And(HaveField("State", c.state), HaveField("MergeCommit", c.merge)))
 		})
 	}
@@ -47,6 +47,7 @@ func TestOnlyWholeCommitIDsPass(t *testing.T) {
 	g := NewWithT(t)
 	r := canned(t, v1alpha1.GitLab, map[string]string{
 		"merge_requests": `[{"iid":1,"state":"opened","sha":null},{"iid":2,"state":"opened","sha":"` + head + `"}]`,
+		"pipelines":      "[]",
 		"3":              `{"iid":3,"state":"opened","sha":"--` + head[2:] + `"}`,
 	})
 	g.Expect(r.OpenRequests(t.Context())).To(ConsistOf(HaveField("Head", head)))
@@ -99,7 +100,7 @@ func TestAUsersLatestGitHubReviewDecides(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			NewWithT(t).Expect(canned(t, v1alpha1.GitHub, map[string]string{
-				"reviews": "[" + c.reviews + "]", "permission": fmt.Sprintf(`{"permission":"write","user":{"id":%d}}`, c.account),
+				"events": "[]", "reviews": "[" + c.reviews + "]", "permission": fmt.Sprintf(`{"permission":"write","user":{"id":%d}}`, c.account),
 			}).Review(t.Context(), v1alpha1.PullRequestFacts{Number: 1, Head: head})).To(Equal(c.want))
 		})
 	}

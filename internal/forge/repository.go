@@ -27,6 +27,9 @@ type api interface {
 	canWrite(ctx context.Context, user v1alpha1.ForgeUser) (bool, error)
 	// verdicts has at most one for each user, whatever their access.
 	verdicts(ctx context.Context, request v1alpha1.PullRequestFacts) ([]verdict, error)
+	protection(ctx context.Context, request v1alpha1.PullRequestFacts, own string) (Protection, error)
+	// mergeRight is asked only about those who can write.
+	mergeRight(ctx context.Context, user v1alpha1.ForgeUser, branch string) (MergeRight, error)
 	setStatus(ctx context.Context, status Status) error
 	// needs says what the credential must have for an action.
 	needs(action action) string
@@ -42,11 +45,12 @@ type verdict struct {
 type action string
 
 const (
-	readRequests action = "read the requests of"
-	readAccess   action = "read who has access to"
-	readSelf     action = "read its own account, for"
-	writeComment action = "comment in"
-	writeStatus  action = "set commit statuses in"
+	readRequests   action = "read the requests of"
+	readAccess     action = "read who has access to"
+	readProtection action = "read the branches' rules and the checks of"
+	readSelf       action = "read its own account, for"
+	writeComment   action = "comment in"
+	writeStatus    action = "set commit statuses in"
 )
 
 // repository holds what is the same on all forges.

@@ -11,8 +11,8 @@ type events map[string]func(payload) bool
 
 var (
 	giteaEvents     = events{"push": always, "create": always, "delete": always}
-	githubEvents    = events{"push": always, "create": always, "delete": always, "pull_request": movesRequest, "issue_comment": isGitHubCommand}
-	gitlabEvents    = events{"Push Hook": always, "Tag Push Hook": always, "Merge Request Hook": always, "Note Hook": isGitLabCommand}
+	githubEvents    = events{"push": always, "create": always, "delete": always, "pull_request": movesRequest, "pull_request_review": withdrawsApproval, "issue_comment": isGitHubCommand}
+	gitlabEvents    = events{"Push Hook": always, "Tag Push Hook": always, "Merge Request Hook": always, "Pipeline Hook": always, "Note Hook": isGitLabCommand}
 	bitbucketEvents = events{"repo:push": always, "repo:refs_changed": always, "mirror:repo_synchronized": always}
 )
 
@@ -23,6 +23,7 @@ type activity struct {
 		PullRequest *struct{} `json:"pull_request"`
 	}
 	Comment struct{ Body string }
+	Review  struct{ State string }
 
 	Attributes struct { // GitLab
 		Action, Note string
@@ -34,7 +35,11 @@ type activity struct {
 func always(payload) bool { return true }
 
 func movesRequest(p payload) bool {
-	return slices.Contains([]string{"opened", "reopened", "synchronize", "closed", "edited"}, p.Action)
+	return slices.Contains([]string{"opened", "reopened", "synchronize", "closed", "edited", "converted_to_draft"}, p.Action)
+}
+
+func withdrawsApproval(p payload) bool {
+	return p.Action == "dismissed" || p.Action == "submitted" && p.Review.State == "changes_requested"
 }
 
 func isGitHubCommand(p payload) bool {

@@ -28,8 +28,9 @@ const (
 
 // The commit statuses, and their states.
 const (
-	planStatus  = "loam/plan"
-	applyStatus = "loam/apply"
+	planStatus   = "loam/plan"
+	applyStatus  = "loam/apply"
+	mergedStatus = "loam/merged/main"
 
 	statusPending = "pending"
 	statusSuccess = "success"
@@ -68,6 +69,7 @@ func newForgeWorld(t testing.TB, kind control.ForgeKind, content files, changes 
 	settings := forgeSettings{
 		Kind: kind, Name: w.repo.name, WebhookSecret: w.demo("WEBHOOK_TOKEN"),
 		WebhookURL: strings.TrimSuffix(w.demo("WEBHOOK_URL"), "generic") + strings.ToLower(string(kind)),
+		Protection: control.Protection{Mergers: control.Write},
 		Users: map[string]control.Access{
 			author: control.Write, maintainer: control.Maintain, colleague: control.Write, reader: control.Triage, stranger: control.NoAccess,
 		},

@@ -35,6 +35,9 @@ type ForgeRepository struct {
 	App bool
 	// ReadOnly credentials get 403 for every write.
 	ReadOnly bool
+	// ReadsAdministration lets a GitHub credential read the whole of a protection rule.
+	ReadsAdministration bool
+	Protection          Protection
 	// MaxPageSize lowers the forges' 100.
 	MaxPageSize int
 	// NoApprovalTimes leaves out approved_at, as older GitLabs do.
@@ -106,6 +109,8 @@ const (
 	Squash Ending = "squash"
 	// FastForward leaves no merge commit. Only GitLab has it.
 	FastForward Ending = "fast-forward"
+	// Rebase is a fast-forward after an automatic rebase, whose commit the request does not name. Only GitLab has it.
+	Rebase Ending = "rebase"
 	// Delete makes the request answer 404.
 	Delete Ending = "delete"
 )
@@ -119,7 +124,7 @@ type RequestEnd struct {
 // ForgeStatus is a commit status that was accepted. GitLab's state failed is given as failure.
 type ForgeStatus struct {
 	Commit, Name, State, Description, URL string
-	// Ref is the branch whose pipeline GitLab put it in.
+	// Ref is that of the pipeline that GitLab put it in.
 	Ref string
 }
 

@@ -53,10 +53,12 @@ func encode[T any](value T) []byte {
 	return body
 }
 
-func (s *Server) route(mux *http.ServeMux, d dialect, prefix string, table routes) {
+func (s *Server) route(mux *http.ServeMux, d dialect, prefix string, tables ...routes) {
 	mux.Handle(prefix+"/", s.endpoint(d, func(*call) reply { return d.noRoute() }))
-	for pattern, answer := range table {
-		mux.Handle(strings.Replace(pattern, " ", " "+prefix, 1), s.endpoint(d, answer))
+	for _, table := range tables {
+		for pattern, answer := range table {
+			mux.Handle(strings.Replace(pattern, " ", " "+prefix, 1), s.endpoint(d, answer))
+		}
 	}
 }
 

@@ -76,8 +76,8 @@ func (r *repository) follow(q *request) (moved bool, err error) {
 			return false, err
 		}
 	}
-	v := version{id: r.server.nextID(), head: tips[q.Branch], base: r.branches[q.Base], created: r.now()}
-	if v.head == "" || v.base == "" || len(q.versions) > 0 && q.latest().head == v.head {
+	head := tips[q.Branch]
+	if head == "" || r.branches[q.Base] == "" || len(q.versions) > 0 && q.latest().head == head {
 		return false, nil
 	}
 	ref := fmt.Sprintf("refs/pull/%d/head", q.number)
@@ -85,18 +85,26 @@ func (r *repository) follow(q *request) (moved bool, err error) {
 		ref = fmt.Sprintf("refs/merge-requests/%d/head", q.number)
 	}
 	if q.Fork == "" {
-		_, err = r.git("update-ref", ref, v.head)
+		_, err = r.git("update-ref", ref, head)
 	} else {
 		_, err = r.git("fetch", "--quiet", "--no-tags", r.server.path(q.Fork), "+refs/heads/"+q.Branch+":"+ref)
 	}
 	if err != nil {
 		return false, err
 	}
+	if len(q.versions) > 0 {
+		r.noticeRewrite(q, q.latest().head, head)
+	}
+	r.addVersion(q, head)
+	return true, nil
+}
+
+func (r *repository) addVersion(q *request, head string) {
+	v := version{id: r.server.nextID(), head: head, base: r.branches[q.Base], created: r.now()}
 	// Unrelated histories and conflicts leave these empty, and the request stands.
 	v.forkedAt, _ = r.git("merge-base", v.base, v.head)
 	v.trial, _ = r.commitMerged("Trial merge", v.base, v.head, v.base, v.head)
 	q.versions, q.updated = append(q.versions, v), r.now()
-	return true, nil
 }
 
 // commitMerged commits the tree that merging head into base gives.
@@ -115,7 +123,7 @@ func (r *repository) commitMerged(message, base, head string, parents ...string)
 // merge moves the base branch, and returns its new tip.
 func (r *repository) merge(q *request, how control.Ending) (tip string, err error) {
 	base, head, message := r.branches[q.Base], q.latest().head, fmt.Sprintf("Merge request %d", q.number)
-	var merged, squashed string
+	var merged, squashed, rebased string
 	switch {
 	case how == control.Merge:
 		merged, err = r.commitMerged(message, base, head, base, head)
@@ -128,16 +136,18 @@ func (r *repository) merge(q *request, how control.Ending) (tip string, err erro
 		}
 	case how == control.FastForward && r.Kind == control.GitLab:
 		_, err = r.git("merge-base", "--is-ancestor", base, head)
+	case how == control.Rebase && r.Kind == control.GitLab:
+		rebased, err = r.commitMerged("Rebased", base, head, base)
 	default:
 		err = fmt.Errorf("%s cannot end a request by %q", r.Kind, how)
 	}
 	if err != nil {
 		return "", err
 	}
-	tip = cmp.Or(merged, head)
+	tip = cmp.Or(merged, rebased, head)
 	if _, err = r.git("update-ref", "refs/heads/"+q.Base, tip, base); err != nil {
 		return "", err
 	}
-	q.mergeCommit, q.squashCommit = merged, squashed
+	q.mergeCommit, q.squashCommit, q.mergedAs = merged, squashed, tip
 	return tip, nil
 }

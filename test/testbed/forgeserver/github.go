@@ -68,7 +68,7 @@ func (gitHub) refuse(c *call) (reply, bool) {
 		return gitHub{}.unauthorized(), true
 	case owner != "" && !strings.EqualFold(owner+"/"+c.PathValue("name"), c.repo.Name):
 		return gitHubNotFound, true
-	case !forApps && c.Method != http.MethodGet && c.repo.ReadOnly:
+	case !forApps && c.Method != http.MethodGet && !strings.HasSuffix(c.Pattern, "/graphql") && c.repo.ReadOnly:
 		return c.notAccessible(), true
 	}
 	return reply{}, false
@@ -162,7 +162,7 @@ func createGitHubStatus(c *call) reply {
 		return unparsable
 	case !c.repo.hasCommit(s.Commit):
 		return gitHubError(http.StatusUnprocessableEntity, "No commit found for SHA: "+s.Commit)
-	case !slices.Contains([]string{"error", "failure", "pending", "success"}, s.State):
+	case !slices.Contains([]string{"error", failure, pending, success}, s.State):
 		return invalid("Status", "state", "state is not included in the list")
 	case utf8.RuneCountInString(s.Description) > gitHubDescriptionLimit:
 		return invalid("Status", "description", "description is too long (maximum is 140 characters)")

@@ -89,7 +89,7 @@ func pullState(q *request) string {
 func (v gitHubView) pull(q *request) gitHubPull {
 	now := q.latest()
 	pull := gitHubPull{
-		ID: q.id, Number: q.number, State: pullState(q), Title: q.Branch, HTMLURL: v.pullURL(q), User: v.user(q.author),
+		ID: q.id, Number: q.number, State: pullState(q), Title: q.Branch, Draft: q.flags.Draft, HTMLURL: v.pullURL(q), User: v.user(q.author),
 		Head: v.branch(q.Fork, q.Branch, now.head), Base: v.branch("", q.Base, now.base),
 		// Until a merge this is the trial merge, which is on no branch.
 		MergeCommitSHA: orNull(cmp.Or(q.mergeCommit, now.trial)),
@@ -108,13 +108,14 @@ func (v gitHubView) pullURL(q *request) string {
 // gitHubWholePull has what a list leaves out.
 type gitHubWholePull struct {
 	gitHubPull
-	Merged    bool  `json:"merged"`
-	Mergeable *bool `json:"mergeable"`
-	Comments  int   `json:"comments"`
+	Merged    bool   `json:"merged"`
+	Mergeable *bool  `json:"mergeable"`
+	State     string `json:"mergeable_state"`
+	Comments  int    `json:"comments"`
 }
 
 func (v gitHubView) wholePull(q *request) gitHubWholePull {
-	whole := gitHubWholePull{gitHubPull: v.pull(q), Merged: q.merged(), Comments: len(v.repo.commentsOn(q))}
+	whole := gitHubWholePull{gitHubPull: v.pull(q), Merged: q.merged(), State: v.repo.mergeableState(q), Comments: len(v.repo.commentsOn(q))}
 	if q.open() {
 		whole.Mergeable = new(q.latest().trial != "")
 	}

@@ -101,7 +101,7 @@ func getMember(c *call) reply {
 			return jsonReply(http.StatusOK, struct {
 				gitLabUser
 				AccessLevel int `json:"access_level"`
-			}{c.gitLab().user(u), 10 * slices.Index(roles, u.access)})
+			}{c.gitLab().user(u), accessLevel(u.access)})
 		}
 	}
 	return gitLabNotFound

@@ -90,7 +90,7 @@ func mergeRequestState(q *request) string {
 func (v gitLabView) mergeRequest(q *request) gitLabMergeRequest {
 	r := v.repo
 	shown := gitLabMergeRequest{
-		ID: q.id, IID: q.number, ProjectID: r.id, Title: q.Branch, State: mergeRequestState(q), Author: v.user(q.author),
+		ID: q.id, IID: q.number, ProjectID: r.id, Title: q.Branch, Draft: q.flags.Draft, State: mergeRequestState(q), Author: v.user(q.author),
 		WebURL:       fmt.Sprintf("%s/%s/-/merge_requests/%d", v.origin, r.Name, q.number),
 		SourceBranch: q.Branch, TargetBranch: q.Base, SourceProjectID: cmp.Or(r.forkIDs[q.Fork], r.id), TargetProjectID: r.id,
 		SHA: q.latest().head, MergeCommitSHA: orNull(q.mergeCommit), SquashCommitSHA: orNull(q.squashCommit),
@@ -109,7 +109,9 @@ func (v gitLabView) mergeRequest(q *request) gitLabMergeRequest {
 // gitLabWholeMergeRequest has what a list leaves out.
 type gitLabWholeMergeRequest struct {
 	gitLabMergeRequest
-	DiffRefs gitLabDiffRefs `json:"diff_refs"`
+	DiffRefs     gitLabDiffRefs  `json:"diff_refs"`
+	MergeStatus  string          `json:"detailed_merge_status"`
+	HeadPipeline *gitLabPipeline `json:"head_pipeline"`
 }
 
 type gitLabDiffRefs struct {
@@ -120,7 +122,9 @@ type gitLabDiffRefs struct {
 
 func (v gitLabView) wholeMergeRequest(q *request) gitLabWholeMergeRequest {
 	now := q.latest()
-	return gitLabWholeMergeRequest{v.mergeRequest(q), gitLabDiffRefs{Base: now.forkedAt, Head: now.head, Start: now.base}}
+	return gitLabWholeMergeRequest{
+		v.mergeRequest(q), gitLabDiffRefs{Base: now.forkedAt, Head: now.head, Start: now.base}, v.repo.detailedMergeStatus(q), v.pipeline(q.headPipeline),
+	}
 }
 
 //nolint:misspell // GitLab spells it so.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -19,14 +20,16 @@ const (
 	gitLabFieldLimit = 255
 )
 
-// parameters are a write's text parameters, which may be in the query, a form or JSON.
+// parameters are a write's parameters, which may be in the query, a form or JSON.
 func (c *call) parameters() func(name string) string {
 	var document map[string]json.RawMessage
 	if strings.HasPrefix(c.Header.Get("Content-Type"), "application/json") {
 		_ = json.NewDecoder(c.Body).Decode(&document)
 	}
 	return func(name string) (text string) {
-		_ = json.Unmarshal(document[name], &text)
+		if json.Unmarshal(document[name], &text) != nil {
+			text = string(document[name]) // A number.
+		}
 		return cmp.Or(text, c.FormValue(name))
 	}
 }
@@ -100,7 +103,7 @@ func createGitLabStatus(c *call) reply {
 		Description: given("description"), URL: given("target_url"),
 	}
 	switch {
-	case !slices.Contains([]string{"pending", "running", "success", "failed", "canceled", "skipped"}, s.State):
+	case !slices.Contains([]string{pending, "running", success, failed, "canceled", "skipped"}, s.State):
 		return badParameter("state does not have a valid value")
 	case !c.repo.hasCommit(s.Commit):
 		return gitLabError(http.StatusNotFound, "404 Commit Not Found")
@@ -109,38 +112,41 @@ func createGitLabStatus(c *call) reply {
 	case len(s.URL) > gitLabFieldLimit || !isWebAddress(s.URL):
 		return gitLabError(http.StatusBadRequest, map[string][]string{"target_url": {"is invalid"}})
 	}
+	id, _ := strconv.ParseInt(given("pipeline_id"), 10, 64)
+	p := c.repo.matchingPipeline(s.Commit, given("ref"), id)
+	if p == nil && id != 0 {
+		return gitLabError(http.StatusNotFound, "404 Pipeline for pipeline_id, sha and ref Not Found")
+	}
 	if s.Ref = given("ref"); s.Ref == "" {
-		s.Ref = c.repo.refOf(s.Commit)
+		s.Ref = c.repo.refOf(p, s.Commit)
 	}
 	if s.Ref == "" {
 		return gitLabError(http.StatusNotFound, "404 References for commit Not Found")
 	}
-	if complaint := c.repo.badTransition(s); complaint != "" {
+	if complaint := badTransition(p, s); complaint != "" {
 		return gitLabError(http.StatusBadRequest, complaint)
 	}
 	shown := gitLabStatus{c.repo.server.nextID(), s.Commit, s.Ref, s.State, s.Name, orNull(s.URL), orNull(s.Description), stamp(c.repo.now())}
-	s.State = strings.Replace(s.State, "failed", "failure", 1)
-	c.repo.statuses = append(c.repo.statuses, s)
+	s.State = strings.Replace(s.State, failed, failure, 1)
+	c.repo.addStatus(p, s)
 	return jsonReply(http.StatusCreated, shown)
 }
 
 // refOf is the branch of the commit's newest pipeline, or else one that has the commit. A fork's commit has neither.
-func (r *repository) refOf(commit string) string {
-	for _, s := range slices.Backward(r.statuses) {
-		if s.Commit == commit {
-			return s.Ref
-		}
+func (r *repository) refOf(newest *pipeline, commit string) string {
+	if newest != nil {
+		return newest.ref
 	}
 	branch, _ := r.git("for-each-ref", "--count=1", "--format=%(refname:strip=2)", "--contains="+commit, "refs/heads")
 	return branch
 }
 
 // badTransition is the state machine's complaint. A status that has finished is followed by a new one, so it takes any state.
-func (r *repository) badTransition(next control.ForgeStatus) string {
+func badTransition(p *pipeline, next control.ForgeStatus) string {
 	var from string
-	for _, s := range r.statuses {
-		if s.Commit == next.Commit && s.Name == next.Name && s.Ref == next.Ref {
-			from = s.State
+	for _, j := range cmp.Or(p, &pipeline{}).jobs {
+		if j.name == next.Name {
+			from = j.state
 		}
 	}
 	event := map[[2]string]string{{"pending", "pending"}: "enqueue", {"running", "pending"}: "enqueue", {"running", "running"}: "run"}[[2]string{from, next.State}]

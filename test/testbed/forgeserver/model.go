@@ -26,13 +26,14 @@ type repository struct {
 	app    *app
 	calls  journal.Calls[control.ForgeCall]
 
-	mu       sync.Mutex
-	users    map[string]*user
-	forkIDs  map[string]int64
-	branches map[string]string
-	requests []*request
-	comments []*comment
-	statuses []control.ForgeStatus
+	mu        sync.Mutex
+	users     map[string]*user
+	forkIDs   map[string]int64
+	branches  map[string]string
+	requests  []*request
+	comments  []*comment
+	statuses  []control.ForgeStatus
+	pipelines []*pipeline
 	// events wait for their webhooks to be sent.
 	events []event
 	fault  control.ForgeFault
@@ -59,13 +60,18 @@ type request struct {
 	control.NewRequest
 	id, number int64
 	author     *user
-	// versions has one entry for each head, oldest first.
-	versions []version
-	reviews  []*review
+	// versions has one entry for each head and base, oldest first.
+	versions     []version
+	reviews      []*review
+	flags        control.RequestFlags
+	timeline     []gitHubIssueEvent
+	headPipeline *pipeline
 	// ending is empty while the request is open.
 	ending                    control.Ending
 	mergeCommit, squashCommit string
-	created, updated, ended   time.Time
+	// mergedAs is the tip that the merge gave the base.
+	mergedAs                string
+	created, updated, ended time.Time
 }
 
 type version struct {
@@ -79,7 +85,7 @@ type version struct {
 func (q *request) latest() version { return q.versions[len(q.versions)-1] }
 func (q *request) open() bool      { return q.ending == "" }
 func (q *request) merged() bool {
-	return q.ending == control.Merge || q.ending == control.Squash || q.ending == control.FastForward
+	return q.ending == control.Merge || q.ending == control.Squash || q.ending == control.FastForward || q.ending == control.Rebase
 }
 
 type review struct {

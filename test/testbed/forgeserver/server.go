@@ -55,11 +55,12 @@ func New(dir string) *Server {
 	return s
 }
 
-// API serves both forges' REST APIs.
+// API serves both forges' REST APIs, and a little of GitHub's GraphQL.
 func (s *Server) API() http.Handler {
 	mux := http.NewServeMux()
-	s.route(mux, gitHub{}, "/api/v3", gitHubRoutes)
-	s.route(mux, gitLab{}, "/api/v4", gitLabRoutes)
+	s.route(mux, gitHub{}, "/api/v3", gitHubRoutes, gitHubProtectionRoutes)
+	mux.Handle("POST /api/graphql", s.endpoint(gitHub{}, answerGraphQL))
+	s.route(mux, gitLab{}, "/api/v4", gitLabRoutes, gitLabProtectionRoutes)
 	return mux
 }
 

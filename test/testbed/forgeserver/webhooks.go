@@ -13,14 +13,15 @@ import (
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
-// event is a push, or something that happened to a request.
+// event is a push, a new pipeline, or something that happened to a request.
 type event struct {
 	branch, before, after string
 	// action is in GitHub's words.
-	action  string
-	request *request
-	comment *comment
-	review  *review
+	action   string
+	request  *request
+	comment  *comment
+	review   *review
+	pipeline *pipeline
 }
 
 type webhook struct {
@@ -149,6 +150,10 @@ type gitLabPayload struct {
 func (v gitLabView) webhook(e event) webhook {
 	p := gitLabPayload{Project: v.project()}
 	p.Project.CloneURL, p.Project.HookCloneURL = "", p.Project.CloneURL
+	if e.pipeline != nil {
+		p.Kind, p.Attributes = "pipeline", gitLabAttributes{ID: e.pipeline.id}
+		return webhook{"Pipeline Hook", encode(p)}
+	}
 	q := e.request
 	if q == nil {
 		p.Kind, p.pushPayload = "push", e.push()

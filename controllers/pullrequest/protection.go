@@ -1,0 +1,77 @@
+package pullrequest
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/forge"
+)
+
+// undecidedRetry is how soon a forge is asked again whether a request can be merged.
+const undecidedRetry = 10 * time.Second
+
+// unfit says why the request, as it stands, is not one that could be merged once it is applied.
+func unfit(ctx context.Context, f *facts, parts []part) (refusal string, answered bool) {
+	if refusal, answered = unapproved(ctx, f, parts); refusal != "" || !answered {
+		return refusal, answered
+	}
+	if f.protection == nil && !f.ask(func() error {
+		protection, err := f.forge.Protection(ctx, f.pr.Spec.PullRequestFacts, f.pr.Spec.Forge)
+		if err == nil {
+			f.protection = &protection
+		}
+		return err
+	}) {
+		return "", false
+	}
+	return judgeProtection(f, *f.protection), true
+}
+
+// judgeProtection goes by the plan status that is due, since the forge has the last one.
+func judgeProtection(f *facts, protection forge.Protection) string {
+	const lead = "the forge would not merge it, because "
+	switch planned := planVerdict(f); {
+	case protection.Unmet != "":
+		return lead + protection.Unmet
+	case protection.NeedsPlan && planned.state == forge.Failure:
+		return fmt.Sprintf(lead+"the required check `%s/%s` fails (%s)", f.pr.Spec.Forge, forge.PlanStatus, planned.text)
+	}
+	return ""
+}
+
+// awaitsForge reports whether the forge has yet to say if the request can be merged.
+func (f *facts) awaitsForge() bool { return f.protection != nil && f.protection.Undecided }
+
+// awaitsRequiredPlan reports whether a plan is still being made that the forge requires to succeed.
+func (f *facts) awaitsRequiredPlan() bool {
+	return f.protection != nil && f.protection.NeedsPlan && f.howMany(part.planning) > 0
+}
+
+// mayNotMerge refuses a command by somebody who could not merge the request.
+func mayNotMerge(ctx context.Context, f *facts, user v1alpha1.ForgeUser, parts []part) (refusal string, answered bool) {
+	var right forge.MergeRight
+	if !f.ask(func() (err error) {
+		right, err = f.forge.MergeRight(ctx, user, f.pr.Spec.BaseBranch)
+		return err
+	}) {
+		return "", false
+	}
+	return judgeRight(right, user.Login, f.pr.Spec.BaseBranch, parts), true
+}
+
+// judgeRight lets the environments' appliers decide only where the forge does not say.
+func judgeRight(right forge.MergeRight, login, branch string, parts []part) string {
+	switch {
+	case right.Granted:
+		return ""
+	case right.Hidden == "":
+		return fmt.Sprintf("it takes the right to merge into `%s`; ask somebody who has it to give the command", branch)
+	case slices.ContainsFunc(parts, func(p part) bool { return !p.namesApplier(login) }):
+		return fmt.Sprintf("it takes the right to merge into `%s`, and Loam cannot tell who has it: %s. "+
+			"Ask an administrator of the repository to give the command, or to have you added to the environment's `pullRequests.appliers`", branch, right.Hidden)
+	}
+	return ""
+}
