@@ -62,6 +62,7 @@ func advise(ws *workspace, s summary) []advice {
 	}
 	environment := advice{"kubectl describe tfenv " + ws.Spec.Environment, "see the environment's settings and status"}
 	edit := advice{fmt.Sprintf("kubectl edit tfws %s -n %s", ws.Name, ws.Namespace), "mend what the message names, there or in git; Loam notices by itself"}
+	keep := loam("keep", "let the workspace go, and keep its resources")
 	switch reason := problem.Reason(s.Reason); {
 	case reason == health.ReasonUnseen:
 		return []advice{{"loam doctor", "if this lasts, the manager is stopped"}}
@@ -73,6 +74,12 @@ func advise(ws *workspace, s summary) []advice {
 		return []advice{request(ws)}
 	case ws.Status.Hold != nil && s.Health == health.Stalled && ws.Status.LastFailure != nil && ws.Status.LastFailure.Reason == s.Reason:
 		return []advice{loam("logs", "read the run's log"), request(ws)}
+	case ws.Status.Destroy != nil && reason == v1alpha1.ReasonAwaitingApproval:
+		return []advice{loam("approve", "read the plan, and destroy the resources"), keep}
+	case ws.Status.Destroy != nil && reason == problem.Cancelled:
+		return []advice{loam("reconcile", "plan the destroy again"), keep}
+	case ws.Status.Destroy != nil && reason == v1alpha1.ReasonDeleting && s.Health == health.Waiting:
+		return []advice{loam("graph", "see what depends on it"), keep}
 	case reason == v1alpha1.ReasonAwaitingApproval:
 		return []advice{loam("approve", "read the plan, and approve it"), loam("cancel", "drop the plan")}
 	case reason == problem.StateLocked:

@@ -37,13 +37,16 @@ type summary struct {
 	Name        string `json:"name"`
 	Environment string `json:"environment"`
 	health.Diagnosis
-	Commit      string               `json:"commit,omitempty"`
-	Unmerged    bool                 `json:"unmerged,omitempty"`
-	HeldBy      string               `json:"heldBy,omitempty"`
-	AppliedAt   metav1.Time          `json:"appliedAt,omitzero"`
-	Drifted     bool                 `json:"drifted"`
-	Suspended   bool                 `json:"suspended"`
-	PendingPlan v1alpha1.PendingPlan `json:"pendingPlan,omitzero"`
+	Commit      string                `json:"commit,omitempty"`
+	Unmerged    bool                  `json:"unmerged,omitempty"`
+	OtherRef    bool                  `json:"otherRef,omitempty"`
+	Deleting    bool                  `json:"deleting,omitempty"`
+	FailedApply *v1alpha1.FailedApply `json:"failedApply,omitempty"`
+	HeldBy      string                `json:"heldBy,omitempty"`
+	AppliedAt   metav1.Time           `json:"appliedAt,omitzero"`
+	Drifted     bool                  `json:"drifted"`
+	Suspended   bool                  `json:"suspended"`
+	PendingPlan v1alpha1.PendingPlan  `json:"pendingPlan,omitzero"`
 }
 
 func summarise(ws *workspace) summary {
@@ -51,9 +54,10 @@ func summarise(ws *workspace) summary {
 	s := summary{
 		Namespace: ws.Namespace, Name: ws.Name, Environment: ws.Spec.Environment, Suspended: ws.Spec.Suspend,
 		Diagnosis: health.Of(ws), Drifted: meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionDrifted),
+		Deleting: ws.DeletionTimestamp != nil, FailedApply: status.FailedApply,
 	}
 	if applied := status.LastApplied; applied != nil {
-		s.Commit, s.AppliedAt, s.Unmerged = applied.Commit, applied.Time, applied.Unmerged
+		s.Commit, s.AppliedAt, s.Unmerged, s.OtherRef = applied.Commit, applied.Time, applied.Unmerged, applied.OtherRef
 	}
 	if status.Hold != nil {
 		s.HeldBy = status.Hold.PullRequest.String()
@@ -77,12 +81,18 @@ func (s summary) state() string {
 	if s.Suspended && s.Reason != v1alpha1.ReasonSuspended {
 		state += ",Suspended"
 	}
+	if s.Deleting && s.Reason != v1alpha1.ReasonDeleting && s.Reason != reasonDeleted {
+		state += ",Deleting"
+	}
 	return state
 }
 
 func (s summary) applied() string {
-	if s.Unmerged {
+	switch {
+	case s.Unmerged:
 		return shortCommit(s.Commit) + " (unmerged)"
+	case s.OtherRef:
+		return shortCommit(s.Commit) + " (other ref)"
 	}
 	return shortCommit(s.Commit)
 }
@@ -95,7 +105,11 @@ func (s summary) remark() string {
 	case s.Health == health.Ready:
 		return ""
 	case s.Reason == v1alpha1.ReasonAwaitingApproval && s.PendingPlan.ID != "":
-		return fmt.Sprintf("plan %s: %s", s.PendingPlan.ID, counts(s.PendingPlan.ChangeCounts))
+		remark := fmt.Sprintf("plan %s: %s", s.PendingPlan.ID, counts(s.PendingPlan.ChangeCounts))
+		if failed := s.FailedApply; failed != nil {
+			remark += fmt.Sprintf("; after run %s: %s", failed.Run, failed.Message)
+		}
+		return remark
 	}
 	return s.Message
 }
