@@ -38,6 +38,8 @@ type Engine struct {
 	tf       *tfexec.Terraform
 	env      map[string]string
 	observer Observer
+	// arguments are the environment variables that add to commands' arguments.
+	arguments map[string]string
 }
 
 // Open asks the program for its version. env is its whole environment, less what terraform-exec prohibits.
@@ -64,7 +66,7 @@ func (e *Engine) newHandle(dir, program string) (*tfexec.Terraform, error) {
 		return nil, err
 	}
 	// Without a wait delay nothing kills an engine that is still saving its state.
-	return tf, errors.Join(tf.SetEnv(e.env), tf.SetWaitDelay(0))
+	return tf, errors.Join(e.setEnv(tf, nil), tf.SetWaitDelay(0))
 }
 
 // PlanOptions say how to plan.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -38,12 +37,10 @@ type InitOptions struct {
 
 // Init prepares the working folder, and selects the workspace for every later command.
 func (e *Engine) Init(ctx context.Context, options InitOptions) error {
-	env := maps.Clone(e.env)
-	maps.Copy(env, options.Env)
-	if err := e.tf.SetEnv(env); err != nil {
+	if err := e.setEnv(e.tf, options.Env); err != nil {
 		return err
 	}
-	defer func() { _ = e.tf.SetEnv(e.env) }() // The library has taken it before.
+	defer func() { _ = e.setEnv(e.tf, nil) }() // The library has taken it before.
 
 	workspace := cmp.Or(options.Workspace, defaultWorkspace)
 	err := e.initIn(ctx, workspace, options.FetchModules)

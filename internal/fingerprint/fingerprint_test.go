@@ -222,3 +222,13 @@ func BenchmarkFiles(b *testing.B) {
 		}
 	}
 }
+
+func TestAModuleWhoseSourceIsAVariableCounts(t *testing.T) {
+	code := repository{
+		"app/main.tf":        "variable \"tier\" {}\nmodule \"store\" { source = \"../tiers/${var.tier}\" }",
+		"tiers/gold/main.tf": "", "tiers/iron/main.tf": "",
+	}
+	module := protocol.Module{Dir: "app", Variables: map[string]json.RawMessage{"tier": json.RawMessage(`"gold"`)}}
+	g := NewWithT(t)
+	g.Expect(paths(g, code, "app", module)).To(ConsistOf("app/main.tf", "tiers/gold/main.tf"))
+}

@@ -46,7 +46,7 @@ func (j *job) prepare() (err error) {
 			return err
 		}
 		j.result.EngineVersion, j.engine.IsDead = j.engine.Version, j.isDead
-		return nil
+		return j.engine.GiveVariables(j.varFiles)
 	})
 	return group.Wait()
 }

@@ -1,0 +1,55 @@
+package engine
+
+import (
+	"maps"
+	"path/filepath"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/hashicorp/terraform-exec/tfexec"
+)
+
+// variableTakers are the commands, beside plan, that need variables from some version of a program on.
+var variableTakers = []struct {
+	program  string
+	since    *semver.Version
+	commands []string
+}{
+	// A module's source or a backend can come from a variable.
+	{"terraform", semver.MustParse("1.15.0-0"), []string{"init", "show", "state_pull", "state_push", "state_rm", "state_mv"}},
+	{"tofu", semver.MustParse("1.8.0-0"), []string{"init", "show", "state_pull", "state_push", "state_rm", "state_mv", "force_unlock", "workspace_new"}},
+	// It compares a saved plan's variables with terraform.tfvars, unless it gets the files that override that.
+	{"tofu", semver.MustParse("1.11.0-0"), []string{"apply"}},
+}
+
+// GiveVariables passes the files to each later command that needs them.
+func (e *Engine) GiveVariables(varFiles []string) error {
+	version, err := semver.NewVersion(e.Version)
+	if err != nil {
+		return err
+	}
+	var words []string
+	for _, file := range varFiles {
+		words = append(words, "'-var-file="+strings.ReplaceAll(file, "'", `'\''`)+"'")
+	}
+	e.arguments = map[string]string{}
+	for _, taker := range variableTakers {
+		if taker.program != filepath.Base(e.tf.ExecPath()) || version.LessThan(taker.since) {
+			continue
+		}
+		for _, command := range taker.commands {
+			e.arguments["TF_CLI_ARGS_"+command] = strings.Join(words, " ")
+		}
+	}
+	return e.setEnv(e.tf, nil)
+}
+
+// setEnv gives a handle the engine's environment, and more.
+func (e *Engine) setEnv(tf *tfexec.Terraform, more map[string]string) error {
+	env := maps.Clone(e.env)
+	maps.Copy(env, more)
+	err := tf.SetEnv(env)
+	// terraform-exec has no option for these commands' variables, and takes no TF_CLI_ARGS. It keeps the map that it has checked.
+	maps.Copy(env, e.arguments)
+	return err
+}
