@@ -4,7 +4,6 @@ package inputs
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -146,11 +145,11 @@ func (r *Resolver) resolveAt(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 	}
 	in.Module.Env = values.env
 	in.Module.Secrets = append(in.Module.Secrets, values.secrets...)
-	in.Fingerprint, err = r.fingerprint(in, env)
+	in.Fingerprint = r.fingerprint(in, env)
 	return &Resolved{
 		Inputs: in, keyFromCode: rendered.KeyFromCode, repository: whole, remote: remote, touched: repository.footprint(files),
 		glance: Glance{Revision: revision, Fingerprint: in.Fingerprint, Location: in.Backend.Location, Replaced: rendered.Replaced},
-	}, err
+	}, nil
 }
 
 // revision is the commit that the workspace follows, its ref's or a pull request's, if the environment allows it.
@@ -190,27 +189,4 @@ func checkLocation(recorded v1alpha1.StateStatus, location string) error {
 	return problem.New(problem.StateMoved,
 		"the state is at %s, but the settings now point to %s, where a plan would create everything again; "+
 			"undo the change, or take the state along with a run of the operation MoveState", recorded.Location, location)
-}
-
-func (r *Resolver) fingerprint(in Inputs, env *v1alpha1.TerraformEnvironment) (string, error) {
-	covered := struct {
-		URL      string
-		Sparse   bool
-		Files    []fingerprint.Input
-		Module   protocol.Module
-		Backend  render.Backend
-		Engine   v1alpha1.Engine
-		Region   string
-		Endpoint string
-		Roles    map[string]v1alpha1.RoleARN
-	}{URL: in.Source.URL, Sparse: in.Source.Sparse, Files: in.Files, Module: in.Module, Backend: in.Backend, Engine: in.Engine, Region: in.Region}
-	if aws := env.Spec.AWS; aws != nil {
-		covered.Endpoint = aws.Endpoint
-		covered.Roles = map[string]v1alpha1.RoleARN{protocol.DefaultProfile: aws.RoleARN}
-		for name, roles := range aws.Profiles {
-			covered.Roles[name] = roles.RoleARN
-		}
-	}
-	encoded, err := json.Marshal(covered)
-	return r.Digest(string(encoded)), err
 }

@@ -1,9 +1,10 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"encoding/json/jsontext"
+	jsonv2 "encoding/json/v2"
 	"errors"
 	"fmt"
 )
@@ -54,11 +55,10 @@ func GetJSON[T any](ctx context.Context, s Store, key Key) (T, error) {
 }
 
 func marshal[T any](key Key, value T) ([]byte, error) {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(envelope[T]{Version: jsonVersion, Value: value}); err != nil {
+	data, err := jsonv2.Marshal(envelope[T]{Version: jsonVersion, Value: value},
+		json.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.EscapeForJS(false))
+	if err != nil {
 		return nil, fmt.Errorf("encoding %s: %w", key, err)
 	}
-	return data.Bytes(), nil
+	return data, nil
 }
