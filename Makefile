@@ -9,7 +9,7 @@ export CGO_ENABLED := 0
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help demo cluster-deploy demo-down tools generate verify-generated lint build \
-	test test-unit test-e2e chaos bench bench-scale image deploy undeploy
+	test test-unit test-e2e test-upgrade chaos bench bench-scale image deploy undeploy
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^##@/ {print "\n" substr($$0, 5)} /^[a-z0-9-]+:.*## / {printf "  %-18s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -49,7 +49,7 @@ verify-generated: ## Fail if a generated file or go.mod is stale
 
 lint: ## Run go vet and golangci-lint
 	@hack/tools.sh golangci-lint
-	go vet ./...
+	go vet -tags chaos,upgrade ./...
 	$(TOOLS)/golangci-lint run
 
 build: ## Build the manager, the runner and the CLI into bin/
@@ -68,12 +68,19 @@ test-e2e: demo ## Run end-to-end tests on the local cluster; RUN=regexp picks so
 	@hack/tools.sh prometheus
 	eval "$$(hack/cluster.sh env)" && go test ./test/e2e -count=1 -parallel 4 -timeout 40m $(if $(RUN),-run '$(value RUN)')
 
+RELEASE ?= 499bdae
+
+test-upgrade: ## Replace the local cluster with one that runs RELEASE, and upgrade it to the working tree
+	@hack/install-release.sh $(RELEASE)
+	eval "$$(hack/cluster.sh env)" && go test ./test/e2e -tags upgrade -count=1 -timeout 30m -v -run '^TestUpgrade$$' \
+		$(if $(SAMPLES),-upgrade.samples '$(abspath $(SAMPLES))')
+
 SEED ?= 1
 WORKSPACES ?= 20
 FAULTS ?= 200
 
-chaos: cluster-deploy ## Run the soak on the local cluster, with SEED=1 WORKSPACES=20 FAULTS=200
-	eval "$$(hack/cluster.sh env)" && go test ./test/e2e -count=1 -timeout 0 -v -run '^TestSoak$$' \
+chaos: cluster-deploy ## Run the load tests and the soak on the local cluster, with SEED=1 WORKSPACES=20 FAULTS=200
+	eval "$$(hack/cluster.sh env)" && go test ./test/e2e -tags chaos -count=1 -timeout 0 -v -run '$(or $(value RUN),^TestLoad|^TestSoak)' \
 		-soak.seed $(SEED) -soak.workspaces $(WORKSPACES) -soak.faults $(FAULTS)
 
 bench: cluster-deploy ## Time Loam against the bare engine on the local cluster; RUN=regexp picks scenarios
