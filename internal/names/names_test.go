@@ -22,3 +22,10 @@ func TestDerivedNamesAreValidAndDistinct(t *testing.T) {
 func TestShortNamesStayReadable(t *testing.T) {
 	NewWithT(t).Expect(Derive(Object, "orders", "7")).To(Equal("orders-7"))
 }
+
+// The digests are those of the release 499bdae, built with Go 1.26.
+func TestADigestDoesNotDependOnTheVersionOfGo(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(Digest("s3://states/größe.tfstate", "\"\n\xff")).To(Equal("dd9422a23f1c6dfcf1c5f3f4a6f3ff95"))
+	g.Expect(Digest("letters from after Unicode 15: \U0001FAE9 \u1C89")).To(Equal("ce72d65aa0ce204ba2019d35128c21eb"))
+}
