@@ -5,12 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/unicode/rangetable"
+	"github.com/loam-operator/loam/internal/letters"
 )
 
 // Length limits of derived names.
@@ -25,8 +22,6 @@ const (
 
 const digestLength = 10
 
-var unicode15 = rangetable.Assigned("15.0.0")
-
 // Derive joins parts with dashes. Past limit, a digest of the whole takes the place of the end.
 func Derive(limit int, parts ...string) string {
 	name := strings.Join(parts, "-")
@@ -38,15 +33,6 @@ func Derive(limit int, parts ...string) string {
 
 // Digest is 32 hex digits that differ for different lists of parts. Stored names hold it, so it never changes.
 func Digest(parts ...string) string {
-	var quoted []byte
-	for _, letter := range fmt.Sprintf("%q", parts) {
-		// Each Go leaves more letters unescaped, as Unicode grows.
-		if letter < utf8.RuneSelf || unicode.Is(unicode15, letter) {
-			quoted = utf8.AppendRune(quoted, letter)
-		} else {
-			quoted = append(quoted, strings.Trim(strconv.QuoteRuneToASCII(letter), "'")...)
-		}
-	}
-	sum := sha256.Sum256(quoted)
+	sum := sha256.Sum256([]byte(letters.EscapeNew(fmt.Sprintf("%q", parts))))
 	return hex.EncodeToString(sum[:16])
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/loam-operator/loam/internal/letters"
 )
 
 type context uint8
@@ -171,7 +173,7 @@ func hasOpener(value string) bool {
 	return strings.Contains(value, "${") || strings.Contains(value, "%{") || strings.HasSuffix(value, "$") || strings.HasSuffix(value, "%")
 }
 
-func isUnprintable(r rune) bool { return !unicode.IsPrint(r) }
+func isUnprintable(r rune) bool { return !letters.IsPrint(r) }
 
 func interpolated(value string) string { return `${"` + escape(value) + `"}` }
 

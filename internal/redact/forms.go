@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/loam-operator/loam/internal/letters"
 )
 
 var templateEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
@@ -49,6 +51,7 @@ func escapedForms(text string) []string {
 		strings.Join(strings.Fields(text), " "),
 		quoted,
 		templateEscaper.Replace(quoted),
+		templateEscaper.Replace(letters.EscapeNew(quoted)), // An engine can be built with an older Go.
 		inner(string(asJSON)),
 		inner(strconv.Quote(inner(string(asJSON)))),
 		url.QueryEscape(text),

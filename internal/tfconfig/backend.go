@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/loam-operator/loam/internal/letters"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -32,7 +33,8 @@ type Setting struct {
 
 // NewSetting is an attribute with a literal value.
 func NewSetting(name string, value cty.Value, at hcl.Range) Setting {
-	return Setting{Value: value, Literal: true, Source: name + " = " + string(hclwrite.TokensForValue(value).Bytes()), At: at}
+	written := letters.EscapeNew(string(hclwrite.TokensForValue(value).Bytes()))
+	return Setting{Value: value, Literal: true, Source: name + " = " + written, At: at}
 }
 
 func readBackend(block *hcl.Block, source []byte) (*Backend, error) {

@@ -15,8 +15,6 @@ import (
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
-const projectRoot = "../.."
-
 // The cluster runs the last release when the test begins: see `make test-upgrade`.
 func TestUpgrade(t *testing.T) {
 	w := newWorld(t, nil)
