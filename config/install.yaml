@@ -549,8 +549,9 @@ spec:
                           >= duration('1s')
                     name:
                       description: 'Environments with the same name here share one
-                        comment, and the commit statuses `NAME/plan` and `NAME/apply`.
-                        Give each cluster its own. Default: `loam`.'
+                        comment, and the commit statuses `NAME/plan`, `NAME/apply`
+                        and `NAME/merged/BRANCH`. Give each cluster its own. Default:
+                        `loam`.'
                       maxLength: 40
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
@@ -716,7 +717,9 @@ spec:
                 properties:
                   appliers:
                     description: 'The forge''s users who may give that command. They
-                      need write access too. Default: everybody with write access.'
+                      need the right to merge too, and are taken to have it where
+                      the forge does not say. Default: everybody who may merge into
+                      the request''s base.'
                     items:
                       maxLength: 255
                       minLength: 1
@@ -4394,7 +4397,8 @@ spec:
                 description: What the forge was last told.
                 properties:
                   applyStatus:
-                    description: A digest of the commit status `NAME/apply`.
+                    description: A digest of the commit status `NAME/apply` or, once
+                      merged, of `NAME/merged/BRANCH`.
                     type: string
                   commentID:
                     description: The id of Loam's comment.

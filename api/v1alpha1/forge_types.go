@@ -28,7 +28,7 @@ type Forge struct {
 	URL string `json:"url,omitempty"`
 	// A Secret in Loam's own namespace, with `token`, or with `githubAppID` and `githubAppPrivateKey`; and `ca.crt` for a private CA. No run can read it.
 	SecretRef LocalReference `json:"secretRef"`
-	// Environments with the same name here share one comment, and the commit statuses `NAME/plan` and `NAME/apply`. Give each cluster its own. Default: `loam`.
+	// Environments with the same name here share one comment, and the commit statuses `NAME/plan`, `NAME/apply` and `NAME/merged/BRANCH`. Give each cluster its own. Default: `loam`.
 	// +kubebuilder:validation:MaxLength=40
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	// +optional
@@ -57,7 +57,7 @@ type PullRequestRules struct {
 	// Lets workspaces that ask for it be applied by a `loam apply` comment.
 	// +optional
 	ApplyBeforeMerge bool `json:"applyBeforeMerge,omitempty"`
-	// The forge's users who may give that command. They need write access too. Default: everybody with write access.
+	// The forge's users who may give that command. They need the right to merge too, and are taken to have it where the forge does not say. Default: everybody who may merge into the request's base.
 	// +kubebuilder:validation:MaxItems=200
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=255

@@ -143,7 +143,7 @@ type PullRequestTold struct {
 	// A digest of the commit status `NAME/plan`.
 	// +optional
 	PlanStatus string `json:"planStatus,omitempty"`
-	// A digest of the commit status `NAME/apply`.
+	// A digest of the commit status `NAME/apply` or, once merged, of `NAME/merged/BRANCH`.
 	// +optional
 	ApplyStatus string `json:"applyStatus,omitempty"`
 }

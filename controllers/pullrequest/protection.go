@@ -10,8 +10,32 @@ import (
 	"github.com/loam-operator/loam/internal/forge"
 )
 
-// undecidedRetry is how soon a forge is asked again whether a request can be merged.
-const undecidedRetry = 10 * time.Second
+const (
+	// undecidedRetry is how soon a forge is asked again whether a request can be merged.
+	undecidedRetry = 10 * time.Second
+	// recheckInterval is how often an apply that waits is held against the forge's rules again.
+	recheckInterval = time.Minute
+)
+
+// recheck calls off what was asked for once the request is no longer fit. A review or a return to draft
+// shows as activity, like a comment. A check that turns red, or a new rule, does not.
+func (r *Reconciler) recheck(ctx context.Context, f *facts) {
+	asked := f.partsThat(func(p part) bool { return p.Apply != nil })
+	due := len(asked) > 0 && f.commentsRead
+	if len(asked) > 0 && !slices.ContainsFunc(asked, part.busy) {
+		r.repositories.with(repositoryOf(f.pr), func(w *watched) {
+			seen := w.request(f.pr.Spec.Number)
+			if due = due || f.now.Sub(seen.recheckedAt) >= recheckInterval; due {
+				seen.recheckedAt = f.now
+			}
+			f.wakeIn(seen.recheckedAt.Add(recheckInterval).Sub(f.now))
+		})
+	}
+	if due {
+		refusal, _ := unfit(ctx, f, asked)
+		f.callAllOff(asked, refusal)
+	}
+}
 
 // unfit says why the request, as it stands, is not one that could be merged once it is applied.
 func unfit(ctx context.Context, f *facts, parts []part) (refusal string, answered bool) {

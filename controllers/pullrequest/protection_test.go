@@ -51,6 +51,23 @@ func TestAnApprovedRequestMustAlsoBeFitToMerge(t *testing.T) {
 	}
 }
 
+func TestAWaitingApplyIsCalledOffOnceACheckTurnsRed(t *testing.T) {
+	g, f := NewWithT(t), shown()
+	said, r, _ := telling(t, f)
+	f.queue("app")
+	r.recheck(t.Context(), f)
+	g.Expect(f.part("app").Apply).NotTo(BeNil())
+	g.Expect(f.after).To(Equal(recheckInterval))
+
+	said.protection.Unmet, f.protection = "a check is red", nil
+	r.recheck(t.Context(), f)
+	g.Expect(f.protection).To(BeNil(), "the forge is not asked again so soon")
+	f.now = f.now.Add(recheckInterval)
+	r.recheck(t.Context(), f)
+	g.Expect(f.part("app").Apply).To(BeNil())
+	g.Expect(f.pr.Status.Answer).To(MatchRegexp("called off.*a check is red"))
+}
+
 func TestAppliersDecideOnlyWhereTheForgeDoesNotSayWhoMayMerge(t *testing.T) {
 	for name, tc := range map[string]struct {
 		right    forge.MergeRight

@@ -60,11 +60,7 @@ func (r *Reconciler) moveApplies(ctx context.Context, f *facts) {
 			}
 		}
 	}
-	// A review that changes its mind, or a return to draft, shows as activity, like a comment.
-	if asked := f.partsThat(func(p part) bool { return p.Apply != nil }); len(asked) > 0 && f.commentsRead {
-		refusal, _ := unfit(ctx, f, asked)
-		f.callAllOff(asked, refusal)
-	}
+	r.recheck(ctx, f)
 	r.takeTurn(ctx, f)
 	r.order(ctx, f)
 }

@@ -93,8 +93,13 @@ func countCells(counts *v1alpha1.ChangeCounts) string {
 	return fmt.Sprintf("%d | %d | 0", counts.Add, counts.Change)
 }
 
+// omission stands for the sections that have no room at all.
+func omission(count int) string {
+	return notShown("workspace's details", "workspaces' details")(count) +
+		"To read such a plan whole, find this request's run with `loam history WORKSPACE -n NAMESPACE`, and give it to `loam show WORKSPACE -n NAMESPACE --run RUN`.\n\n"
+}
+
 func sections(workspaces []Workspace, room int, detail func(Workspace) Detail) string {
-	omission := notShown("workspace's details", "workspaces' details")
 	shared := room - len(omission(len(workspaces)))
 	var parts []part
 	var read, omitted int

@@ -9,6 +9,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/redact"
 )
 
 const (
@@ -110,6 +112,21 @@ func TestShortPlansAreWholeAndLongOnesShareTheRest(t *testing.T) {
 	}
 }
 
+func TestAPlanThatIsNotAllThereSaysSoAndHowToReadIt(t *testing.T) {
+	for name, text := range map[string]string{
+		"no text":              "",
+		"one endless line":     strings.Repeat("x", protocol.MaxTextBytes),
+		"cut before it got in": redact.Clip(strings.Repeat("a line\n", protocol.MaxTextBytes), protocol.MaxTextBytes),
+	} {
+		t.Run(name, func(t *testing.T) {
+			g, report := NewWithT(t), fleet(1)
+			comment := Render(report, gitlabLimit, func(Workspace) Detail { return Detail{Plan: &v1alpha1.Plan{HasChanges: true}, Text: text} })
+			g.Expect(comment).To(ContainSubstring("The plan is cut short. See all of it with `loam show w0000 -n shop --run w0000-1`."))
+			g.Expect(HasWholePlan(comment, report.Workspaces[0])).To(BeFalse())
+		})
+	}
+}
+
 func TestAThousandWorkspacesAreCutWithACountAndDeletesSurvive(t *testing.T) {
 	for _, limit := range []int{githubLimit, gitlabLimit} {
 		g, report := NewWithT(t), fleet(1000)
@@ -129,7 +146,7 @@ func TestAThousandWorkspacesAreCutWithACountAndDeletesSurvive(t *testing.T) {
 		g.Expect(strings.Count(text, "<details>")).To(Equal(maxDetails))
 		for _, want := range []string{
 			"Not shown: 800 more workspaces.", "Not shown: 950 workspaces' details.", "- **Deletes** `aws_db_instance.main`",
-			"Not shown: 29 deletes or replacements.", "The end.",
+			"Not shown: 29 deletes or replacements.", "The end.", "`loam show WORKSPACE -n NAMESPACE --run RUN`",
 		} {
 			g.Expect(text).To(ContainSubstring(want))
 		}

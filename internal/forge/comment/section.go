@@ -23,6 +23,9 @@ func section(w Workspace, d Detail) part {
 		opening: "<details><summary>Plan</summary>\n\n```diff\n", closing: "```\n\n</details>\n\n",
 		lines: asDiff(blockLines(d.Text)), rest: w.cut("plan", "show"),
 	}
+	if len(plan.lines) == 0 && d.Plan != nil && d.Plan.HasChanges {
+		plan.unlisted = 1 // Its text was not stored, or is gone.
+	}
 	reserved := min(len(plan.write(maxBytes)), len(plan.rest(0)))
 	return func(room int) string {
 		room -= len(heading)

@@ -165,7 +165,8 @@ spec:
                 description: What the forge was last told.
                 properties:
                   applyStatus:
-                    description: A digest of the commit status `NAME/apply`.
+                    description: A digest of the commit status `NAME/apply` or, once
+                      merged, of `NAME/merged/BRANCH`.
                     type: string
                   commentID:
                     description: The id of Loam's comment.
