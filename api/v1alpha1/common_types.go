@@ -67,16 +67,6 @@ const (
 	ApproveNever       ApprovalMode = "Never"
 )
 
-// ChangeCounts counts a plan's changes as the engine does: a replacement is one add and one destroy.
-type ChangeCounts struct {
-	// Resources to create.
-	Add int32 `json:"add"`
-	// Resources to update in place.
-	Change int32 `json:"change"`
-	// Resources to delete.
-	Destroy int32 `json:"destroy"`
-}
-
 // StateVersion identifies one version of a state.
 type StateVersion struct {
 	// The state's lineage. Empty when there is no state.

@@ -297,6 +297,9 @@ type JobReport struct {
 	// The state as the pod left it, if it could be read.
 	// +optional
 	State *StateVersion `json:"state,omitempty"`
+	// The module's checks that failed.
+	// +optional
+	FailedChecks *FailedChecks `json:"failedChecks,omitempty"`
 	// The version of the engine that ran.
 	// +optional
 	EngineVersion string `json:"engineVersion,omitempty"`
@@ -319,7 +322,6 @@ type Verdict string
 // The verdicts.
 const (
 	VerdictApply  Verdict = "Apply"
-	VerdictDetail Verdict = "Detail"
 	VerdictHold   Verdict = "Hold"
 	VerdictFinish Verdict = "Finish"
 )
@@ -334,9 +336,9 @@ type Plan struct {
 
 	ChangeCounts `json:",inline"`
 
-	// Whether applying would do anything. Imports, moves and outputs count too.
+	// Whether applying would do anything. Outputs count too, and reads do not.
 	HasChanges bool `json:"hasChanges"`
-	// The first 20 changes, deletes and replacements first.
+	// The first 20 changes, those that need approval first.
 	// +optional
 	Changes []ResourceChange `json:"changes,omitempty"`
 	// How many changes that list leaves out.
@@ -351,23 +353,47 @@ type Plan struct {
 	// The state that was planned against.
 	// +optional
 	State StateVersion `json:"state,omitzero"`
-	// Whether the plan's attribute values were read, which a policy or a person needs.
+	// The format version of the engine's JSON plan, which the gate judges.
 	// +optional
-	Detailed bool `json:"detailed,omitempty"`
-	// The gate's answer to the Job: `Apply`, `Detail` (read the attribute values), `Hold` (store the plan) or `Finish`.
+	Format string `json:"format,omitempty"`
+	// The gate's answer to the Job: `Apply`, `Hold` (store the plan) or `Finish`.
 	// +optional
 	Verdict Verdict `json:"verdict,omitempty"`
 	// When the plan was made.
 	Time metav1.Time `json:"time"`
 }
 
-// ResourceChange is what a plan does to one resource.
+// ResourceChange is one thing that a plan does. A resource that is moved and updated has two.
 type ResourceChange struct {
-	// The resource's address.
+	// The address of the resource or the action.
 	Address string `json:"address"`
-	// `create`, `update`, `replace`, `delete`, `forget`, `import` or `move`.
+	// `create`, `update`, `replace`, `delete`, `forget`, `import`, `move`, `invoke` or `unknown`.
 	Action string `json:"action"`
-	// The attributes that force a replacement, or that an update changes. Only in a detailed plan.
+	// The attributes that force a replacement, or that an update changes.
 	// +optional
 	Attributes []string `json:"attributes,omitempty"`
+	// The address before a move.
+	// +optional
+	From string `json:"from,omitempty"`
+	// The resource whose change invokes the action.
+	// +optional
+	Trigger string `json:"trigger,omitempty"`
+}
+
+// FailedCheck is a `check` block, or another condition of the module, that does not hold.
+type FailedCheck struct {
+	// The check's address.
+	Address string `json:"address"`
+	// Its error messages.
+	// +optional
+	Message string `json:"message,omitempty"`
+}
+
+// FailedChecks are the checks that did not hold in a plan, or at the end of an apply.
+type FailedChecks struct {
+	// The first 10.
+	Checks []FailedCheck `json:"checks"`
+	// How many more failed.
+	// +optional
+	More int32 `json:"more,omitempty"`
 }

@@ -26,6 +26,9 @@ func applying(run *v1alpha1.TerraformRun) step {
 func decideWithJob(f facts) step {
 	recorded := f.run.Status.Job
 	switch {
+	case unjudgeable(f.run):
+		return ended(f, conditions.Failure(problem.Retry(problem.Interrupted,
+			"the run's pod is of an earlier release of Loam, whose plans the gate cannot judge. Nothing was applied, and the next run plans afresh")))
 	case recorded.Report != nil:
 		return decideReported(f)
 	case recorded.PodUID == "" && stopCause(f) != nil:
@@ -38,6 +41,15 @@ func decideWithJob(f facts) step {
 		return decidePlanned(f)
 	}
 	return running(f)
+}
+
+// unjudgeable reports whether the Job waits for a verdict on changes that it did not take from the whole JSON plan.
+func unjudgeable(run *v1alpha1.TerraformRun) bool {
+	plan := run.Status.Plan
+	if run.Status.Phase != v1alpha1.PhasePlanning || plan == nil || plan.Format != "" || !plan.HasChanges {
+		return false
+	}
+	return plan.Verdict != v1alpha1.VerdictHold && plan.Verdict != v1alpha1.VerdictFinish
 }
 
 // running leaves the Job at its work. A failure in status makes the gateway tell it to stop.
@@ -103,7 +115,7 @@ func decideReported(f facts) step {
 	case status.Phase == v1alpha1.PhaseMaintaining:
 		return maintained(f.run)
 	case status.Phase == v1alpha1.PhaseApplying:
-		return succeeded(v1alpha1.ReasonApplied, "applied plan %s: %d added, %d changed, %d destroyed", plan.ID, plan.Add, plan.Change, plan.Destroy)
+		return succeeded(v1alpha1.ReasonApplied, "applied plan %s: %s", plan.ID, plan.Done())
 	case plan == nil || plan.Verdict != v1alpha1.VerdictHold && plan.Verdict != v1alpha1.VerdictFinish:
 		return failedWith(problem.Retry(problem.InternalError, "the run's pod reported success before the gate had judged its plan"))
 	case plan.Verdict == v1alpha1.VerdictHold:

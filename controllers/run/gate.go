@@ -34,8 +34,6 @@ func decidePlanned(f facts) step {
 		next.verdict, next.approval = v1alpha1.VerdictApply, decision.Approval
 	case decision.Outcome == gate.Wait:
 		next.verdict = v1alpha1.VerdictHold
-	case decision.Outcome == gate.Detail:
-		next.verdict = v1alpha1.VerdictDetail
 	default:
 		// The Job still has a plan to show and a log to send, so the refusal waits in status until it has.
 		next.verdict, next.failure = v1alpha1.VerdictFinish, &v1alpha1.Failure{Reason: decision.Reason, Message: decision.Message}

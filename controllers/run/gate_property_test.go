@@ -110,16 +110,13 @@ func (m *model) workPod() {
 	status := &m.run.Status
 	status.Job.PodUID = "pod"
 	switch plan := status.Plan; {
-	case plan == nil || plan.Verdict == v1alpha1.VerdictDetail:
+	case plan == nil:
 		report := protocol.PlanReport{
 			HasChanges: true, Changes: []protocol.Change{{Address: "a.b", Action: protocol.Update}},
-			State: protocol.State{Lineage: "l", Serial: int64(m.planned.serial)}, Detailed: plan != nil,
+			State: protocol.State{Lineage: "l", Serial: int64(m.planned.serial)}, Format: "1.2", Digest: fmt.Sprint(m.planned.cloud),
 		}
 		if m.planned.destroys() {
 			report.Changes[0].Action = protocol.Delete
-		}
-		if report.Detailed {
-			report.Digest = fmt.Sprint(m.planned.cloud) // Values show only in detail.
 		}
 		status.Plan = gate.Summarise(m.run, report, nil, names.Digest, m.now)
 		if _, seen := m.shown[v1alpha1.PlanID(status.Plan.ID)]; !seen {

@@ -69,7 +69,7 @@ func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (facts, 
 		f.inTheWay = slices.ContainsFunc(runs, func(other v1alpha1.TerraformRun) bool { return makesWay(f.run, &other) })
 	}
 	f.recorded = f.run.Status.DeepCopy()
-	if err == nil && f.env != nil && atGate(f.run) && f.run.Status.Plan.Detailed {
+	if err == nil && f.env != nil && atGate(f.run) && f.run.Status.Plan.HasChanges {
 		err = r.evaluatePolicies(ctx, f)
 	}
 	return f, err

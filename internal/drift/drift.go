@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/protocol"
 )
 
 const maxUnsettled = 100
@@ -36,6 +37,9 @@ func Ignores(patterns []string, address string) bool {
 		return matches
 	})
 }
+
+// Shows reports whether a change in a check's plan is drift. An action only follows from a change, and no pod has another's files.
+func Shows(change protocol.Change) bool { return change.Action != protocol.Invoke && !change.OnDisk }
 
 // Differing are the resources that the last check found, less those that are ignored by now.
 func Differing(ws *v1alpha1.TerraformWorkspace) []v1alpha1.ResourceChange {

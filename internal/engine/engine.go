@@ -3,7 +3,6 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -69,59 +68,6 @@ func (e *Engine) newHandle(dir, program string) (*tfexec.Terraform, error) {
 	return tf, errors.Join(e.setEnv(tf, nil), tf.SetWaitDelay(0))
 }
 
-// PlanOptions say how to plan.
-type PlanOptions struct {
-	File     string
-	VarFiles []string
-	NoLock   bool
-	Destroy  bool
-	Targets  []string
-	Replace  []string
-	// RefreshOnly excludes Destroy and Replace.
-	RefreshOnly bool
-}
-
-// Plan is a saved plan, as far as the engine's printout describes it.
-type Plan struct {
-	HasChanges bool
-	Text       string
-	// Changes are set only if Listed is. Otherwise Detail has them.
-	Changes []protocol.Change
-	Listed  bool
-}
-
-// Plan saves a plan.
-func (e *Engine) Plan(ctx context.Context, options PlanOptions) (Plan, error) {
-	args := []tfexec.PlanOption{tfexec.Out(options.File), tfexec.Lock(!options.NoLock), tfexec.Destroy(options.Destroy)}
-	for _, file := range options.VarFiles {
-		args = append(args, tfexec.VarFile(file))
-	}
-	for _, address := range options.Targets {
-		args = append(args, tfexec.Target(address))
-	}
-	for _, address := range options.Replace {
-		args = append(args, tfexec.Replace(address))
-	}
-	args = append(args, tfexec.RefreshOnly(options.RefreshOnly))
-	var plan Plan
-	var printout *planPrintout
-	err := e.pastDeadLocks(ctx, func(wait *tfexec.LockTimeoutOption) error {
-		printout = &planPrintout{observer: e.observer}
-		return e.run(ctx, e.tf, "plan", func() (err error) {
-			e.tf.SetStdout(&lineWriter{line: printout.read})
-			plan.HasChanges, err = e.tf.Plan(ctx, append(args, wait)...)
-			return err
-		})
-	})
-	for _, warning := range printout.warnings() {
-		e.observer.Log(warning.String())
-	}
-	if plan.Text, plan.Listed = printout.text(), true; plan.HasChanges {
-		plan.Changes, plan.Listed = printout.changes()
-	}
-	return plan, err
-}
-
 // Apply applies a saved plan. varFiles are those of the plan. A Failure holds any state that could not be written.
 func (e *Engine) Apply(ctx context.Context, planFile string, varFiles []string) error {
 	args := []tfexec.ApplyOption{tfexec.DirOrPlan(planFile)}
@@ -148,25 +94,6 @@ func (e *Engine) Apply(ctx context.Context, planFile string, varFiles []string) 
 		}
 	}
 	return err
-}
-
-// Detail reads a saved plan with its values. lock has the providers that it was made with.
-func (e *Engine) Detail(ctx context.Context, planFile string, lock LockFile) (*Detail, error) {
-	var document bytes.Buffer
-	err := e.run(ctx, e.tf, "show", func() error {
-		// The library's types would drop fields that they do not know.
-		e.tf.SetStdout(&document)
-		_, err := e.tf.ShowPlanFile(ctx, planFile, tfexec.JSONNumber(true))
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	providers := map[string]string{}
-	for address, selection := range lock {
-		providers[address] = selection.Version
-	}
-	return parseDetail(document.Bytes(), providers)
 }
 
 // State reads the current state, without a lock.

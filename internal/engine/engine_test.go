@@ -7,7 +7,6 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/protocol"
 )
 
 type recorder struct{ log, progress []string }
@@ -53,9 +52,6 @@ func FuzzStream(f *testing.F) {
 		pieces, heardPieces := follow(output[:split], output[split:])
 		g.Expect(heardPieces).To(Equal(heardWhole))
 		g.Expect(pieces.errors).To(Equal(whole.errors))
-		printout := printed(strings.Split(output, "\n")...)
-		changes, _ := printout.changes()
-		g.Expect(len(changes) + len(printout.warnings())).To(BeNumerically("<=", strings.Count(output, "\n")+1))
 		g.Expect(whole.done).To(BeNumerically("<=", whole.total))
 		failure := Failure{Command: "plan", Diagnostics: append(whole.errors, parseDiagnostics(output)...)}
 		g.Expect(failure.Problem(Site{Reason: problem.PlanFailed}).Reason).NotTo(BeEmpty())
@@ -76,20 +72,4 @@ func TestOnlyErrorsInTheCodeArePermanent(t *testing.T) {
 		failure := Failure{Command: "plan", Diagnostics: parseDiagnostics(text)}
 		NewWithT(t).Expect(failure.Problem(Site{Reason: problem.PlanFailed})).To(And(HaveField("Reason", problem.PlanFailed), HaveField("Transient", transient)), text)
 	}
-}
-
-func TestDetailedDigest(t *testing.T) {
-	g := NewWithT(t)
-	digest := func(size, paths, version string) string {
-		detail, err := parseDetail([]byte(`{"resource_changes":[{"address":"a.b","mode":"managed","change":{"actions":["delete","create"],`+
-			`"after":{"size":`+size+`},"replace_paths":`+paths+`}}]}`), map[string]string{"a": version})
-		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(detail.Changes).To(Equal([]protocol.Change{{Address: "a.b", Action: protocol.Replace, Attributes: []string{"disk[0].kind", "size"}}}))
-		return detail.Digest
-	}
-	const paths = `[["size"],["disk",0,"kind"]]`
-	first := digest("9007199254740992", paths, "1.0.0")
-	g.Expect(digest("9007199254740992", `[["disk",0,"kind"],["size"]]`, "1.0.0")).To(Equal(first))
-	g.Expect(digest("9007199254740993", paths, "1.0.0")).NotTo(Equal(first))
-	g.Expect(digest("9007199254740992", paths, "1.0.1")).NotTo(Equal(first))
 }

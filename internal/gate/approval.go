@@ -42,8 +42,8 @@ func needOf(f Facts) need {
 	plan, recorded := f.Run.Status.Plan, f.Run.Status.Inputs.State
 	own, floor := f.Workspace.Spec.RequireApproval, f.Environment.Spec.RequireApproval
 	n := need{
-		byWorkspace:   plan.Destroy > 0 && own != v1alpha1.ApproveNever,
-		byEnvironment: plan.Destroy > 0 && floor == v1alpha1.ApproveDestructive,
+		byWorkspace:   plan.Destructive() && own != v1alpha1.ApproveNever,
+		byEnvironment: plan.Destructive() && floor == v1alpha1.ApproveDestructive,
 	}
 	add := func(by *bool, holds bool, format string, args ...any) {
 		if holds {
@@ -54,6 +54,7 @@ func needOf(f Facts) need {
 	for _, verdict := range slices.Concat(verdicts(plan, v1alpha1.PolicyRequireApproval, false), verdicts(plan, v1alpha1.PolicyRequireApproval, true)) {
 		add(&n.byEnvironment, true, "%s", verdict)
 	}
+	add(&n.byWorkspace, plan.Unknown > 0, "only a person can judge a change of an unknown kind")
 	add(&n.byWorkspace, own == v1alpha1.ApproveAlways, "the workspace requires approval of every plan")
 	add(&n.byWorkspace, !recorded.InUse() && plan.State.Resources > 0,
 		"the state at %s already held %d resources when this workspace first met it", recorded.Location, plan.State.Resources)
@@ -65,10 +66,10 @@ func needOf(f Facts) need {
 
 func (n need) gitSuffices(f Facts) bool { return !n.byEnvironment || f.Environment.Spec.ApproveInGit }
 
-// metBy finds an approval of exactly this plan. Only a detailed plan's id covers its values.
+// metBy finds an approval of exactly this plan.
 func (n need) metBy(f Facts) *v1alpha1.Approval {
 	plan := f.Run.Status.Plan
-	if !n.required() || !plan.Detailed {
+	if !n.required() {
 		return nil
 	}
 	candidates := []*v1alpha1.Approval{f.Run.Spec.Approval, f.Workspace.Status.StandingApproval}
@@ -122,10 +123,14 @@ func destructions(plan *v1alpha1.Plan) []string {
 			named = append(named, fmt.Sprintf("%s: %s forces replacement", change.Address, strings.Join(change.Attributes, ", ")))
 		case action == protocol.Replace:
 			named = append(named, change.Address+" would be replaced")
+		case action == protocol.Forget:
+			named = append(named, change.Address+" would be forgotten, and left unmanaged")
+		case gravity(action) == gravity(protocol.Unknown):
+			named = append(named, change.Address+" has a change that Loam does not know")
 		}
 	}
-	if more := int(plan.Destroy) - len(named); more > 0 {
-		named = append(named, fmt.Sprintf("%d more would be deleted or replaced", more))
+	if more := int(plan.Destroy+plan.Forget+plan.Unknown) - len(named); more > 0 {
+		named = append(named, fmt.Sprintf("%d more would be deleted, replaced or forgotten", more))
 	}
 	return named
 }

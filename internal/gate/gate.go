@@ -11,7 +11,7 @@ import (
 	"github.com/loam-operator/loam/internal/window"
 )
 
-// Facts are all that the gate looks at. The run has a plan which, if it is detailed, holds the verdicts of today's policies.
+// Facts are all that the gate looks at. The run has a plan, which holds the verdicts of today's policies.
 type Facts struct {
 	Now         time.Time
 	Run         *v1alpha1.TerraformRun
@@ -28,8 +28,6 @@ type Outcome int
 const (
 	// Wait keeps the plan until something changes.
 	Wait Outcome = iota
-	// Detail asks for the plan's attribute values, which a policy or a person needs.
-	Detail
 	// Open applies the plan.
 	Open
 	// Done ends a run that has nothing to apply.
@@ -57,28 +55,17 @@ func Decide(f Facts) Decision {
 	if refusal := checkState(f.Run.Status.Inputs.State, plan.State, f.Workspace.ExpectsState()); refusal != nil {
 		return Decision{Outcome: Refuse, Reason: string(refusal.Reason), Message: refusal.Message}
 	}
-	switch {
-	case operation == v1alpha1.OperationDriftCheck && len(plan.Changes) > 0 && !plan.Detailed:
-		return Decision{Outcome: Detail}
-	case f.Run.Spec.PullRequest != nil && plan.HasChanges && !plan.Detailed && (len(f.Environment.Spec.Policies) > 0 || f.Workspace.AppliesBeforeMerge(f.Environment)):
-		return Decision{Outcome: Detail}
-	case !plan.HasChanges || operation.ReadOnly():
+	if !plan.HasChanges || operation.ReadOnly() {
 		return Decision{Outcome: Done}
 	}
 	if why := outdated(f); why != "" {
 		return Decision{Outcome: Supersede, Reason: v1alpha1.ReasonSuperseded, Message: why}
 	}
-	switch order := f.Run.Status.Inputs.Order; {
-	case order != nil && !plan.Detailed:
-		return Decision{Outcome: Detail}
-	case order != nil && order.Content != plan.Content:
+	if order := f.Run.Status.Inputs.Order; order != nil && order.Content != plan.Content {
 		return Decision{Outcome: Refuse, Reason: string(problem.PlanChanged), Message: fmt.Sprintf(
 			"the plan (%s) is no longer the one that the pull request showed, so nothing was applied; read the new one there, and comment `loam apply` again", Counts(plan))}
 	}
 	decision := judgeChanges(f)
-	if !plan.Detailed && (decision.Outcome == Wait || len(f.Environment.Spec.Policies) > 0) {
-		return Decision{Outcome: Detail}
-	}
 	if expiry := expiry(f); decision.Until.IsZero() || expiry.Before(decision.Until) {
 		decision.Until = expiry
 	}
@@ -144,9 +131,12 @@ func verdicts(plan *v1alpha1.Plan, action v1alpha1.PolicyAction, errored bool) [
 // Denied reports whether a policy refuses the plan.
 func Denied(plan *v1alpha1.Plan) bool { return len(verdicts(plan, v1alpha1.PolicyDeny, false)) > 0 }
 
-// Counts says a plan's size as the engine does.
+// Counts says a plan's size, and what is left to apply where that is nothing.
 func Counts(plan *v1alpha1.Plan) string {
-	return fmt.Sprintf("%d to add, %d to change, %d to destroy", plan.Add, plan.Change, plan.Destroy)
+	if plan.HasChanges && plan.ChangeCounts == (v1alpha1.ChangeCounts{}) {
+		return plan.Words() + "; only the state and its outputs change"
+	}
+	return plan.Words()
 }
 
 // checkState refuses a plan that was made against another state than the workspace's.

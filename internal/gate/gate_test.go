@@ -24,7 +24,7 @@ func planOf(changes ...protocol.Change) Facts {
 			Inputs: &v1alpha1.RunInputs{State: v1alpha1.StateStatus{Applies: 1, StateVersion: StateVersion(state)}},
 		},
 	}
-	run.Status.Plan = Summarise(run, protocol.PlanReport{HasChanges: true, Changes: changes, State: state, Detailed: true}, nil, names.Digest, monday)
+	run.Status.Plan = Summarise(run, protocol.PlanReport{HasChanges: true, Changes: changes, State: state}, nil, names.Digest, monday)
 	return Facts{Now: monday, Run: run, Workspace: &v1alpha1.TerraformWorkspace{}, Environment: &v1alpha1.TerraformEnvironment{}}
 }
 
@@ -49,8 +49,13 @@ func TestDecide(t *testing.T) {
 	}
 	inForge := func(f *Facts) { f.Environment.Spec.PullRequests.ApproveInForge = true }
 	ofARequest := func(f *Facts) {
-		f.Run.Spec.Operation, f.Run.Spec.PullRequest, f.Run.Status.Plan.Detailed = v1alpha1.OperationPlan, &v1alpha1.RunPullRequest{}, false
+		f.Run.Spec.Operation, f.Run.Spec.PullRequest = v1alpha1.OperationPlan, &v1alpha1.RunPullRequest{}
 	}
+	doing := func(action protocol.Action) func(*Facts) {
+		return func(f *Facts) { *f = planOf(protocol.Change{Address: "a.b", Action: action}) }
+	}
+	never := func(f *Facts) { f.Workspace.Spec.RequireApproval = v1alpha1.ApproveNever }
+	floor := func(f *Facts) { f.Environment.Spec.RequireApproval = v1alpha1.ApproveDestructive }
 	type changes = []func(*Facts)
 	for _, tc := range []struct {
 		name    string
@@ -65,7 +70,15 @@ func TestDecide(t *testing.T) {
 		{"a standing approval holds for the same id", changes{always, approve, func(f *Facts) {
 			f.Workspace.Status.StandingApproval, f.Run.Spec.Approval = f.Run.Spec.Approval, nil
 		}}, Open, ""},
-		{"an approval of a plan without values counts for nothing", changes{always, approve, func(f *Facts) { f.Run.Status.Plan.Detailed = false }}, Detail, ""},
+		{"a forget waits", changes{doing(protocol.Forget)}, Wait, "0 to destroy, 1 to forget) waits for approval: a.b would be forgotten"},
+		{"unless the workspace opts out", changes{doing(protocol.Forget), never}, Open, ""},
+		{"which a floor forbids", changes{doing(protocol.Forget), never, floor}, Wait, "would be forgotten"},
+		{"a move opens", changes{doing(protocol.Move), floor}, Open, ""},
+		{"an import opens", changes{doing(protocol.Import), floor}, Open, ""},
+		{"an action is counted", changes{doing(protocol.Invoke), always}, Wait, "0 to destroy, 1 to invoke)"},
+		{"an unknown kind waits whatever the mode", changes{doing("transmute"), never}, Wait, "a.b has a change that Loam does not know"},
+		{"and can be approved", changes{doing(protocol.Unknown), approve}, Open, ""},
+		{"a plan of outputs says so", changes{func(f *Facts) { *f = planOf() }, always}, Wait, "only the state and its outputs change"},
 		{"no approval lifts a denial", changes{policy(v1alpha1.PolicyDeny, false), approve}, Refuse, "policy rule: because"},
 		{"no approval lifts a denying policy's error", changes{policy(v1alpha1.PolicyDeny, true), approve}, Wait, "must mend the policy"},
 		{"another policy's error asks for approval", changes{policy(v1alpha1.PolicyRequireApproval, true)}, Wait, "waits for approval"},
@@ -89,7 +102,6 @@ func TestDecide(t *testing.T) {
 		{"but only for an order", changes{always, inForge}, Wait, "waits for approval"},
 		{"and lifts no denial", changes{policy(v1alpha1.PolicyDeny, false), ordered, inForge}, Refuse, "policy rule"},
 		{"a request's plan is never applied", changes{ofARequest}, Done, ""},
-		{"a request's plan is read in detail for policies", changes{ofARequest, func(f *Facts) { f.Environment.Spec.Policies = []v1alpha1.Policy{{}} }}, Detail, ""},
 		{"a state that is gone stops the run", changes{func(f *Facts) { f.Run.Status.Plan.State = v1alpha1.StateVersion{} }}, Refuse, "is gone"},
 		{"another lineage stops the run", changes{func(f *Facts) { f.Run.Status.Plan.State.Lineage = "other" }}, Refuse, "replaced by another"},
 		{"an older serial waits", changes{func(f *Facts) { f.Run.Status.Plan.State.Serial = 4 }}, Wait, "went back from serial 5 to 4"},

@@ -31,12 +31,16 @@ func Summarise(run *v1alpha1.TerraformRun, report protocol.PlanReport, ignore []
 	id := digest(append(covered, options(run)...)...)
 	plan := &v1alpha1.Plan{
 		ID: id[:planIDLength], HasChanges: report.HasChanges, State: StateVersion(report.State),
-		Content:  digest("content", string(in.WorkspaceUID), in.Fingerprint, report.Digest)[:planIDLength],
-		Detailed: report.Detailed, Time: metav1.NewTime(now),
+		Content: digest("content", string(in.WorkspaceUID), in.Fingerprint, report.Digest)[:planIDLength],
+		Format:  redact.Clip(report.Format, maxNameBytes), Time: metav1.NewTime(now),
 	}
-	for _, change := range slices.SortedFunc(slices.Values(report.Changes), destructiveFirst) {
-		if drift.Ignores(ignore, change.Address) {
-			if plan.Ignored++; run.Spec.Operation.ReadOnly() {
+	checksDrift := run.Spec.Operation == v1alpha1.OperationDriftCheck
+	for _, change := range slices.SortedFunc(slices.Values(report.Changes), gravestFirst) {
+		if checksDrift && !drift.Shows(change) {
+			continue
+		}
+		if change.Action != protocol.Invoke && drift.Ignores(ignore, change.RealAddress()) {
+			if plan.Ignored++; checksDrift {
 				continue
 			}
 		}
@@ -74,35 +78,52 @@ func StateVersion(state protocol.State) v1alpha1.StateVersion {
 }
 
 func count(counts *v1alpha1.ChangeCounts, action protocol.Action) {
-	if action == protocol.Create || action == protocol.Replace {
+	switch action {
+	case protocol.Create:
 		counts.Add++
-	}
-	if action == protocol.Update {
+	case protocol.Update:
 		counts.Change++
-	}
-	if destroys(action) {
+	case protocol.Replace:
+		counts.Add++
 		counts.Destroy++
+	case protocol.Delete:
+		counts.Destroy++
+	case protocol.Forget:
+		counts.Forget++
+	case protocol.Move:
+		counts.Move++
+	case protocol.Import:
+		counts.Import++
+	case protocol.Invoke:
+		counts.Invoke++
+	default:
+		counts.Unknown++
 	}
 }
 
-func destroys(action protocol.Action) bool {
-	return action == protocol.Delete || action == protocol.Replace
-}
-
-func destructiveFirst(a, b protocol.Change) int {
-	rank := func(change protocol.Change) int {
-		if destroys(change.Action) {
-			return 0
-		}
+// gravity puts what needs approval first, and then what a long list of creates and updates would hide.
+func gravity(action protocol.Action) int {
+	switch action {
+	case protocol.Delete, protocol.Replace, protocol.Forget:
 		return 1
+	case protocol.Invoke, protocol.Import, protocol.Move:
+		return 2
+	case protocol.Create, protocol.Update:
+		return 3
+	default:
+		return 0
 	}
-	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Address, b.Address))
+}
+
+func gravestFirst(a, b protocol.Change) int {
+	return cmp.Or(cmp.Compare(gravity(a.Action), gravity(b.Action)), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Action, b.Action))
 }
 
 func listed(change protocol.Change) v1alpha1.ResourceChange {
-	out := v1alpha1.ResourceChange{Address: redact.Clip(change.Address, maxNameBytes), Action: redact.Clip(string(change.Action), maxNameBytes)}
+	clip := func(text string) string { return redact.Clip(text, maxNameBytes) }
+	out := v1alpha1.ResourceChange{Address: clip(change.Address), Action: clip(string(change.Action)), From: clip(change.From), Trigger: clip(change.Trigger)}
 	for _, attribute := range change.Attributes[:min(len(change.Attributes), maxAttributes)] {
-		out.Attributes = append(out.Attributes, redact.Clip(attribute, maxNameBytes))
+		out.Attributes = append(out.Attributes, clip(attribute))
 	}
 	return out
 }

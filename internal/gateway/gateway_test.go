@@ -57,9 +57,9 @@ func TestAJudgedPlanCannotBeSwapped(t *testing.T) {
 	f := newFixture(t)
 	token := f.ownToken()
 	f.edit(func(status *v1alpha1.RunStatus) {
-		status.Plan = &v1alpha1.Plan{ID: "judged", Detailed: true, Verdict: v1alpha1.VerdictHold, Time: metav1.Now()}
+		status.Plan = &v1alpha1.Plan{ID: "judged", Format: "1.2", Verdict: v1alpha1.VerdictHold, Time: metav1.Now()}
 	})
-	reply := f.call(token, http.MethodPost, protocol.PlanRoute, encoded(f, protocol.PlanReport{Detailed: true, Digest: "other"}))
+	reply := f.call(token, http.MethodPost, protocol.PlanRoute, encoded(f, protocol.PlanReport{Format: "1.2", Digest: "other"}))
 	f.Expect(reply.Body.String()).To(MatchJSON(`{"verdict":"Hold"}`))
 	f.Expect(f.status().Plan.ID).To(Equal("judged"))
 	for _, artifact := range []protocol.Artifact{protocol.PlanJSON, protocol.Dependencies, "inputs", "outputs"} {

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/checks"
 	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/gate"
 	"github.com/loam-operator/loam/internal/inputs"
@@ -63,7 +64,7 @@ func (g *Gateway) plan(ctx context.Context, c *call) error {
 	plan := gate.Summarise(c.run, report, in.Ignore, g.Resolver.Digest, time.Now())
 	if err := g.record(ctx, c, func(status *v1alpha1.RunStatus) {
 		// A repeated report changes nothing, and a plan that has been judged cannot be swapped for another.
-		if status.Plan == nil || status.Plan.Verdict == v1alpha1.VerdictDetail && plan.Detailed {
+		if status.Plan == nil {
 			status.Plan = plan
 		}
 	}); err != nil {
@@ -81,7 +82,7 @@ func (g *Gateway) awaitVerdict(ctx context.Context, run *v1alpha1.TerraformRun) 
 	err := wait.PollUntilContextTimeout(ctx, verdictPoll, verdictTimeout, true, func(ctx context.Context) (bool, error) {
 		cached := &v1alpha1.TerraformRun{}
 		if verdict == "" && g.Cache.Get(ctx, client.ObjectKeyFromObject(run), cached) == nil && cached.UID == run.UID {
-			if plan := cached.Status.Plan; plan != nil && plan.Detailed == run.Status.Plan.Detailed {
+			if plan := cached.Status.Plan; plan != nil {
 				verdict = plan.Verdict
 			}
 		}
@@ -120,6 +121,7 @@ func jobReport(result protocol.Result) *v1alpha1.JobReport {
 			report.Failure.Reason = string(problem.InternalError)
 		}
 	}
+	report.FailedChecks = checks.Summarise(result.FailedChecks)
 	if result.State != nil {
 		report.State = new(gate.StateVersion(*result.State))
 	}

@@ -82,10 +82,10 @@ func (g *Gateway) writeArtifact(ctx context.Context, c *call) error {
 func mayWrite(status v1alpha1.RunStatus, artifact protocol.Artifact) bool {
 	plan := status.Plan
 	switch artifact {
-	case protocol.Dependencies:
+	case protocol.Dependencies, protocol.PlanJSON:
 		return plan == nil
-	case protocol.PlanJSON, protocol.PlanText:
-		return plan != nil && !plan.Detailed
+	case protocol.PlanText:
+		return plan != nil && status.Job.Task == v1alpha1.TaskPlan && status.Phase.HasJob()
 	case protocol.PlanArchive:
 		return status.Phase == v1alpha1.PhasePlanning && plan != nil && plan.Verdict == v1alpha1.VerdictHold
 	case protocol.UnsavedState:

@@ -32,7 +32,7 @@ const (
 // needs no approval goes on without.
 func (g *Gateway) showPlan(ctx context.Context, c *call, text string) error {
 	name, err := g.show(ctx, c.run, planKey, func(string) string { return text })
-	if err != nil && c.run.Status.Plan.Verdict != v1alpha1.VerdictDetail {
+	if err != nil && c.run.Status.Plan.Verdict != v1alpha1.VerdictHold {
 		log.FromContext(ctx).Error(err, "showing a plan")
 		return nil
 	}

@@ -40,6 +40,7 @@ func TestWhatPoliciesSee(t *testing.T) {
 		"only what changes": `changes.map(c, c.name) == ['new', 'imported', 'moved', 'forgotten']`,
 		"actions":           `changes.map(c, c.actions) == [['create'], ['import'], ['update', 'move'], ['forget']]`,
 		"identity":          `changes.exists(c, [c.address, c.module, c.type, c.provider] == ['module.db.a_b.new', 'module.db', 'a_b', 'x/y/a'])`,
+		"a move's origin":   `changes.map(c, c.previousAddress) == ['', '', 'a_b.old', '']`,
 		"empty sides":       `changes[0].before == {} && !has(changes[3].after.id) && changes[3].afterUnknown.size() == 0`,
 		"unknown and null":  `changes[0].afterUnknown.id && !has(changes[0].after.id) && changes[0].after.none == null`,
 		"exact integers":    `changes[0].after.big - 9007199254740992 == 1 && changes[0].after.half < 1`,
@@ -53,6 +54,19 @@ func TestWhatPoliciesSee(t *testing.T) {
 				To(Equal([]v1alpha1.PolicyVerdict{{Name: "p1", Action: v1alpha1.PolicyDeny, Message: "no"}}))
 		})
 	}
+}
+
+func TestPoliciesSeeActionsAndUnknownKinds(t *testing.T) {
+	const plan = `{"format_version": "1.2",
+ "resource_changes": [{"address": "a_b.c", "mode": "borrowed", "change": {"actions": ["transmute"]}}, {"mode": "ephemeral", "change": {"actions": ["open"]}}],
+ "action_invocations": [{"address": "module.m[0].action.a_run.warm[1]", "type": "a_run", "name": "warm", "provider_name": "x/y/a",
+  "config_values": {"command": "sh"}, "config_unknown": {"stdin": true}, "lifecycle_action_trigger": {"triggering_resource_address": "a_b.c"}}]}`
+	env := environment(
+		`changes.map(c, c.actions) == [['transmute'], ['invoke']]`,
+		`changes.exists(c, [c.module, c.type, c.name, c.provider, c.trigger] == ['module.m[0]', 'a_run', 'warm', 'x/y/a', 'a_b.c'])`,
+		`changes[1].after.command == 'sh' && changes[1].afterUnknown.stdin && changes[1].before == {}`,
+	)
+	NewWithT(t).Expect(Evaluate(t.Context(), []byte(plan), workspace, env)).To(And(HaveLen(3), HaveEach(HaveField("Errored", false))))
 }
 
 func TestBrokenPoliciesAreNamedWithTheirPlace(t *testing.T) {

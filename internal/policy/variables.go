@@ -27,6 +27,7 @@ var (
 	fields = map[string]map[string]*cel.Type{
 		changeType: {
 			"address": cel.StringType, "module": cel.StringType, "type": cel.StringType, "name": cel.StringType, "provider": cel.StringType,
+			"previousAddress": cel.StringType, "trigger": cel.StringType,
 			"actions": cel.ListType(cel.StringType), "before": attributesType, "after": attributesType, "afterUnknown": attributesType,
 		},
 		workspaceType:   {"name": cel.StringType, "namespace": cel.StringType, "labels": labelsType, "url": cel.StringType, "path": cel.StringType},
@@ -82,25 +83,52 @@ type resourceChange struct {
 	} `json:"change"`
 }
 
+type actionInvocation struct {
+	Address  string `json:"address"`
+	Type     string `json:"type"`
+	Name     string `json:"name"`
+	Provider string `json:"provider_name"`
+	Values   object `json:"config_values"`
+	Unknown  object `json:"config_unknown"`
+	Trigger  struct {
+		Resource string `json:"triggering_resource_address"`
+	} `json:"lifecycle_action_trigger"`
+}
+
+// module is what comes before the action's own address: the engine does not report it apart.
+func (a *actionInvocation) module() string {
+	before, _, _ := strings.CutLast(a.Address, "action."+a.Type+"."+a.Name)
+	return strings.TrimSuffix(before, ".")
+}
+
 // errUnreadable stands in for the decoder's errors, which quote the plan.
 var errUnreadable = errors.New("the plan cannot be read as JSON of format 1; plan again")
 
 func variables(planJSON []byte, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment) (object, error) {
 	var plan struct {
-		FormatVersion   string           `json:"format_version"`
-		ResourceChanges []resourceChange `json:"resource_changes"`
+		FormatVersion   string             `json:"format_version"`
+		ResourceChanges []resourceChange   `json:"resource_changes"`
+		Invocations     []actionInvocation `json:"action_invocations"`
 	}
 	if json.UnmarshalCaseSensitivePreserveInts(planJSON, &plan) != nil || !strings.HasPrefix(plan.FormatVersion, "1.") {
 		return nil, errUnreadable
 	}
 	var changes []object
 	for _, r := range plan.ResourceChanges {
-		if actions := r.actions(); r.Mode == "managed" && len(actions) > 0 {
+		if actions := r.actions(); r.Mode != "data" && r.Mode != "ephemeral" && len(actions) > 0 {
 			changes = append(changes, object{
 				"address": r.Address, "module": r.Module, "type": r.Type, "name": r.Name, "provider": r.Provider,
+				"previousAddress": r.PreviousAddress, "trigger": "",
 				"actions": actions, "before": r.Change.Before, "after": r.Change.After, "afterUnknown": r.Change.AfterUnknown,
 			})
 		}
+	}
+	for _, a := range plan.Invocations {
+		changes = append(changes, object{
+			"address": a.Address, "module": a.module(), "type": a.Type, "name": a.Name, "provider": a.Provider,
+			"previousAddress": "", "trigger": a.Trigger.Resource,
+			"actions": []string{"invoke"}, "before": object{}, "after": a.Values, "afterUnknown": a.Unknown,
+		})
 	}
 	return object{
 		"changes":     changes,

@@ -66,7 +66,8 @@ type Artifact string
 const (
 	// PlanText is the redacted plan as the engine prints it.
 	PlanText Artifact = "plan-text"
-	// PlanJSON is the output of `show -json`, cut down to format_version, resource_changes and output_changes. It is not redacted.
+	// PlanJSON is the output of `show -json`, cut down to format_version, output_changes, action_invocations and the
+	// resource_changes that change something. It is not redacted, and is stored before a plan with changes is reported.
 	PlanJSON Artifact = "plan-json"
 	// PlanArchive is the plan file with the files that planning wrote.
 	PlanArchive Artifact = "plan-archive"

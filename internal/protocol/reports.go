@@ -20,66 +20,12 @@ type ProgressReply struct {
 	Cancel bool `json:"cancel,omitempty"`
 }
 
-// Action is what a plan does to a resource.
-type Action string
-
-// The actions. Reads and no-ops are not reported.
-const (
-	Create  Action = "create"
-	Update  Action = "update"
-	Replace Action = "replace"
-	Delete  Action = "delete"
-	Forget  Action = "forget"
-	Import  Action = "import"
-	Move    Action = "move"
-)
-
-// Change is what a plan does to one resource.
-type Change struct {
-	Address string `json:"address"`
-	Action  Action `json:"action"`
-	// Attributes force the replacement, or are changed by the update. A detailed report always has them.
-	Attributes []string `json:"attributes,omitempty"`
-}
-
 // State identifies a version of the state. It is zero when there is no state.
 type State struct {
 	Lineage string `json:"lineage,omitempty"`
 	Serial  int64  `json:"serial,omitempty"`
 	// Resources counts managed resource instances.
 	Resources int32 `json:"resources,omitempty"`
-}
-
-// PlanReport describes a plan.
-type PlanReport struct {
-	// HasChanges is the engine's own judgement, which counts outputs too.
-	HasChanges bool     `json:"hasChanges"`
-	Changes    []Change `json:"changes,omitempty"`
-	State      State    `json:"state"`
-	// Detailed reports are made from `show -json`, after PlanJSON and PlanText were stored.
-	Detailed bool `json:"detailed,omitempty"`
-	// Digest is equal for equal changes. Only in a detailed report does it cover all their values, and the providers' versions.
-	Digest string `json:"digest"`
-}
-
-// Verdict is the gate's answer.
-type Verdict string
-
-// The verdicts.
-const (
-	// VerdictApply means apply now, with fresh credentials. PlanText is stored meanwhile.
-	VerdictApply Verdict = "Apply"
-	// VerdictDetail means store PlanJSON and PlanText, and report again in detail.
-	VerdictDetail Verdict = "Detail"
-	// VerdictHold means store PlanArchive and end. It follows only a detailed report.
-	VerdictHold Verdict = "Hold"
-	// VerdictFinish means store PlanText if there are changes, and end.
-	VerdictFinish Verdict = "Finish"
-)
-
-// PlanReply answers a PlanReport.
-type PlanReply struct {
-	Verdict Verdict `json:"verdict"`
 }
 
 // Lock is a state lock, as the engine describes it.
@@ -117,6 +63,8 @@ type Result struct {
 	Problem *problem.Problem `json:"problem,omitempty"`
 	// State is the state at the end, after a failed apply too, if it could be read.
 	State *State `json:"state,omitempty"`
+	// FailedChecks are those of the apply, or else of the plan.
+	FailedChecks []FailedCheck `json:"failedChecks,omitempty"`
 	// Outputs are set after a successful apply, and after a plan without changes.
 	Outputs       []Output `json:"outputs,omitempty"`
 	EngineVersion string   `json:"engineVersion,omitempty"`

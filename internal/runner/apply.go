@@ -23,9 +23,6 @@ func (j *job) applyOwnPlan(plan *planned) error {
 	if err := j.sessions.start(j.work); err != nil {
 		return j.explain(err, problem.ApplyFailed)
 	}
-	if plan.report.Detailed {
-		return j.apply()
-	}
 	var beside sync.WaitGroup
 	beside.Go(func() {
 		// The text is only a record by now: losing it must not fail an apply.
@@ -76,6 +73,7 @@ func (j *job) apply() error {
 	if err != nil {
 		return problem.Retry(problem.ApplyFailed, "the changes were applied, but the state could not be read afterwards: %v", j.explain(err, problem.ApplyFailed))
 	}
+	j.reportChecks(state.FailedChecks())
 	j.result.Outputs = reportOutputs(state.Outputs, &j.journal.secrets)
 	return nil
 }

@@ -14,7 +14,7 @@ func TestDeadLocksAreFreedAndALeftOneFailsNoApply(t *testing.T) {
 		c := w.useLockedS3()
 		c.lockFile("dead-1", deadPod)
 		c.lockTable("dead-2", deadPod)
-		w.Expect(w.succeed(detail, hold).Log).To(And(ContainSubstring("Freeing lock dead-1"), ContainSubstring("Freeing lock dead-2")))
+		w.Expect(w.succeed(hold).Log).To(And(ContainSubstring("Freeing lock dead-1"), ContainSubstring("Freeing lock dead-2")))
 		w.Expect(c.locked()).To(BeFalse())
 
 		c.lockFile("dead-3", deadPod)

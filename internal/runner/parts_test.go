@@ -110,7 +110,7 @@ func TestRegistryGetsItsOwnTokenAndModulesAreFetchedOnce(t *testing.T) {
 		w.config.Environ = append(w.config.Environ, "SSL_CERT_FILE="+ca)
 		w.assignment.Hosts = []protocol.HostCredential{{Host: "other.example", RegistryToken: "other"}, {Host: host, RegistryToken: token}}
 		w.repository["app/main.tf"] = `module "a" { source = "` + host + `/team/a/null" }`
-		w.succeed(detail, hold)
+		w.succeed(hold)
 
 		registry.Close()
 		w.assignment.Task = protocol.TaskApply

@@ -3,12 +3,13 @@ package runner
 import (
 	"context"
 	"fmt"
+	"math"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/loam-operator/loam/internal/engine"
-	"github.com/loam-operator/loam/internal/names"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/redact"
@@ -16,13 +17,11 @@ import (
 
 // planned is a plan on its way through the gate.
 type planned struct {
-	report protocol.PlanReport
-	state  *engine.State
-	// archive packs the plan with the files that planning wrote, once.
-	archive func() ([]byte, error)
-	// detail reads the plan with its values, once.
-	detail func() (*engine.Detail, error)
-	text   string
+	*engine.Plan
+	saved engine.SavedPlan
+	state *engine.State
+	// before is the repository as it was until planning wrote to it.
+	before inventory
 }
 
 func (j *job) planAndAsk() error {
@@ -30,15 +29,13 @@ func (j *job) planAndAsk() error {
 		return err
 	}
 	plan, err := j.plan()
+	if err == nil {
+		err = j.show(plan)
+	}
 	if err != nil {
 		return j.explain(err, problem.PlanFailed)
 	}
-	verdict, err := j.ask(plan.report)
-	if err == nil && verdict == protocol.VerdictDetail {
-		if plan.report, err = j.detail(plan); err == nil {
-			verdict, err = j.ask(plan.report)
-		}
-	}
+	verdict, err := j.ask(plan)
 	if err != nil {
 		return j.explain(err, problem.PlanFailed)
 	}
@@ -61,43 +58,31 @@ func (j *job) plan() (*planned, error) {
 	if err != nil {
 		return nil, err
 	}
-	before, err := j.checkout.list(j.checkout.repositoryName())
-	if err != nil {
+	var plan planned
+	if plan.before, err = j.checkout.list(j.checkout.repositoryName()); err != nil {
 		return nil, err
 	}
-	plan := planned{archive: sync.OnceValues(func() ([]byte, error) { return j.checkout.packPlan(before) })}
-	var beside errgroup.Group
-	beside.Go(func() (err error) {
+	readState := sync.OnceValue(func() (err error) {
 		plan.state, err = j.readState(j.work)
 		return err
 	})
+	checksDrift := j.assignment.Pinned && j.assignment.ReadOnly
+	if checksDrift && usesLocalProvider(j.lock) && readState() == nil {
+		j.putBackLocalFiles(plan.state)
+	}
+	var beside errgroup.Group
+	beside.Go(readState)
 	if dependencies != nil {
 		beside.Go(func() error { return j.gateway.store(j.work, protocol.Dependencies, dependencies) })
 	}
-	saved, err := j.engine.Plan(j.work, engine.PlanOptions{
+	plan.saved, err = j.engine.Plan(j.work, engine.PlanOptions{
 		File: j.checkout.planFile(), VarFiles: j.varFiles, NoLock: j.assignment.ReadOnly, Targets: j.assignment.Targets,
 		Destroy: j.assignment.Destroy, Replace: j.assignment.Replace, RefreshOnly: j.assignment.RefreshOnly,
 	})
 	if besideErr := beside.Wait(); err == nil {
 		err = besideErr
 	}
-	if err != nil {
-		return nil, err
-	}
-	plan.text = saved.Text
-	plan.detail = sync.OnceValues(func() (*engine.Detail, error) { return j.engine.Detail(j.work, j.checkout.planFile(), j.lock) })
-	if !saved.Listed {
-		detail, err := plan.detail()
-		if err != nil {
-			return nil, err
-		}
-		saved.Changes = detail.Changes
-	}
-	for _, change := range saved.Changes {
-		j.journal.Log(fmt.Sprintf("%s: Plan to %s", change.Address, change.Action))
-	}
-	plan.report = protocol.PlanReport{HasChanges: saved.HasChanges, Changes: saved.Changes, State: plan.state.State, Digest: names.Digest(saved.Text)}
-	return &plan, nil
+	return &plan, err
 }
 
 func (j *job) readState(ctx context.Context) (*engine.State, error) {
@@ -110,13 +95,36 @@ func (j *job) readState(ctx context.Context) (*engine.State, error) {
 	return state, nil
 }
 
-func (j *job) ask(report protocol.PlanReport) (protocol.Verdict, error) {
-	defer j.journal.step("gate")()
-	hidden := &j.journal.hidden
-	if j.assignment.Pinned {
-		hidden = &j.journal.secrets // Drift handling matches addresses, which an output's value may well be part of.
+// show reads the saved plan, and stores its JSON for the gate's policies.
+func (j *job) show(plan *planned) (err error) {
+	defer j.journal.step("show")()
+	if plan.Plan, err = j.engine.Show(j.work, plan.saved, j.lock); err != nil {
+		return err
 	}
-	report.Changes = redactChanges(report.Changes, hidden)
+	j.reportChecks(plan.FailedChecks)
+	if !plan.HasChanges {
+		return nil
+	}
+	return j.gateway.store(j.work, protocol.PlanJSON, plan.JSON)
+}
+
+// reportChecks takes the place of what was reported before: an apply judges every check again.
+func (j *job) reportChecks(failed []protocol.FailedCheck) {
+	j.result.FailedChecks = nil
+	for _, check := range failed {
+		message := j.journal.hidden.Text(check.Message)
+		j.result.FailedChecks = append(j.result.FailedChecks, protocol.FailedCheck{
+			Address: j.journal.hidden.Text(check.Address), Message: strings.Join(strings.Fields(message), " "),
+		})
+	}
+}
+
+func (j *job) ask(plan *planned) (protocol.Verdict, error) {
+	defer j.journal.step("gate")()
+	report := protocol.PlanReport{Format: plan.Format, HasChanges: plan.HasChanges, State: plan.state.State, Digest: plan.Digest}
+	for _, change := range plan.Changes {
+		report.Changes = append(report.Changes, redactChange(change, &j.journal.hidden))
+	}
 	var reply protocol.PlanReply
 	call, err := post(protocol.PlanRoute, report, into(&reply))
 	if err == nil {
@@ -125,51 +133,42 @@ func (j *job) ask(report protocol.PlanReport) (protocol.Verdict, error) {
 	return reply.Verdict, err
 }
 
-func (j *job) storeText(plan *planned) error {
-	return j.gateway.store(j.work, protocol.PlanText, []byte(j.journal.clean(redact.Outputs(plan.text, j.journal.listed), protocol.MaxTextBytes)))
+// redactChange hides the secrets that names and keys hold, and keeps the real address for the manager's decisions.
+func redactChange(change protocol.Change, secrets *redact.Redactor) protocol.Change {
+	shown := change
+	shown.Address, shown.From, shown.Trigger = secrets.Text(change.Address), secrets.Text(change.From), secrets.Text(change.Trigger)
+	if shown.Address != change.Address {
+		shown.Real = change.Address
+	}
+	shown.Attributes = nil
+	for _, attribute := range change.Attributes {
+		shown.Attributes = append(shown.Attributes, secrets.Text(attribute))
+	}
+	return shown
 }
 
-// detail also packs the plan, which is likely to wait.
-func (j *job) detail(plan *planned) (protocol.PlanReport, error) {
-	defer j.journal.step("show")()
-	report := plan.report
-	var group errgroup.Group
-	group.Go(func() error { return j.storeText(plan) })
-	group.Go(func() error {
-		_, _ = plan.archive() // It matters only if the plan is held.
-		return nil
-	})
-	group.Go(func() error {
-		detail, err := plan.detail()
-		if err != nil {
-			return err
-		}
-		report.Detailed, report.Changes, report.Digest = true, detail.Changes, detail.Digest
-		if j.assignment.RefreshOnly {
-			report.Digest = names.Digest(detail.Digest, plan.text) // What a refresh found is not among the changes.
-		}
-		return j.gateway.store(j.work, protocol.PlanJSON, detail.JSON)
-	})
-	err := group.Wait()
-	return report, err
+func (j *job) storeText(plan *planned) error {
+	return j.gateway.store(j.work, protocol.PlanText, []byte(j.journal.clean(redact.Outputs(plan.Text, j.journal.listed), math.MaxInt)))
 }
 
 func (j *job) hold(plan *planned) error {
 	defer j.journal.step("hold")()
-	packed, err := plan.archive()
-	if err != nil {
-		return err
-	}
-	return j.gateway.store(j.work, protocol.PlanArchive, packed)
+	var both errgroup.Group
+	both.Go(func() error { return j.storeText(plan) })
+	both.Go(func() error {
+		packed, err := j.checkout.packPlan(plan.before)
+		if err != nil {
+			return err
+		}
+		return j.gateway.store(j.work, protocol.PlanArchive, packed)
+	})
+	return both.Wait()
 }
 
 func (j *job) finish(plan *planned) error {
-	if !plan.report.HasChanges {
-		j.result.Outputs = reportOutputs(plan.state.Outputs, &j.journal.secrets)
-		return nil
+	if plan.HasChanges {
+		return j.storeText(plan)
 	}
-	if plan.report.Detailed {
-		return nil
-	}
-	return j.storeText(plan)
+	j.result.Outputs = reportOutputs(plan.state.Outputs, &j.journal.secrets)
+	return nil
 }

@@ -94,7 +94,7 @@ func TestWarmNodeNeedsNoMirrorAndStillChecksTheLockFile(t *testing.T) {
 		w.useNodeCache()
 		w.commitLock(otherHash, hashes.Zip)
 		w.repository[lockName] = "\ufeff" + strings.ReplaceAll(w.repository[lockName], "\n", "\r\n")
-		w.succeed(detail, hold)
+		w.succeed(hold)
 		w.Expect(w.mirrorCalls).To(HaveLen(2))
 
 		w.assignment.Task = protocol.TaskApply
@@ -116,7 +116,7 @@ func TestWarmNodeNeedsNoMirrorAndStillChecksTheLockFile(t *testing.T) {
 func TestFirstJobPinsTheBytesThatItSelected(t *testing.T) {
 	eachEngine(t, func(w *world) {
 		w.useMirror()
-		w.succeed(detail, hold)
+		w.succeed(hold)
 		original := maps.Clone(w.mirror)
 
 		w.assignment.Task = protocol.TaskApply

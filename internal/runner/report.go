@@ -30,16 +30,3 @@ func reportOutputs(outputs []protocol.Output, secrets *redact.Redactor) []protoc
 	slices.SortFunc(outputs, func(a, b protocol.Output) int { return cmp.Compare(a.Name, b.Name) })
 	return outputs
 }
-
-// redactChanges hides secrets that were used as instance or map keys.
-func redactChanges(changes []protocol.Change, secrets *redact.Redactor) []protocol.Change {
-	var all []protocol.Change
-	for _, change := range changes {
-		redacted := protocol.Change{Address: secrets.Text(change.Address), Action: change.Action}
-		for _, attribute := range change.Attributes {
-			redacted.Attributes = append(redacted.Attributes, secrets.Text(attribute))
-		}
-		all = append(all, redacted)
-	}
-	return all
-}

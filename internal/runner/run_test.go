@@ -16,7 +16,6 @@ import (
 
 const (
 	apply  = protocol.VerdictApply
-	detail = protocol.VerdictDetail
 	hold   = protocol.VerdictHold
 	finish = protocol.VerdictFinish
 )
@@ -49,7 +48,9 @@ output "marked" {
 
 		result := w.succeed(apply)
 		w.Expect(w.reports[0].State).To(BeZero())
-		w.Expect(w.reports[0].Changes).To(Equal([]protocol.Change{{Address: `terraform_data.main["[redacted]"]`, Action: protocol.Create}}))
+		w.Expect(w.reports[0].Changes).To(Equal([]protocol.Change{
+			{Address: `terraform_data.main["[redacted]"]`, Real: `terraform_data.main["` + canary + `"]`, Action: protocol.Create},
+		}))
 		w.Expect(result.State).To(And(HaveField("Resources", int32(1)), HaveField("Lineage", Not(BeEmpty()))))
 		w.Expect(result.Outputs).To(HaveExactElements(
 			And(HaveField("Name", "marked"), HaveField("Sensitive", true)),
@@ -85,16 +86,15 @@ resource "terraform_data" "main" {
   provisioner "local-exec" { command = "test -s ../build/code.zip && test ${var.token} = short-lived" }
 }`
 		w.assignment.Module.Variables = map[string]json.RawMessage{"token": []byte(`"short-lived"`), "sizes": []byte(`["2", 1]`)}
-		w.succeed(detail, hold)
-		first := w.reports[1]
-		w.Expect(first).To(And(HaveField("Detailed", true), HaveField("Changes", w.reports[0].Changes)))
+		w.succeed(hold)
+		first := w.reports[0]
 		w.Expect(w.state).To(BeNil())
 		w.Expect(len(w.artifacts[protocol.PlanArchive])+len(w.artifacts[protocol.Dependencies])).To(BeNumerically("<", 100<<10), "no provider is stored")
 		w.Expect(string(w.artifacts[protocol.PlanJSON])).To(And(ContainSubstring("resource_changes"), Not(ContainSubstring("planned_values"))))
 
 		w.assignment.Pinned = true
-		w.succeed(detail, hold)
-		w.Expect(w.reports[1].Digest).To(Equal(first.Digest))
+		w.succeed(hold)
+		w.Expect(w.reports[0].Digest).To(Equal(first.Digest))
 
 		w.assignment.Task = protocol.TaskApply
 		w.Expect(w.succeed().State.Resources).To(BeEquivalentTo(2))
@@ -129,18 +129,17 @@ resource "terraform_data" "moved" {}
 resource "terraform_data" "replaced" { triggers_replace = 2 }
 resource "terraform_data" "updated" { input = 2 }`
 		w.assignment.ReadOnly = true
-		w.succeed(detail, finish)
+		w.succeed(finish)
 		want := []protocol.Change{
 			{Address: "terraform_data.deleted", Action: protocol.Delete},
 			{Address: "terraform_data.forgotten", Action: protocol.Forget},
 			{Address: "terraform_data.imported", Action: protocol.Import},
-			{Address: "terraform_data.moved", Action: protocol.Move},
+			{Address: "terraform_data.moved", Action: protocol.Move, From: "terraform_data.old"},
 			{Address: "terraform_data.replaced", Action: protocol.Replace},
 			{Address: "terraform_data.updated", Action: protocol.Update},
 		}
 		want[4].Attributes, want[5].Attributes = []string{"triggers_replace"}, []string{"input", "output"}
 		w.Expect(w.reports[0].Changes).To(Equal(want))
-		w.Expect(w.reports[1].Changes).To(Equal(want))
 	})
 }
 

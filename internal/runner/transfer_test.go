@@ -94,7 +94,7 @@ func TestCLIWorkspaceIsCreatedAndNeverMistakenForTheDefault(t *testing.T) {
 		// The engine misses a workspace in one way beside no other, and in another way beside some.
 		for _, name := range []string{"blue", "green"} {
 			w.assignment.Module.Workspace = name
-			w.succeed(detail, hold)
+			w.succeed(hold)
 			w.Expect(w.reports[0].State.Lineage).NotTo(BeEmpty())
 			w.Expect(c.objects).To(HaveKey("/state/env:/" + name + "/app"))
 		}

@@ -168,7 +168,7 @@ func (s session) apply(workspace string) (protocol.Result, error) {
 		return protocol.Result{}, err
 	}
 	plan := protocol.PlanReport{
-		HasChanges: true, State: state.version(), Digest: s.run,
+		Format: "1.2", HasChanges: true, State: state.version(), Digest: s.run,
 		Changes: []protocol.Change{{Address: "module.service.terraform_data.main", Action: protocol.Update}},
 	}
 	if err := s.call(http.MethodPost, protocol.PlanRoute, plan, &reply); err != nil {

@@ -284,9 +284,26 @@ spec:
                           description: Resources to delete.
                           format: int32
                           type: integer
+                        forget:
+                          description: Resources to drop from the state, which go
+                            on to exist.
+                          format: int32
+                          type: integer
                         hasChanges:
                           description: Whether applying would do anything.
                           type: boolean
+                        import:
+                          description: Resources to import.
+                          format: int32
+                          type: integer
+                        invoke:
+                          description: Actions to invoke.
+                          format: int32
+                          type: integer
+                        move:
+                          description: Resources to give another address.
+                          format: int32
+                          type: integer
                         printed:
                           description: Whether the comment has had room for all of
                             its text. If not, a command must name the workspace.
@@ -300,6 +317,10 @@ spec:
                           description: A digest of the state as the workspace had
                             recorded it.
                           type: string
+                        unknown:
+                          description: Changes of a kind that Loam does not know.
+                          format: int32
+                          type: integer
                       required:
                       - add
                       - change

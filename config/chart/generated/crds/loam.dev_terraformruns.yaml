@@ -742,6 +742,32 @@ spec:
                       engineVersion:
                         description: The version of the engine that ran.
                         type: string
+                      failedChecks:
+                        description: The module's checks that failed.
+                        properties:
+                          checks:
+                            description: The first 10.
+                            items:
+                              description: FailedCheck is a `check` block, or another
+                                condition of the module, that does not hold.
+                              properties:
+                                address:
+                                  description: The check's address.
+                                  type: string
+                                message:
+                                  description: Its error messages.
+                                  type: string
+                              required:
+                              - address
+                              type: object
+                            type: array
+                          more:
+                            description: How many more failed.
+                            format: int32
+                            type: integer
+                        required:
+                        - checks
+                        type: object
                       failure:
                         description: Why it failed. Absent on success.
                         properties:
@@ -848,23 +874,30 @@ spec:
                     format: int32
                     type: integer
                   changes:
-                    description: The first 20 changes, deletes and replacements first.
+                    description: The first 20 changes, those that need approval first.
                     items:
-                      description: ResourceChange is what a plan does to one resource.
+                      description: ResourceChange is one thing that a plan does. A
+                        resource that is moved and updated has two.
                       properties:
                         action:
                           description: '`create`, `update`, `replace`, `delete`, `forget`,
-                            `import` or `move`.'
+                            `import`, `move`, `invoke` or `unknown`.'
                           type: string
                         address:
-                          description: The resource's address.
+                          description: The address of the resource or the action.
                           type: string
                         attributes:
                           description: The attributes that force a replacement, or
-                            that an update changes. Only in a detailed plan.
+                            that an update changes.
                           items:
                             type: string
                           type: array
+                        from:
+                          description: The address before a move.
+                          type: string
+                        trigger:
+                          description: The resource whose change invokes the action.
+                          type: string
                       required:
                       - action
                       - address
@@ -878,13 +911,18 @@ spec:
                     description: Resources to delete.
                     format: int32
                     type: integer
-                  detailed:
-                    description: Whether the plan's attribute values were read, which
-                      a policy or a person needs.
-                    type: boolean
+                  forget:
+                    description: Resources to drop from the state, which go on to
+                      exist.
+                    format: int32
+                    type: integer
+                  format:
+                    description: The format version of the engine's JSON plan, which
+                      the gate judges.
+                    type: string
                   hasChanges:
-                    description: Whether applying would do anything. Imports, moves
-                      and outputs count too.
+                    description: Whether applying would do anything. Outputs count
+                      too, and reads do not.
                     type: boolean
                   id:
                     description: The plan's id. It covers the inputs, the changes
@@ -893,6 +931,18 @@ spec:
                   ignored:
                     description: How many changes are to addresses that drift handling
                       leaves alone. A drift check counts them nowhere else.
+                    format: int32
+                    type: integer
+                  import:
+                    description: Resources to import.
+                    format: int32
+                    type: integer
+                  invoke:
+                    description: Actions to invoke.
+                    format: int32
+                    type: integer
+                  move:
+                    description: Resources to give another address.
                     format: int32
                     type: integer
                   policies:
@@ -941,13 +991,17 @@ spec:
                     description: When the plan was made.
                     format: date-time
                     type: string
+                  unknown:
+                    description: Changes of a kind that Loam does not know.
+                    format: int32
+                    type: integer
                   unlisted:
                     description: How many changes that list leaves out.
                     format: int32
                     type: integer
                   verdict:
-                    description: 'The gate''s answer to the Job: `Apply`, `Detail`
-                      (read the attribute values), `Hold` (store the plan) or `Finish`.'
+                    description: 'The gate''s answer to the Job: `Apply`, `Hold` (store
+                      the plan) or `Finish`.'
                     type: string
                 required:
                 - add

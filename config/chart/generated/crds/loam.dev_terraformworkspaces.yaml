@@ -854,21 +854,28 @@ spec:
                     description: The first 20 resources that differ, with what a plan
                       would do to them.
                     items:
-                      description: ResourceChange is what a plan does to one resource.
+                      description: ResourceChange is one thing that a plan does. A
+                        resource that is moved and updated has two.
                       properties:
                         action:
                           description: '`create`, `update`, `replace`, `delete`, `forget`,
-                            `import` or `move`.'
+                            `import`, `move`, `invoke` or `unknown`.'
                           type: string
                         address:
-                          description: The resource's address.
+                          description: The address of the resource or the action.
                           type: string
                         attributes:
                           description: The attributes that force a replacement, or
-                            that an update changes. Only in a detailed plan.
+                            that an update changes.
                           items:
                             type: string
                           type: array
+                        from:
+                          description: The address before a move.
+                          type: string
+                        trigger:
+                          description: The resource whose change invokes the action.
+                          type: string
                       required:
                       - action
                       - address
@@ -1150,12 +1157,33 @@ spec:
                     description: Resources to delete.
                     format: int32
                     type: integer
+                  forget:
+                    description: Resources to drop from the state, which go on to
+                      exist.
+                    format: int32
+                    type: integer
                   id:
                     description: The plan's id.
                     type: string
+                  import:
+                    description: Resources to import.
+                    format: int32
+                    type: integer
+                  invoke:
+                    description: Actions to invoke.
+                    format: int32
+                    type: integer
+                  move:
+                    description: Resources to give another address.
+                    format: int32
+                    type: integer
                   run:
                     description: The run that holds the plan.
                     type: string
+                  unknown:
+                    description: Changes of a kind that Loam does not know.
+                    format: int32
+                    type: integer
                 required:
                 - add
                 - change

@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/loam-operator/loam/internal/protocol"
+)
+
+// PlanOptions say how to plan.
+type PlanOptions struct {
+	File     string
+	VarFiles []string
+	NoLock   bool
+	Destroy  bool
+	Targets  []string
+	Replace  []string
+	// RefreshOnly excludes Destroy and Replace.
+	RefreshOnly bool
+}
+
+// SavedPlan is a plan in a file.
+type SavedPlan struct {
+	options PlanOptions
+	// applicable is the engine's own judgement, for which even a read is something to apply.
+	applicable bool
+}
+
+// Plan is what a saved plan would do. All but Text comes from its JSON.
+type Plan struct {
+	// Format is the JSON's format_version.
+	Format     string
+	HasChanges bool
+	Changes    []protocol.Change
+	// Digest covers the changes, their values and the providers' versions.
+	Digest       string
+	FailedChecks []protocol.FailedCheck
+	// Document is all of `show -json`, and JSON the part that protocol.PlanJSON holds.
+	Document, JSON []byte
+	// Text is for people only: a module's own strings can pass for any part of it.
+	Text string
+}
+
+// Plan saves a plan.
+func (e *Engine) Plan(ctx context.Context, options PlanOptions) (SavedPlan, error) {
+	args := []tfexec.PlanOption{tfexec.Out(options.File), tfexec.Lock(!options.NoLock), tfexec.Destroy(options.Destroy)}
+	for _, file := range options.VarFiles {
+		args = append(args, tfexec.VarFile(file))
+	}
+	for _, address := range options.Targets {
+		args = append(args, tfexec.Target(address))
+	}
+	for _, address := range options.Replace {
+		args = append(args, tfexec.Replace(address))
+	}
+	args = append(args, tfexec.RefreshOnly(options.RefreshOnly))
+	saved := SavedPlan{options: options}
+	err := e.pastDeadLocks(ctx, func(wait *tfexec.LockTimeoutOption) error {
+		events := &planStream{observer: e.observer}
+		err := e.run(ctx, e.tf, "plan", func() (err error) {
+			saved.applicable, err = e.tf.PlanJSON(ctx, &lineWriter{line: events.read}, append(args, wait)...)
+			return err
+		})
+		if failure, ok := errors.AsType[*Failure](err); ok {
+			failure.Diagnostics = append(events.errors, failure.Diagnostics...)
+		}
+		return err
+	})
+	return saved, err
+}
+
+// Show reads a saved plan. lock has the providers that it was made with.
+func (e *Engine) Show(ctx context.Context, saved SavedPlan, lock LockFile) (*Plan, error) {
+	var document bytes.Buffer
+	var text string
+	var both errgroup.Group
+	both.Go(func() error {
+		return e.run(ctx, e.tf, "show", func() error {
+			// The library's types would drop fields that they do not know.
+			e.tf.SetStdout(&document)
+			_, err := e.tf.ShowPlanFile(ctx, saved.options.File, tfexec.JSONNumber(true))
+			return err
+		})
+	})
+	if saved.applicable {
+		both.Go(func() (err error) {
+			text, err = e.read(ctx, "show", func(tf *tfexec.Terraform) (string, error) { return tf.ShowPlanFileRaw(ctx, saved.options.File) })
+			return err
+		})
+	}
+	if err := both.Wait(); err != nil {
+		return nil, err
+	}
+	plan, err := parsePlan(document.Bytes(), saved, lock)
+	if err != nil {
+		return nil, err
+	}
+	plan.Text = strings.Trim(text, "\n") + "\n"
+	return plan, nil
+}
+
+// planStream follows the events of one plan.
+type planStream struct {
+	observer  Observer
+	errors    []Diagnostic
+	refreshed int
+}
+
+func (s *planStream) read(line []byte) {
+	var e event
+	if json.Unmarshal(line, &e) != nil {
+		return
+	}
+	switch e.Type {
+	case "diagnostic":
+		e.Message = e.Diagnostic.String()
+		if e.Diagnostic.Severity == severityError {
+			s.errors = append(s.errors, e.Diagnostic)
+		}
+	case "refresh_start":
+		s.refreshed++
+		s.observer.Progress(fmt.Sprintf("plan: %d refreshed", s.refreshed))
+	case "version", "refresh_complete", "outputs":
+		return
+	}
+	s.observer.Log(e.Message)
+}
