@@ -76,19 +76,19 @@ const slowStart = 5 * time.Second
 func decideStarting(f facts) step {
 	waited := min(f.now.Sub(f.run.Status.Job.RequestedAt.Time), f.now.Sub(f.leadingSince))
 	detail := f.job.Detail
-	if detail == "" {
+	if detail == "" || f.job.GaveUp {
 		detail = "it runs, but has not reached the gateway; check DNS and network policies"
 	}
 	switch {
 	case f.env == nil:
 		return superseded("the workspace is gone")
-	case f.jobExists && f.job.Ended:
+	case f.jobExists && f.job.Ended && !f.job.GaveUp:
 		return failedWith(problem.Retry(problem.PodNotStarted, "the run's pod ended before it reached the gateway: %s", detail))
 	case f.jobExists && waited >= f.startDeadline:
 		return failedWith(problem.Retry(problem.PodNotStarted, "the run's pod did not start within %s: %s", f.startDeadline, detail))
 	}
 	next := running(f)
-	next.after = slowStart
+	next.after, next.replace = slowStart, f.jobExists && f.job.GaveUp
 	if f.jobExists && waited >= slowStart {
 		next.summary.Message += "; waiting for the pod: " + detail
 	}

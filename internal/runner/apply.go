@@ -20,6 +20,7 @@ const (
 )
 
 func (j *job) applyOwnPlan(plan *planned) error {
+	j.room.keep()
 	if err := j.sessions.start(j.work); err != nil {
 		return j.explain(err, problem.ApplyFailed)
 	}

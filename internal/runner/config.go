@@ -61,6 +61,8 @@ func ConfigFromEnv() (Config, error) {
 		Stdout:         os.Stdout,
 		TerminationLog: "/dev/termination-log",
 		Grace:          15 * time.Minute,
+		StartPatience:  15 * time.Second,
+		PlanPatience:   5 * time.Minute,
 		GitPatience:    2 * time.Minute,
 	}
 	if len(missing) > 0 {

@@ -18,6 +18,7 @@ func (j *job) prepare() (err error) {
 	if err := j.gateway.get(j.work, protocol.AssignmentRoute, into(&j.assignment)); err != nil {
 		return err
 	}
+	j.room.assigned(j.assignment.Task, j.config.PlanPatience)
 	j.learnSecrets()
 	j.watchDeadline()
 	j.background.Go(j.heartbeat)

@@ -71,3 +71,16 @@ func TestTheChartRefusesBadValuesByName(t *testing.T) {
 		NewWithT(t).Expect(string(out)).To(ContainSubstring(cause), option)
 	}
 }
+
+func TestTheManagerGoesBeforeRunsAndEvictsNone(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, nil)
+	w.repo.push(files{"app/main.tf": w.repo.heldOpen()})
+	ws := w.workspace("app", unattended)
+	runner, manager := ws.waitHeldOpen().Spec, w.managerPods()[0].Spec
+	w.repo.letGo()
+
+	w.Expect(*manager.Priority).To(BeNumerically(">", *runner.Priority))
+	w.Expect(manager.PreemptionPolicy).To(HaveValue(BeEquivalentTo("Never")))
+	ws.waitReady()
+}
