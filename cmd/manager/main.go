@@ -12,6 +12,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/loam-operator/loam/internal/manager"
+	"github.com/loam-operator/loam/internal/memory"
 )
 
 func main() {
@@ -31,6 +32,7 @@ func main() {
 		}
 		return
 	}
+	logger.Info("tuned the garbage collector", "limitBytes", memory.TuneCollector(os.DirFS("/")))
 	if err := manager.Run(ctrl.SetupSignalHandler(), ctrl.GetConfigOrDie(), options); err != nil {
 		logger.Error(err, "the manager stopped")
 		os.Exit(1)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/conditions"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/render"
 	"github.com/loam-operator/loam/internal/state"
@@ -82,6 +83,8 @@ func (r *Reconciler) perform(ctx context.Context, f facts) error {
 	if err := r.Claims.Claim(ctx, location, f.run.WorkspaceKey()); err != nil {
 		return err
 	}
+	ctx, end := memory.Blobs.Begin(ctx, f.run.Namespace)
+	defer end()
 	switch spec.Operation {
 	case v1alpha1.OperationRestoreState:
 		return r.State.Restore(ctx, location, spec.StateVersion)

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 
+	"golang.org/x/crypto/nacl/box"
+
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/names"
 	"github.com/loam-operator/loam/internal/problem"
@@ -84,7 +86,9 @@ func Collect(sent *v1alpha1.Parcel, get func(name string) ([]byte, error)) ([]by
 		if err != nil {
 			return nil, err
 		}
-		data = append(data, part...)
+		if data = append(data, part...); len(data) > maxPackedBytes+box.AnonymousOverhead {
+			return nil, tooLarge()
+		}
 	}
 	if digest(data) != sent.Digest {
 		return nil, problem.New(problem.InvalidRequest, "the content of %v does not have the digest that the run names, so it was not used; run the command again", sent.Parts)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -40,6 +42,25 @@ var decompressor = sync.OnceValues(func() (*zstd.Decoder, error) {
 	return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxBlobBytes))
 })
 
+// unnoticedBytes is what a call may allocate without telling package memory, so that no small record ever waits.
+const unnoticedBytes = 1 << 20
+
+func reserve(ctx context.Context, size int) error {
+	if size <= unnoticedBytes {
+		return nil
+	}
+	return memory.Use(ctx, size)
+}
+
+// readingCost is the memory that it takes to read a blob of size stored bytes that begins with start, and to use it.
+func readingCost(start []byte, size int) int {
+	var frame zstd.Header
+	if len(start) < headerLength || frame.Decode(start[headerLength:]) != nil {
+		return size // Decoding will say what is wrong.
+	}
+	return size + 2*int(min(frame.FrameContentSize, MaxBlobBytes))
+}
+
 func encode(key Key, data []byte) ([]byte, error) {
 	if err := key.validate(); err != nil {
 		return nil, err
@@ -55,7 +76,10 @@ func encode(key Key, data []byte) ([]byte, error) {
 	encoder := encoders.Get().(*zstd.Encoder)
 	defer encoders.Put(encoder)
 	sum := sha256.Sum256(data)
-	return encoder.EncodeAll(data, append(append([]byte(magic), blobVersion), sum[:]...)), nil
+	// Growing step by step would take over twice as much.
+	stored := make([]byte, 0, headerLength+encoder.MaxEncodedSize(len(data)))
+	stored = append(append(append(stored, magic...), blobVersion), sum[:]...)
+	return encoder.EncodeAll(data, stored), nil
 }
 
 // decode's errors complete the sentence "the blob cannot be read: ".

@@ -7,6 +7,8 @@ import (
 	jsonv2 "encoding/json/v2"
 	"errors"
 	"fmt"
+
+	"github.com/loam-operator/loam/internal/memory"
 )
 
 const jsonVersion = 1
@@ -36,6 +38,8 @@ func CreateJSON[T any](ctx context.Context, s Store, key Key, value T) error {
 
 // GetJSON reads what PutJSON or CreateJSON stored.
 func GetJSON[T any](ctx context.Context, s Store, key Key) (T, error) {
+	ctx, end := memory.Blobs.Begin(ctx, "")
+	defer end()
 	var none T
 	data, err := s.Get(ctx, key)
 	if err != nil {

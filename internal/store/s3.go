@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +15,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/loam-operator/loam/internal/memory"
 )
 
 const (
@@ -91,14 +95,16 @@ func (s *S3) write(ctx context.Context, key Key, data []byte, ifNoneMatch *strin
 
 // Get implements Store.
 func (s *S3) Get(ctx context.Context, key Key) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, s3Timeout)
-	defer cancel()
-	object, err := s.client.GetObject(ctx, &s3.GetObjectInput{Bucket: &s.bucket, Key: new(s.object(key))})
-	if err != nil {
-		return nil, s.failed("reading", key, err)
+	ctx, end := memory.Blobs.Begin(ctx, "")
+	defer end()
+	// S3 drops a connection that is left waiting, so a large blob is asked for again once there is room for it.
+	stored, cost, err := s.read(ctx, key, unnoticedBytes)
+	for err == nil && stored == nil {
+		if err = reserve(ctx, cost); err == nil {
+			stored, cost, err = s.read(ctx, key, cost)
+		}
 	}
-	stored, err := io.ReadAll(io.LimitReader(object.Body, maxStoredBytes))
-	if err = errors.Join(err, object.Body.Close()); err != nil {
+	if err != nil {
 		return nil, s.failed("reading", key, err)
 	}
 	data, err := decode(stored)
@@ -106,6 +112,25 @@ func (s *S3) Get(ctx context.Context, key Key) ([]byte, error) {
 		return nil, corrupt(s.describe(key), err)
 	}
 	return data, nil
+}
+
+// read gives only the cost of a blob that would take more memory than room.
+func (s *S3) read(ctx context.Context, key Key, room int) (stored []byte, cost int, err error) {
+	ctx, cancel := context.WithTimeout(ctx, s3Timeout)
+	defer cancel()
+	object, err := s.client.GetObject(ctx, &s3.GetObjectInput{Bucket: &s.bucket, Key: new(s.object(key))})
+	if err != nil {
+		return nil, 0, err
+	}
+	defer object.Body.Close()
+	start, err := io.ReadAll(io.LimitReader(object.Body, int64(headerLength+zstd.HeaderMaxSize)))
+	size := int(min(max(aws.ToInt64(object.ContentLength), 0), maxStoredBytes))
+	if cost = readingCost(start, size); err != nil || cost > room {
+		return nil, cost, err
+	}
+	whole := bytes.NewBuffer(slices.Grow(start, size+bytes.MinRead))
+	_, err = whole.ReadFrom(io.LimitReader(object.Body, maxStoredBytes))
+	return whole.Bytes(), cost, err
 }
 
 // Delete implements Store.

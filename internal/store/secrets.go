@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/names"
 )
 
@@ -60,6 +62,8 @@ func keyOf(secret metav1.Object) Key {
 
 // Get implements Store.
 func (s *Secrets) Get(ctx context.Context, key Key) ([]byte, error) {
+	ctx, end := memory.Blobs.Begin(ctx, "")
+	defer end()
 	head, err := s.head(ctx, key)
 	for err == nil {
 		stored, readErr := s.join(ctx, key, head)
@@ -110,7 +114,12 @@ func (s *Secrets) join(ctx context.Context, key Key, head *corev1.Secret) ([]byt
 	if !ok {
 		return nil, s.corrupt(key, errors.New("its list of chunks is damaged"))
 	}
-	stored := head.Data[dataKey]
+	first := head.Data[dataKey]
+	size := len(first) + chunks.count*pieceBytes
+	if err := reserve(ctx, readingCost(first, size)); err != nil {
+		return nil, failed("reading", key, err)
+	}
+	stored := slices.Grow(first, size-len(first))
 	for _, name := range chunks.names(key) {
 		var chunk corev1.Secret
 		if err := s.client.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: name}, &chunk); err != nil {

@@ -1,0 +1,111 @@
+// Package memory bounds what the manager holds of its tenants' bytes.
+//
+// A piece of work says what it is about to allocate. Tiny work goes ahead at once. Other work waits for a place in the
+// lane for its size, and the larger the size, the fewer the places. Work only ever moves up, so no two wait for each other.
+package memory
+
+import (
+	"context"
+	"sync/atomic"
+)
+
+// What one piece of work may hold: without a place, and with one in the small and the middle lane.
+const (
+	TinyBytes   = 128 << 10
+	SmallBytes  = 4 << 20
+	MiddleBytes = 32 << 20
+)
+
+// Pool is the places for one kind of work.
+type Pool struct{ small, middle, large lane }
+
+// The process's pools. There are two, so that no state waits for somebody's code to be parsed.
+var (
+	// Code is for rendering, fingerprints, snapshots and policies.
+	Code = NewPool()
+	// Blobs is for what passes through the gateway and the store.
+	Blobs = NewPool()
+)
+
+// NewPool has all its places free.
+func NewPool() *Pool {
+	return &Pool{small: lane{places: 24, share: 4}, middle: lane{places: 3, share: 1}, large: lane{places: 1, share: 1}}
+}
+
+// lease counts the bytes of one piece of work. It is for one goroutine at a time.
+type lease struct {
+	pool   *Pool
+	tenant string
+	bytes  int
+	place  *lane
+	ended  atomic.Bool
+}
+
+type leaseKey struct{}
+
+func leaseOf(ctx context.Context) *lease {
+	if l, ok := ctx.Value(leaseKey{}).(*lease); ok && !l.ended.Load() {
+		return l
+	}
+	return nil
+}
+
+// Begin starts a piece of work for a tenant, such as a namespace, and never waits. Inside another piece it joins
+// that one, whatever its pool, so that nothing holds places in both. end may be called more than once.
+func (p *Pool) Begin(ctx context.Context, tenant string) (_ context.Context, end func()) {
+	if leaseOf(ctx) != nil {
+		return ctx, func() {}
+	}
+	l := &lease{pool: p, tenant: tenant}
+	return context.WithValue(ctx, leaseKey{}, l), func() {
+		l.ended.Store(true)
+		l.moveTo(nil)
+	}
+}
+
+// Use waits until ctx's work may allocate that many more bytes. It fails only when ctx ends.
+// Outside any work, as in the command line, it returns at once.
+func Use(ctx context.Context, bytes int) error {
+	l := leaseOf(ctx)
+	if l == nil {
+		return nil
+	}
+	l.bytes += bytes
+	needed := l.pool.laneFor(l.bytes)
+	if needed == l.place {
+		return nil
+	}
+	if err := needed.enter(ctx, l.tenant); err != nil {
+		return err
+	}
+	l.moveTo(needed)
+	return nil
+}
+
+// HoldsScarcePlace reports whether ctx's work is likely to keep other tenants' waiting.
+func HoldsScarcePlace(ctx context.Context) bool {
+	l := leaseOf(ctx)
+	return l != nil && l.bytes > SmallBytes
+}
+
+func (l *lease) moveTo(next *lane) {
+	if l.place != nil {
+		l.place.leave(l.tenant)
+	}
+	l.place = next
+}
+
+func (p *Pool) laneFor(bytes int) *lane {
+	switch {
+	case bytes <= TinyBytes:
+		return nil
+	case bytes <= SmallBytes:
+		return &p.small
+	case bytes <= MiddleBytes:
+		return &p.middle
+	}
+	return &p.large
+}
+
+// Waiting counts the work that waits for a place.
+func (p *Pool) Waiting() int { return p.small.length() + p.middle.length() + p.large.length() }
