@@ -4,9 +4,7 @@ package gateway
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,6 +15,7 @@ import (
 	"github.com/loam-operator/loam/internal/inputs"
 	"github.com/loam-operator/loam/internal/job"
 	"github.com/loam-operator/loam/internal/logs"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/providers"
@@ -40,7 +39,13 @@ type Gateway struct {
 	Packages *providers.Mirror
 	// Registries are the hosts whose providers runners take from Packages.
 	Registries []string
+
+	// ofRun bounds the calls that one run has on the manager's disk, and atState orders those for one location.
+	ofRun, atState turns
 }
+
+// callsPerRun is more than a runner makes at once.
+const callsPerRun = 8
 
 // call is one request of a pod that has proven itself to be its run's.
 type call struct {
@@ -48,14 +53,17 @@ type call struct {
 	response http.ResponseWriter
 	run      *v1alpha1.TerraformRun
 	pod      Pod
+	// release gives up the memory that the call holds, before it waits for anything slow.
+	release func()
 }
 
 // Handler serves the protocol.
 func (g *Gateway) Handler() http.Handler {
 	mux := http.NewServeMux()
-	route := func(method, path string, serve func(context.Context, *call) error) {
+	// A route that streams, or waits for another server, holds no memory meanwhile.
+	stream := func(method, path string, serve func(context.Context, *call) error) {
 		mux.HandleFunc(method+" "+protocol.RunPath("{namespace}/{name}")+path, func(w http.ResponseWriter, r *http.Request) {
-			c := &call{Request: r, response: w}
+			c := &call{Request: r, response: w, release: func() {}}
 			err := g.admit(r.Context(), c)
 			if err == nil {
 				c.Request = r.WithContext(log.IntoContext(r.Context(), logs.For(c.run)))
@@ -66,9 +74,12 @@ func (g *Gateway) Handler() http.Handler {
 			}
 		})
 	}
+	route := func(method, path string, serve func(context.Context, *call) error) {
+		stream(method, path, g.metered(serve))
+	}
 	route(http.MethodGet, protocol.AssignmentRoute, g.assignment)
-	route(http.MethodGet, protocol.SourceRoute, g.source)
-	route(http.MethodGet, protocol.CredentialsRoute+"{profile}", g.credentials)
+	stream(http.MethodGet, protocol.SourceRoute, g.source)
+	stream(http.MethodGet, protocol.CredentialsRoute+"{profile}", g.credentials)
 	route(http.MethodGet, protocol.StateRoute, g.readState)
 	route(http.MethodPut, protocol.StateRoute, g.writeState)
 	route(http.MethodGet, protocol.ArtifactRoute+"{artifact}", g.readArtifact)
@@ -81,11 +92,26 @@ func (g *Gateway) Handler() http.Handler {
 	route(http.MethodPost, protocol.PlanRoute, g.plan)
 	route(http.MethodPost, protocol.LockRoute, g.lock)
 	route(http.MethodPost, protocol.ResultRoute, g.result)
-	route(http.MethodGet, protocol.ProviderVersionsRoute+addressPattern+"/{platform}", g.providerVersions)
-	route(http.MethodGet, protocol.ProviderHashesRoute+addressPattern+buildPattern, g.providerHashes)
-	route(http.MethodGet, protocol.ProviderZipRoute+addressPattern+buildPattern, g.providerZip)
-	route(http.MethodGet, protocol.EngineRoute+"{engine}"+buildPattern, g.engineZip)
+	stream(http.MethodGet, protocol.ProviderVersionsRoute+addressPattern+"/{platform}", g.providerVersions)
+	stream(http.MethodGet, protocol.ProviderHashesRoute+addressPattern+buildPattern, g.providerHashes)
+	stream(http.MethodGet, protocol.ProviderZipRoute+addressPattern+buildPattern, g.providerZip)
+	stream(http.MethodGet, protocol.EngineRoute+"{engine}"+buildPattern, g.engineZip)
 	return mux
+}
+
+// metered makes a call one piece of work, so that what it reads from its body or the store counts until it has answered.
+func (g *Gateway) metered(serve func(context.Context, *call) error) func(context.Context, *call) error {
+	return func(ctx context.Context, c *call) error {
+		done, err := g.ofRun.take(ctx, string(c.run.UID), callsPerRun)
+		if err != nil {
+			return err
+		}
+		defer done()
+		ctx, c.release = memory.Blobs.Begin(ctx, c.run.Namespace)
+		defer c.release()
+		c.Request = c.WithContext(ctx)
+		return serve(ctx, c)
+	}
 }
 
 // refusal is an error with its own HTTP status.
@@ -114,33 +140,4 @@ func (c *call) fail(err error) {
 	}
 	c.response.WriteHeader(status)
 	_ = reply(c, p) // The runner is gone, or will ask again.
-}
-
-func reply[T any](c *call, body T) error { return json.NewEncoder(c.response).Encode(body) }
-
-// send answers with data, or says that there is none.
-func (c *call) send(data []byte) error {
-	if data == nil {
-		c.response.WriteHeader(http.StatusNoContent)
-		return nil
-	}
-	_, err := c.response.Write(data)
-	return err
-}
-
-func (c *call) body(what string, limit int64) ([]byte, error) {
-	data, err := io.ReadAll(http.MaxBytesReader(c.response, c.Body, limit))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, problem.New(problem.TooLarge, "the %s is over the limit of %d MiB; split the workspace into smaller ones", what, limit>>20)
-	}
-	return data, err
-}
-
-func decode[T any](c *call) (T, error) {
-	var report T
-	data, err := c.body("report", protocol.MaxReportBytes)
-	if err == nil && json.Unmarshal(data, &report) != nil {
-		err = refusal{http.StatusBadRequest, problem.InternalError, "the report cannot be read"}
-	}
-	return report, err
 }

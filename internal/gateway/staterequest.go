@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/parcel"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
@@ -50,6 +51,9 @@ func (g *Gateway) writeStateBefore(ctx context.Context, c *call) error {
 func (g *Gateway) readUpload(ctx context.Context, c *call) error {
 	if c.run.Spec.Operation != v1alpha1.OperationPushState {
 		return forbidden("this run pushes no state")
+	}
+	if err := memory.Use(ctx, copiesOfABody*protocol.MaxArtifactBytes); err != nil { // Only unpacking tells its size.
+		return err
 	}
 	packed, err := parcel.Collect(c.run.Spec.State.Upload, func(name string) ([]byte, error) {
 		secret := &corev1.Secret{}

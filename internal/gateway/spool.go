@@ -1,0 +1,50 @@
+package gateway
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+)
+
+// inMemoryBytes is how much of a call or an answer stays in memory while the gateway waits for a pod, or for room.
+const inMemoryBytes = 256 << 10
+
+// spool is content on the manager's disk. Its file has no name, and so goes with the process.
+type spool struct {
+	file *os.File
+	size int64
+}
+
+// errNoDisk is no reason to fail a call: a state must be stored even when the disk is full.
+var errNoDisk = errors.New("the disk takes no more")
+
+// Write takes all of data or none.
+func (s *spool) Write(data []byte) (int, error) {
+	if s.file == nil {
+		file, err := os.CreateTemp("", "spool")
+		if err != nil {
+			return 0, errNoDisk
+		}
+		s.file = file
+		_ = os.Remove(file.Name()) // At worst it goes with the pod.
+	}
+	if _, err := s.file.WriteAt(data, s.size); err != nil {
+		return 0, errNoDisk
+	}
+	s.size += int64(len(data))
+	return len(data), nil
+}
+
+func (s *spool) reader() io.Reader {
+	if s.size == 0 {
+		return bytes.NewReader(nil)
+	}
+	return io.NewSectionReader(s.file, 0, s.size)
+}
+
+func (s *spool) close() {
+	if s.file != nil {
+		_ = s.file.Close() // Nobody can read it again.
+	}
+}
