@@ -10,6 +10,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/drift"
 	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/records"
 	"github.com/loam-operator/loam/internal/store"
@@ -25,6 +26,8 @@ type gathered struct {
 
 // fixInputs settles what the run works from, as late as possible, so that a burst of commits gives one run of the newest.
 func (r *Reconciler) fixInputs(ctx context.Context, f facts) error {
+	ctx, end := memory.Code.Begin(ctx, f.run.Namespace) // The inputs and the snapshot are held until they are saved.
+	defer end()
 	ws, operation := f.ws, f.run.Spec.Operation
 	env, err := r.Resolver.Environment(ctx, ws)
 	if err != nil {

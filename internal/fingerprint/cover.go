@@ -32,6 +32,7 @@ var manifest = regexp.MustCompile(`(?m)^[^#\n]*\bapiVersion["']?\s*:\s*["']?loam
 
 // cover collects inputs. It keeps its first error.
 type cover struct {
+	parser  *tfconfig.Parser
 	tree    tree.Tree
 	written map[string]bool
 	inputs  map[string]Input
@@ -40,9 +41,9 @@ type cover struct {
 }
 
 // newCover looks at the repository as a run sees it.
-func newCover(t tree.Tree, module protocol.Module) *cover {
+func newCover(parser *tfconfig.Parser, t tree.Tree, module protocol.Module) *cover {
 	overlay := tree.NewOverlay(t)
-	c := &cover{tree: overlay, written: map[string]bool{}, inputs: map[string]Input{}, walked: map[string]reach{}}
+	c := &cover{parser: parser, tree: overlay, written: map[string]bool{}, inputs: map[string]Input{}, walked: map[string]reach{}}
 	for _, name := range module.Remove {
 		c.fail(overlay.Remove(name))
 	}
@@ -75,7 +76,8 @@ func (c *cover) read(name string) ([]byte, bool) {
 }
 
 func (c *cover) keep(name string, entry tree.Entry) {
-	if !c.written[name] {
+	if _, kept := c.inputs[name]; !kept && !c.written[name] {
+		c.fail(c.parser.Use(bytesPerInput + len(name)))
 		c.inputs[name] = Input{Path: name, Kind: entry.Kind, ID: entry.ID}
 	}
 }

@@ -14,7 +14,8 @@ const bytesPerStep = 64
 func (p *program) eval(e expression, s *scope, wanted selection) value {
 	p.depth++
 	defer func() { p.depth-- }()
-	if p.lost = p.lost || p.depth > maxDepth; p.depth > maxDepth || !p.spend(1) {
+	tooDeep := p.depth > maxDepth || len(wanted) > maxDepth
+	if p.lost = p.lost || tooDeep; tooDeep || !p.spend(1) {
 		return unknown()
 	}
 	return p.afford(p.evalNode(e, s, wanted))

@@ -5,11 +5,13 @@
 package fingerprint
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/tfconfig"
 	"github.com/loam-operator/loam/internal/tree"
 )
 
@@ -18,7 +20,12 @@ const (
 	maxModules = 2000
 	maxSteps   = 1_000_000
 	maxDepth   = 500
+	// maxKnownBytes bounds the names of the references whose values are remembered.
+	maxKnownBytes = 64 << 20
 )
+
+// bytesPerInput is about what one input takes, with the entry of its folder.
+const bytesPerInput = 400
 
 // Input is a file or a link of the repository.
 type Input struct {
@@ -31,7 +38,12 @@ type Input struct {
 // that the patterns in watch match. It uses the ID of no other entry.
 // The files that module removes or lays over the repository are not among them.
 func Files(t tree.Tree, sourcePath string, module protocol.Module, watch ...string) ([]Input, error) {
-	files := newCover(t, module)
+	return FilesWith(tfconfig.NewParser(context.Background()), t, sourcePath, module, watch...)
+}
+
+// FilesWith is Files with the parser of the rendering, which has most of the code already, and waits for memory.
+func FilesWith(parser *tfconfig.Parser, t tree.Tree, sourcePath string, module protocol.Module, watch ...string) ([]Input, error) {
+	files := newCover(parser, t, module)
 	files.add(sourcePath, ownFiles)
 	for _, name := range module.VarFiles {
 		files.add(name, everything)

@@ -77,13 +77,13 @@ func (p *program) mention(argument, text, dir string) {
 	case takesPath(argument):
 		p.coverText(text, dir, everything, namesPath(text))
 	case namesPath(text):
-		p.coverText(text, dir, allButManifests, len(words(text)) == 1)
+		p.coverText(text, dir, allButManifests, isOneWord(text))
 	}
 	command := argument == "command" || argument == "program" || argument == "interpreter"
 	if !command && !namesPath(text) {
 		return
 	}
-	for _, word := range words(text) {
+	for word := range words(text) {
 		if wildcard := strings.IndexAny(word, "*?[{$"); wildcard >= 0 {
 			word = word[:wildcard] + hole
 		}

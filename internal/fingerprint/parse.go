@@ -3,10 +3,8 @@ package fingerprint
 import (
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/loam-operator/loam/internal/names"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/tfconfig"
 	"github.com/loam-operator/loam/internal/tree"
@@ -19,12 +17,12 @@ func (p *program) parseFile(name string, text func(string) expression) expressio
 	if !ok || entry.Kind == tree.Dir {
 		return nil
 	}
-	if content, ok := p.files.read(target); ok && p.spend(len(content)/bytesPerStep) {
+	if content, ok := p.files.read(target); ok && p.spend(len(content)/bytesPerStep) && p.hasRoomFor(content) {
 		if strings.HasSuffix(name, ".json") {
-			if parsed, err := tfconfig.ParseJSONValue(name, content); err == nil {
+			if parsed, err := p.files.parser.JSONValue(name, content); p.hold(err) {
 				return fromJSON(parsed, text)
 			}
-		} else if file, err := tfconfig.Parse(name, content); err == nil {
+		} else if file, err := p.files.parser.File(name, content); p.hold(err) {
 			return fromBody(file.Body.(*hclsyntax.Body))
 		}
 	}
@@ -32,18 +30,44 @@ func (p *program) parseFile(name string, text func(string) expression) expressio
 	return nil
 }
 
-// parseValue reads a variable's value. It is nil, which evaluates as unknown, for one that is too large.
-func parseValue(name string, raw []byte) expression {
-	parsed, err := tfconfig.ParseJSONValue(name, raw)
-	if err != nil {
-		return nil
+// hasRoomFor loses the trail at code that would be too much to hold. The parser itself refuses a file that is too large.
+func (p *program) hasRoomFor(content []byte) bool {
+	fits := len(content) > tfconfig.MaxFileBytes || p.tokens+tfconfig.EstimateTokens(content) <= tfconfig.MaxHeldTokens
+	p.lost = p.lost || !fits
+	return fits
+}
+
+// hold counts what was just parsed, and reports whether there is anything. An error that is no fault of the code
+// must fail the fingerprint, and not change it.
+func (p *program) hold(err error) bool {
+	if err != nil && problem.From(err).Transient {
+		p.files.fail(err)
 	}
-	return fromJSON(parsed, literal)
+	p.tokens += p.files.parser.Tokens()
+	return err == nil
+}
+
+// parseValue reads a variable's value. It is nil, which evaluates as unknown, for one that is too large.
+func (p *program) parseValue(name string, raw []byte) expression {
+	if _, done := p.variables[name]; !done {
+		p.variables[name] = nil
+		if !p.hasRoomFor(raw) {
+			return nil
+		}
+		if parsed, err := p.files.parser.JSONValue(name, raw); p.hold(err) {
+			p.variables[name] = fromJSON(parsed, literal)
+		}
+	}
+	return p.variables[name]
 }
 
 func (p *program) parseTemplate(name string) expression {
 	content, ok := p.files.read(name)
 	p.lost = p.lost || !ok
+	// A text without code has no tokens, but is held all the same.
+	if p.tokens += len(content) / tfconfig.BytesPerToken; !p.hasRoomFor(nil) {
+		return nil
+	}
 	return p.parseString(string(content))
 }
 
@@ -52,12 +76,13 @@ func (p *program) parseString(text string) expression {
 	if !strings.Contains(text, "${") && !strings.Contains(text, "%{") {
 		return literal(text)
 	}
-	// As a heredoc, the template passes the guard on size and depth. No text holds its own digest.
-	end := "END" + names.Digest(text)
-	if _, err := tfconfig.ParseExpression("template", []byte("<<"+end+"\n"+text+"\n"+end+"\n")); err != nil {
+	if !p.hasRoomFor([]byte(text)) {
+		return nil
+	}
+	template, err := p.files.parser.Template(text)
+	if !p.hold(err) {
 		p.lost = p.lost || problem.Is(err, problem.TooLarge)
 		return nil
 	}
-	template, _ := hclsyntax.ParseTemplate([]byte(text), "template", hcl.InitialPos)
 	return template
 }

@@ -19,8 +19,11 @@ type program struct {
 	byDir     map[string]*module
 	templates map[string]expression
 	values    []expression
-	steps     int
-	depth     int
+	variables map[string]expression
+	// tokens counts the code that is held, and knownBytes the keys of all modules' known values.
+	tokens, knownBytes int
+	steps              int
+	depth              int
 	// lost is set when some code could not be followed.
 	lost bool
 }
@@ -41,7 +44,7 @@ type call struct {
 }
 
 func newProgram(files *cover, settings protocol.Module) *program {
-	return &program{files: files, settings: settings, byDir: map[string]*module{}, templates: map[string]expression{}}
+	return &program{files: files, settings: settings, byDir: map[string]*module{}, templates: map[string]expression{}, variables: map[string]expression{}}
 }
 
 // follow covers the modules, and all that their code reads or names.
@@ -66,10 +69,16 @@ func (p *program) follow() {
 }
 
 func (p *program) spend(steps int) bool {
+	if p.steps <= maxSteps {
+		p.files.fail(p.files.parser.Use(steps * bytesPerStep))
+	}
 	p.steps += steps
 	p.lost = p.lost || p.steps > maxSteps
 	return p.steps <= maxSteps
 }
+
+// giveUp uses up the steps, for code that would take too much memory to follow.
+func (p *program) giveUp() { p.steps, p.lost = maxSteps+1, true }
 
 func (p *program) load(name string) *module {
 	dir, entry, ok := p.files.resolve(name)

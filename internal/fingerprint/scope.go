@@ -60,6 +60,11 @@ func (p *program) refer(steps selection, s *scope) value {
 	}
 	m, key := s.module, strings.Join(steps, root)
 	if _, ok := m.known[key]; !ok {
+		if p.knownBytes += len(key); p.knownBytes > maxKnownBytes {
+			p.giveUp()
+			return unknown()
+		}
+		p.files.fail(p.files.parser.Use(len(key)))
 		m.known[key] = unknown() // What a cycle finds.
 		m.known[key] = p.declaration(m, steps).distinct()
 	}
@@ -124,7 +129,7 @@ func (p *program) variable(m *module, name string, steps selection) value {
 	defaults := field("default", m.declared["var."+name]...)
 	if m == p.root {
 		if raw, set := p.settings.Variables[name]; set && string(raw) != "null" {
-			return p.eval(parseValue(name, raw), own, steps)
+			return p.eval(p.parseValue(name, raw), own, steps)
 		}
 		found = p.evalAll(slices.Concat(defaults, field(name, p.varFiles()...)), own, steps)
 		if _, set := p.settings.Env["TF_VAR_"+name]; set {

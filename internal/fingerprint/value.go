@@ -1,6 +1,7 @@
 package fingerprint
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -77,10 +78,18 @@ func namesPath(text string) bool {
 }
 
 // words splits a command or a document into what may be paths.
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ReplaceAll(text, root, " "+root), func(r rune) bool {
+func words(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(strings.ReplaceAll(text, root, " "+root), func(r rune) bool {
 		return strings.ContainsRune(" \t\r\n\"'`;&|<>()=,:", r)
 	})
+}
+
+func isOneWord(text string) bool {
+	count := 0
+	for range words(text) {
+		count++
+	}
+	return count == 1
 }
 
 // place is where a text points in the repository.

@@ -33,18 +33,18 @@ type remembered struct {
 	touched footprint
 }
 
-type memory struct {
+type glances struct {
 	mutex       sync.Mutex
 	byWorkspace map[types.NamespacedName]remembered
 }
 
-func (m *memory) get(key types.NamespacedName) remembered {
+func (m *glances) get(key types.NamespacedName) remembered {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	return m.byWorkspace[key]
 }
 
-func (m *memory) set(key types.NamespacedName, last remembered) {
+func (m *glances) set(key types.NamespacedName, last remembered) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if m.byWorkspace == nil {
@@ -55,23 +55,23 @@ func (m *memory) set(key types.NamespacedName, last remembered) {
 
 // Forget drops what is remembered of a workspace.
 func (r *Resolver) Forget(key types.NamespacedName) {
-	r.memory.mutex.Lock()
-	defer r.memory.mutex.Unlock()
-	delete(r.memory.byWorkspace, key)
+	r.glances.mutex.Lock()
+	defer r.glances.mutex.Unlock()
+	delete(r.glances.byWorkspace, key)
 }
 
 // Look is Resolve for a workspace at rest: unless something that it depends on has changed,
 // it reads no Secret, no file and nothing from the API server.
 func (r *Resolver) Look(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time) (*Glance, error) {
 	key, basis := client.ObjectKeyFromObject(ws), r.basis(ctx, ws, env)
-	if last := r.memory.get(key); last.basis == basis && !ws.ReconcileRequested() {
+	if last := r.glances.get(key); last.basis == basis && !ws.ReconcileRequested() {
 		revision, untouched, err := r.follow(ctx, ws, env, last, notBefore)
 		if err != nil {
 			return nil, err
 		}
 		if untouched {
 			last.Revision = revision
-			r.memory.set(key, last)
+			r.glances.set(key, last)
 			return &last.Glance, checkLocation(ws.Status.State, last.Location)
 		}
 	}
@@ -81,18 +81,18 @@ func (r *Resolver) Look(ctx context.Context, ws *v1alpha1.TerraformWorkspace, en
 		return nil, err
 	}
 	glance := resolved.glance
-	r.memory.set(key, remembered{Glance: glance, basis: basis, remote: resolved.remote, touched: resolved.touched})
+	r.glances.set(key, remembered{Glance: glance, basis: basis, remote: resolved.remote, touched: resolved.touched})
 	return &glance, nil
 }
 
 // Contains reports whether tip's history has the commit, which may be abbreviated. It follows a Look that succeeded.
 func (r *Resolver) Contains(ctx context.Context, ws *v1alpha1.TerraformWorkspace, tip, commit string) (bool, error) {
-	return r.Mirrors.Contains(ctx, r.memory.get(client.ObjectKeyFromObject(ws)).remote, tip, commit)
+	return r.Mirrors.Contains(ctx, r.glances.get(client.ObjectKeyFromObject(ws)).remote, tip, commit)
 }
 
 // Moved reports whether what git says at notBefore may matter to the workspace. It is false only when it cannot.
 func (r *Resolver) Moved(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time) bool {
-	last := r.memory.get(client.ObjectKeyFromObject(ws))
+	last := r.glances.get(client.ObjectKeyFromObject(ws))
 	if last.basis == "" || ws.Status.Hold != nil {
 		return true
 	}

@@ -15,11 +15,13 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/allow"
 	"github.com/loam-operator/loam/internal/fingerprint"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/names"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/render"
 	"github.com/loam-operator/loam/internal/source"
+	"github.com/loam-operator/loam/internal/tfconfig"
 	"github.com/loam-operator/loam/internal/tree"
 )
 
@@ -76,7 +78,7 @@ type Resolver struct {
 	// Outputs reads what an applied workspace last put out.
 	Outputs func(context.Context, *v1alpha1.TerraformWorkspace) ([]protocol.Output, error)
 
-	memory  memory
+	glances glances
 	effects effects
 }
 
@@ -110,6 +112,8 @@ func (r *Resolver) resolveAt(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 	if err := allow.Repository(env, ws.Spec.Source.URL); err != nil {
 		return nil, err
 	}
+	ctx, end := memory.Code.Begin(ctx, ws.Namespace)
+	defer end()
 	values, err := r.values(ctx, ws)
 	if err != nil {
 		return nil, err
@@ -126,15 +130,16 @@ func (r *Resolver) resolveAt(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 	if err != nil {
 		return nil, err
 	}
-	repository := &tracer{Tree: whole}
-	rendered, err := render.Render(render.Request{Tree: repository, Workspace: ws, Environment: env, Values: values.variables, Files: values.files})
-	if err != nil {
+	repository, parser := &tracer{Tree: whole}, tfconfig.NewParser(ctx)
+	rendered, err := render.Render(render.Request{Tree: repository, Workspace: ws, Environment: env, Values: values.variables, Files: values.files, Parser: parser})
+	// A wait for memory that was cut short can look like a fault of the code.
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(allow.Path(env, rendered.Path), allow.StateKey(env, rendered.Backend), checkLocation(ws.Status.State, rendered.Backend.Location)); err != nil {
 		return nil, err
 	}
-	files, err := fingerprint.Files(repository, rendered.Path, rendered.Module, ws.Spec.Source.Watch...)
+	files, err := fingerprint.FilesWith(parser, repository, rendered.Path, rendered.Module, ws.Spec.Source.Watch...)
 	if err != nil {
 		return nil, err
 	}

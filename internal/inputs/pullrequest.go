@@ -59,10 +59,10 @@ type Repository struct {
 // RepositoryOf reads nothing from the API server for a workspace at rest.
 func (r *Resolver) RepositoryOf(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment) (*Repository, error) {
 	key := client.ObjectKeyFromObject(ws)
-	repository := &Repository{resolver: r, ws: ws, env: env, basis: r.basis(ctx, ws, env), last: r.memory.get(key)}
+	repository := &Repository{resolver: r, ws: ws, env: env, basis: r.basis(ctx, ws, env), last: r.glances.get(key)}
 	if repository.last.basis != repository.basis && ws.Status.Fingerprint != "" {
 		_, _ = r.Look(ctx, ws, env, time.Time{}) // It may be another shard's. A fault only leaves nothing remembered.
-		repository.last = r.memory.get(key)
+		repository.last = r.glances.get(key)
 	}
 	if repository.last.basis == repository.basis {
 		return repository, nil

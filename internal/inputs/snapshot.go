@@ -10,6 +10,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/archive"
 	"github.com/loam-operator/loam/internal/fingerprint"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/source"
 	"github.com/loam-operator/loam/internal/tree"
@@ -40,6 +41,8 @@ func (r *Resolver) Source(ctx context.Context, remote source.Remote, in Inputs) 
 	if !in.Source.Sparse {
 		return r.Mirrors.Bundle(ctx, remote, in.Commit)
 	}
+	ctx, end := memory.Code.Begin(ctx, in.Source.URL)
+	defer end()
 	repository, err := r.Mirrors.Tree(ctx, remote, in.Commit)
 	if err != nil {
 		return nil, err

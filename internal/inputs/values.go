@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/render"
@@ -33,14 +34,20 @@ type values struct {
 func (r *Resolver) values(ctx context.Context, ws *v1alpha1.TerraformWorkspace) (values, error) {
 	v := values{env: map[string]string{}}
 	size := 0
+	count := func(value []byte) error {
+		if size += len(value); size > maxValuesBytes {
+			return problem.New(problem.TooLarge, "variablesFrom, envFrom and files hold over %d MiB together; name single keys, not whole objects", maxValuesBytes>>20)
+		}
+		return memory.Use(ctx, len(value))
+	}
 	each := func(ref Reference, field string, use func(key string, value []byte) error) error {
 		data, err := r.read(ctx, ws.Namespace, ref, field)
 		if err != nil {
 			return err
 		}
 		for _, key := range slices.Sorted(maps.Keys(data)) {
-			if size += len(data[key]); size > maxValuesBytes {
-				return problem.New(problem.TooLarge, "variablesFrom, envFrom and files hold over %d MiB together; name single keys, not whole objects", maxValuesBytes>>20)
+			if err := count(data[key]); err != nil {
+				return err
 			}
 			if err := use(key, data[key]); err != nil {
 				return err
@@ -56,6 +63,9 @@ func (r *Resolver) values(ctx context.Context, ws *v1alpha1.TerraformWorkspace) 
 				return v, err
 			}
 			if value != nil {
+				if err := count(value.Text); err != nil {
+					return v, err
+				}
 				v.variables = append(v.variables, *value)
 			}
 			continue

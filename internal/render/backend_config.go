@@ -27,7 +27,7 @@ var (
 func (r *rendering) addConfig(backend *tfconfig.Backend) error {
 	config := r.Workspace.Spec.State.Config
 	for _, name := range slices.Sorted(maps.Keys(config)) {
-		value, err := configValue(name, config[name].Raw)
+		value, err := r.configValue(name, config[name].Raw)
 		if err != nil {
 			return err
 		}
@@ -49,14 +49,14 @@ func (r *rendering) addConfig(backend *tfconfig.Backend) error {
 	return nil
 }
 
-func configValue(name string, raw []byte) (cty.Value, error) {
+func (r *rendering) configValue(name string, raw []byte) (cty.Value, error) {
 	if !settingName.MatchString(name) {
 		return cty.NilVal, problem.New(problem.InvalidBackend, "spec.state.config: %.80q is not a backend setting; remove it", name)
 	}
 	if len(raw) == 0 {
 		return cty.NullVal(cty.DynamicPseudoType), nil
 	}
-	value, _, err := fromJSON(raw)
+	value, _, err := r.fromJSON(raw)
 	if err != nil {
 		return cty.NilVal, problem.New(problem.InvalidBackend, "spec.state.config: cannot read %s, because %s; correct it", name, problem.From(err).Message)
 	}

@@ -44,7 +44,7 @@ func (r *rendering) loadModule(dir string) (*tfconfig.Module, error) {
 		return nil, err
 	}
 	// Only the module's own files count: a borrowed provider.tf alone would plan to destroy everything.
-	module, hasOwn := tfconfig.NewModule(), false
+	module, hasOwn := r.Parser.NewModule(), false
 	for _, name := range r.configFiles(names) {
 		file := path.Join(dir, name)
 		content, err := r.read(file)

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"context"
+	"crypto/sha256"
 	"errors"
 	"io/fs"
 	"maps"
@@ -12,6 +14,7 @@ import (
 	"github.com/loam-operator/loam/internal/giturl"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/tfconfig"
 	"github.com/loam-operator/loam/internal/tree"
 )
 
@@ -41,8 +44,8 @@ type rendering struct {
 	borrowed map[string]bool
 	// templateOf gives the template of each rendered file. Messages name it, since that is what a person can edit.
 	templateOf map[string]string
-	// committed holds the working folder's *.tf as the repository has them.
-	committed map[string][]byte
+	// committed holds the digests of the working folder's *.tf as the repository has them.
+	committed map[string][sha256.Size]byte
 	secrets   map[string]bool
 	// templated is set for a module with a workspace-templates folder.
 	templated                           bool
@@ -51,10 +54,13 @@ type rendering struct {
 
 // Render gives equal results for equal requests. Its errors are problems, or else the Tree's own.
 func Render(request Request) (Result, error) {
+	if request.Parser == nil {
+		request.Parser = tfconfig.NewParser(context.Background())
+	}
 	r := &rendering{
 		Request: request, files: tree.NewOverlay(request.Tree), engine: request.Workspace.EngineIn(request.Environment),
 		written: map[string]protocol.File{}, confidential: map[string]bool{}, borrowed: map[string]bool{},
-		templateOf: map[string]string{}, committed: map[string][]byte{}, secrets: map[string]bool{},
+		templateOf: map[string]string{}, committed: map[string][sha256.Size]byte{}, secrets: map[string]bool{},
 	}
 	if err := r.run(); err != nil {
 		return Result{}, err
@@ -154,7 +160,7 @@ func (r *rendering) count(name string, size int) error {
 		return problem.New(problem.TooLarge, "at %s, the module with its templates, local modules and variable files passes %d files or %d MiB; split the workspace",
 			name, MaxFiles, MaxBytes>>20)
 	}
-	return nil
+	return r.Parser.Use(size)
 }
 
 // write puts a file into the working folder.

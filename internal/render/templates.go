@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"io/fs"
 	"maps"
 	"path"
@@ -150,7 +151,7 @@ func (r *rendering) removeCommitted(rendered map[string]protocol.File) error {
 		if err != nil {
 			return err
 		}
-		r.committed[committed] = content
+		r.committed[committed] = sha256.Sum256(content)
 		if _, again := rendered[name]; !again {
 			if err := r.remove(committed); err != nil {
 				return err
@@ -162,8 +163,8 @@ func (r *rendering) removeCommitted(rendered map[string]protocol.File) error {
 
 func (r *rendering) replaced() []string {
 	var names []string
-	for name, content := range r.committed {
-		if file, ok := r.written[name]; !ok || !bytes.Equal(file.Content, content) {
+	for name, digest := range r.committed {
+		if file, ok := r.written[name]; !ok || sha256.Sum256(file.Content) != digest {
 			names = append(names, name)
 		}
 	}

@@ -5,6 +5,7 @@ package render
 import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/tfconfig"
 	"github.com/loam-operator/loam/internal/tree"
 )
 
@@ -32,6 +33,8 @@ type Request struct {
 	Files []protocol.File
 	// Offline renders for a person's machine, which has neither the state profile nor the cluster's Secrets.
 	Offline bool
+	// Parser is optional. It can wait for memory, and keep what it has parsed for the fingerprint.
+	Parser *tfconfig.Parser
 }
 
 // The backends that Loam provides. Any other type is the code's own.

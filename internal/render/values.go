@@ -18,8 +18,8 @@ import (
 var decimal = regexp.MustCompile(`^[+-]?[0-9]{1,400}(\.[0-9]{1,400})?([eE][+-]?[0-9]{1,3})?$`)
 
 // fromJSON keeps the text of JSON as it is, and so every digit of a number.
-func fromJSON(raw []byte) (cty.Value, json.RawMessage, error) {
-	expr, err := tfconfig.ParseJSONValue("it", raw)
+func (r *rendering) fromJSON(raw []byte) (cty.Value, json.RawMessage, error) {
+	expr, err := r.Parser.JSONValue("it", raw)
 	if problem.Is(err, problem.TooLarge) {
 		return cty.NilVal, nil, tooLargeValue()
 	}
@@ -33,7 +33,7 @@ func fromJSON(raw []byte) (cty.Value, json.RawMessage, error) {
 }
 
 // fromText reads the text of a Secret or ConfigMap as the variable's type asks.
-func fromText(text []byte, want cty.Type) (cty.Value, json.RawMessage, error) {
+func (r *rendering) fromText(text []byte, want cty.Type) (cty.Value, json.RawMessage, error) {
 	if !utf8.Valid(text) {
 		return cty.NilVal, nil, problem.New(problem.InvalidVariable, "it is not UTF-8 text (binary data goes in as base64, or through spec.files)")
 	}
@@ -47,13 +47,13 @@ func fromText(text []byte, want cty.Type) (cty.Value, json.RawMessage, error) {
 	case want == cty.Number:
 		return cty.NilVal, nil, problem.New(problem.InvalidVariable, "it must be a number, such as 3 or 0.5")
 	case want == cty.Bool && (string(trimmed) == "true" || string(trimmed) == "false"):
-		return fromJSON(trimmed)
+		return r.fromJSON(trimmed)
 	case want == cty.Bool:
 		return cty.NilVal, nil, problem.New(problem.InvalidVariable, "it must be true or false")
 	case json.Valid(trimmed):
-		return fromJSON(trimmed)
+		return r.fromJSON(trimmed)
 	}
-	expr, err := tfconfig.ParseExpression("it", trimmed)
+	expr, err := r.Parser.Expression("it", trimmed)
 	if problem.Is(err, problem.TooLarge) {
 		return cty.NilVal, nil, tooLargeValue()
 	}

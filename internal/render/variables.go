@@ -20,13 +20,13 @@ import (
 )
 
 // given is a variable's value from the source that wins so far. At most one of its forms is set; none means that
-// only the engine will know it.
+// the engine reads it itself.
 type given struct {
 	origin string
 	json   []byte
 	text   *Value
-	// inFile is a literal in a variable file, which the engine reads itself.
-	inFile *cty.Value
+	// mismatch says how a literal in a variable file fails to fit. The value itself would be too much to hold.
+	mismatch string
 }
 
 type declarations = map[string]*tfconfig.Variable
@@ -37,7 +37,7 @@ func (r *rendering) addVariables(declared declarations) error {
 	for name, value := range r.Environment.Spec.Variables {
 		values[name] = given{origin: "environment " + r.Environment.Name, json: orNull(value.Raw)}
 	}
-	if err := r.readVarFiles(values); err != nil {
+	if err := r.readVarFiles(declared, values); err != nil {
 		return err
 	}
 	for _, value := range r.valuesFrom() {
@@ -123,14 +123,14 @@ func (r *rendering) encode(name string, variable *tfconfig.Variable, value given
 		err     error
 	)
 	switch {
-	case value.inFile != nil:
-		typed = *value.inFile
+	case value.mismatch != "":
+		err = problem.New(problem.InvalidVariable, "%.600s", value.mismatch)
 	case value.text != nil && value.text.JSON:
-		typed, encoded, err = fromJSON(value.text.Text)
+		typed, encoded, err = r.fromJSON(value.text.Text)
 	case value.text != nil:
-		typed, encoded, err = fromText(value.text.Text, variable.Type)
+		typed, encoded, err = r.fromText(value.text.Text, variable.Type)
 	case value.json != nil:
-		typed, encoded, err = fromJSON(value.json)
+		typed, encoded, err = r.fromJSON(value.json)
 	default:
 		return nil, nil
 	}
@@ -165,7 +165,7 @@ func (r *rendering) unknownVariable(name, origin string, declared declarations) 
 	return problem.New(problem.InvalidVariable, "%s sets %.300q, but %s declares no such variable; %s", origin, name, r.dir(), advice)
 }
 
-func (r *rendering) readVarFiles(values map[string]given) error {
+func (r *rendering) readVarFiles(declared declarations, values map[string]given) error {
 	names, err := r.names(r.dir())
 	if err != nil {
 		return err
@@ -184,7 +184,7 @@ func (r *rendering) readVarFiles(values map[string]given) error {
 		}
 	}
 	for _, file := range append(files, r.result.Module.VarFiles...) {
-		if err := r.readVarFile(file, values); err != nil {
+		if err := r.readVarFile(file, declared, values); err != nil {
 			return err
 		}
 	}
@@ -211,12 +211,12 @@ func (r *rendering) findVarFile(place, pattern string) (string, error) {
 	return "", problem.New(problem.InvalidPath, "%s: %s is not a file in this commit; give a path relative to source.path%s", place, file, r.nearPath(target.Path))
 }
 
-func (r *rendering) readVarFile(name string, values map[string]given) error {
+func (r *rendering) readVarFile(name string, declared declarations, values map[string]given) error {
 	content, err := r.read(name)
 	if err != nil {
 		return err
 	}
-	file, err := tfconfig.Parse(cmp.Or(r.templateOf[name], name), content)
+	file, err := r.Parser.File(cmp.Or(r.templateOf[name], name), content)
 	if err != nil {
 		return r.explain(name, err)
 	}
@@ -225,12 +225,16 @@ func (r *rendering) readVarFile(name string, values map[string]given) error {
 		return r.explain(name, tfconfig.Invalid(diags))
 	}
 	for _, variable := range slices.Sorted(maps.Keys(attributes)) {
+		literal, isLiteral := tfconfig.Literal(attributes[variable].Expr)
+		if isLiteral && r.confidential[name] {
+			r.addSecretStrings(literal)
+		}
+		if declared[variable] == nil {
+			continue
+		}
 		value := given{origin: tfconfig.Place(attributes[variable].Range)}
-		if literal, ok := tfconfig.Literal(attributes[variable].Expr); ok {
-			value.inFile = &literal
-			if r.confidential[name] {
-				r.addSecretStrings(literal)
-			}
+		if isLiteral {
+			value.mismatch = declared[variable].Mismatch(literal)
 		}
 		values[variable] = value
 	}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/waits"
 )
@@ -114,13 +115,17 @@ func (b *backoff) try(now func() time.Time, f func() error) error {
 	return err
 }
 
-// await shares job, and holds the caller only for a short time: shorter still if the server failed last time.
+// await shares job, and holds the caller only for a short time: shorter still if the server failed last time,
+// or if others wait for the caller's memory.
 func (r *repository) await(ctx context.Context, b *backoff, key string, notBefore time.Time, job func() error) error {
 	b.mu.Lock()
 	cause, wait := b.failure, retryWait
 	b.mu.Unlock()
 	if cause == nil {
 		cause, wait = problem.Retry(problem.GitUnavailable, "still reading %s; the transfer goes on, and Loam looks again soon", r.url), r.limits.wait
+	}
+	if memory.HoldsScarcePlace(ctx) {
+		wait = min(wait, retryWait)
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, wait, cause)
 	defer cancel()

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/loam-operator/loam/internal/giturl"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -61,6 +62,9 @@ func (c *checkout) readLFS(ctx context.Context, p pointer) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
+	}
+	if err := memory.Use(ctx, int(p.Size)); err != nil {
+		return nil, err
 	}
 	return os.ReadFile(file)
 }

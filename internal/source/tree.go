@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/tree"
 )
@@ -56,11 +57,22 @@ func (c *checkout) withObjects(ctx context.Context, f func(*mirror) error) error
 	})
 }
 
+// readAtOnceBytes is the size up to which an object is read first, and waits for memory afterwards.
+const readAtOnceBytes = 1 << 20
+
 func (c *checkout) object(ctx context.Context, id, kind, name string) (content []byte, err error) {
-	err = c.withObjects(ctx, func(local *mirror) error {
-		content, err = local.readObject(id, kind, c.limits.fileBytes)
-		return err
-	})
+	readUpTo := func(limit int64) error {
+		return c.withObjects(ctx, func(local *mirror) error {
+			content, err = local.readObject(id, kind, limit)
+			return err
+		})
+	}
+	err = readUpTo(min(readAtOnceBytes, c.limits.fileBytes))
+	if errors.Is(err, errObjectTooLarge) {
+		if err = memory.Use(ctx, int(c.limits.fileBytes)); err == nil {
+			err = readUpTo(c.limits.fileBytes)
+		}
+	}
 	if errors.Is(err, errObjectTooLarge) {
 		err = c.fileTooLarge(name)
 	}
@@ -189,6 +201,9 @@ func (t *commitTree) Read(name string) ([]byte, error) {
 	}
 	if pointer, isPointer := parsePointer(content, name); isPointer && file.Kind != tree.Symlink {
 		return c.readLFS(t.ctx, pointer)
+	}
+	if err := memory.Use(t.ctx, len(content)); err != nil {
+		return nil, err
 	}
 	return bytes.Clone(content), nil
 }

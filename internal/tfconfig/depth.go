@@ -1,15 +1,50 @@
 package tfconfig
 
 import (
-	"strings"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/loam-operator/loam/internal/problem"
 )
 
 // MaxDepth bounds the open brackets and chained operators of one expression. HCL's parser recurses on both, and a
 // stack overflow cannot be recovered from.
 const MaxDepth = 2000
+
+// MaxStringPieces bounds the lines of one string, and the pieces that $ and % cut them into. HCL's parser takes
+// quadratic time to join them.
+const MaxStringPieces = 50_000
+
+// shape is how large a syntax tree is.
+type shape struct{ tokens, depth int }
+
+// EstimateTokens counts words and marks without allocating. It also counts those in strings and comments.
+func EstimateTokens(content []byte) (tokens int) {
+	inWord := false
+	for _, c := range content {
+		wordy := c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+		continuesRune := c&0xC0 == 0x80
+		switch {
+		case wordy && inWord, continuesRune, c == ' ', c == '\t':
+		default:
+			tokens++
+		}
+		inWord = wordy
+	}
+	return tokens
+}
+
+// measure refuses what a recursive parser must not see.
+func measure(name string, content []byte, isJSON bool) (shape, error) {
+	if isJSON {
+		return measureJSON(name, content)
+	}
+	return measureHCL(name, content)
+}
+
+func tooDeep(name string, line int) error {
+	return problem.New(problem.TooLarge, "%s:%d: an expression has more than %d levels of brackets and operators; split it", name, line, MaxDepth)
+}
 
 var closers = map[hclsyntax.TokenType]hclsyntax.TokenType{
 	hclsyntax.TokenOBrace:          hclsyntax.TokenCBrace,
@@ -30,17 +65,15 @@ var chains = map[hclsyntax.TokenType]bool{
 	hclsyntax.TokenOBrack: true, hclsyntax.TokenTemplateControl: true,
 }
 
-// hclTooDeepAt returns the first line that passes MaxDepth, or 0.
-func hclTooDeepAt(content []byte) int {
-	if !couldBeDeep(content) {
-		return 0
-	}
+func measureHCL(name string, content []byte) (shape, error) {
 	type level struct {
 		closer hclsyntax.TokenType
 		start  int
+		pieces int
 	}
 	tokens, _ := hclsyntax.LexConfig(content, "", hcl.InitialPos) // The parser reports the same errors.
 	open, depth := []level{{closer: hclsyntax.TokenNil}}, 0
+	found := shape{tokens: len(tokens)}
 	for _, token := range tokens {
 		if chains[token.Type] {
 			depth++
@@ -48,34 +81,44 @@ func hclTooDeepAt(content []byte) int {
 		inner := open[len(open)-1]
 		if closer, opens := closers[token.Type]; opens {
 			depth++
-			open = append(open, level{closer, depth})
+			open = append(open, level{closer: closer, start: depth})
 		}
 		switch token.Type {
 		case inner.closer:
 			open, depth = open[:len(open)-1], inner.start-1
 		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
 			depth = inner.start
+		case hclsyntax.TokenStringLit, hclsyntax.TokenQuotedLit:
+			if open[len(open)-1].pieces++; inner.pieces == MaxStringPieces {
+				return shape{}, problem.New(problem.TooLarge, "%s:%d: a string has more than %d lines and pieces between $ and %%; move it to a file, and read that with file()",
+					name, token.Range.Start.Line, MaxStringPieces)
+			}
 		}
+		if found.depth = max(found.depth, depth); depth > MaxDepth {
+			return shape{}, tooDeep(name, token.Range.Start.Line)
+		}
+	}
+	return found, nil
+}
+
+// measureBlocks gives the depth of blocks, where a label is a level, as it is in JSON.
+func measureBlocks(body *hclsyntax.Body, outer int) (deepest int, err error) {
+	for _, block := range body.Blocks {
+		depth := outer + 1 + len(block.Labels)
 		if depth > MaxDepth {
-			return token.Range.Start.Line
+			return 0, tooDeep(block.TypeRange.Filename, block.TypeRange.Start.Line)
 		}
+		inner, err := measureBlocks(block.Body, depth)
+		if err != nil {
+			return 0, err
+		}
+		deepest = max(deepest, depth, inner)
 	}
-	return 0
+	return deepest, nil
 }
 
-// couldBeDeep spares ordinary files a second pass of the lexer: no character adds more than two levels.
-func couldBeDeep(content []byte) bool {
-	marks := 0
-	for _, c := range content {
-		if strings.IndexByte(`{[("<>!-+*/%?&|=`, c) >= 0 {
-			marks++
-		}
-	}
-	return 2*marks > MaxDepth
-}
-
-// jsonTooDeepAt returns the first line that passes MaxDepth, or 0.
-func jsonTooDeepAt(content []byte) int {
+func measureJSON(name string, content []byte) (shape, error) {
+	var found shape
 	var open []byte
 	line, quoted := 1, false
 	for i := 0; i < len(content); i++ {
@@ -91,16 +134,19 @@ func jsonTooDeepAt(content []byte) int {
 			if c == '\\' && i+1 < len(content) && content[i+1] >= ' ' {
 				i++
 			}
+		case c == ',', c == ':':
+			found.tokens += 2
 		case c == '[':
 			open = append(open, ']')
 		case c == '{':
 			open = append(open, '}')
 		case len(open) > 0 && c == open[len(open)-1]:
 			open = open[:len(open)-1]
+			found.tokens += 2
 		}
-		if len(open) > MaxDepth {
-			return line
+		if found.depth = max(found.depth, len(open)); len(open) > MaxDepth {
+			return shape{}, tooDeep(name, line)
 		}
 	}
-	return 0
+	return found, nil
 }

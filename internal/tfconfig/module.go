@@ -2,6 +2,7 @@ package tfconfig
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"strings"
 
@@ -26,6 +27,8 @@ type Module struct {
 	Uses map[string]bool
 	// Configures holds the local names of the providers with a default configuration.
 	Configures map[string]bool
+
+	parser *Parser
 }
 
 // Call is a module block.
@@ -41,8 +44,12 @@ func (c Call) IsLocal() bool {
 }
 
 // NewModule is a module without files.
-func NewModule() *Module {
+func NewModule() *Module { return NewParser(context.Background()).NewModule() }
+
+// NewModule is a module without files, which p will parse.
+func (p *Parser) NewModule() *Module {
 	return &Module{
+		parser:    p,
 		Variables: map[string]*Variable{}, Outputs: map[string]bool{}, Calls: map[string]Call{},
 		Sources: map[string]string{}, Uses: map[string]bool{}, Configures: map[string]bool{},
 	}
@@ -64,7 +71,7 @@ var (
 
 // Add merges one file into the module. Files come in the order of ConfigFiles. Errors are problems.
 func (m *Module) Add(name string, content []byte) error {
-	file, err := Parse(name, content)
+	file, err := m.parser.File(name, content)
 	if err != nil {
 		return err
 	}

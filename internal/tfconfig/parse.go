@@ -4,13 +4,12 @@ package tfconfig
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hcljson "github.com/hashicorp/hcl/v2/json"
 
 	"github.com/loam-operator/loam/internal/problem"
 )
@@ -18,39 +17,12 @@ import (
 // MaxFileBytes is the size of the largest configuration or variable file.
 const MaxFileBytes = 1 << 20
 
-// Parse parses a configuration or variable file: as JSON if its name ends in .json, else as HCL. Errors are problems.
+// Parse is Parser.File for a single file.
 func Parse(name string, content []byte) (*hcl.File, error) {
-	isJSON := strings.HasSuffix(name, ".json")
-	if err := guard(name, content, isJSON); err != nil {
-		return nil, err
-	}
-	if isJSON {
-		file, diags := hcljson.Parse(content, name)
-		return file, Invalid(diags)
-	}
-	file, diags := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
-	return file, Invalid(diags)
+	return NewParser(context.Background()).File(name, content)
 }
 
-// ParseExpression parses one expression in HCL's own syntax. Errors are problems.
-func ParseExpression(name string, content []byte) (hcl.Expression, error) {
-	if err := guard(name, content, false); err != nil {
-		return nil, err
-	}
-	expr, diags := hclsyntax.ParseExpression(content, name, hcl.InitialPos)
-	return expr, Invalid(diags)
-}
-
-// ParseJSONValue parses one JSON value. Errors are problems.
-func ParseJSONValue(name string, content []byte) (hcl.Expression, error) {
-	if err := guard(name, content, true); err != nil {
-		return nil, err
-	}
-	expr, diags := hcljson.ParseExpression(content, name)
-	return expr, Invalid(diags)
-}
-
-func guard(name string, content []byte, isJSON bool) error {
+func checkText(name string, content []byte, isJSON bool) error {
 	switch {
 	case len(content) > MaxFileBytes:
 		return problem.New(problem.TooLarge, "%s has %d bytes, and the limit is %d; split it", name, len(content), MaxFileBytes)
@@ -59,13 +31,6 @@ func guard(name string, content []byte, isJSON bool) error {
 	case isJSON && bytes.HasPrefix(content, []byte("\ufeff")):
 		return problem.New(problem.InvalidConfiguration,
 			"%s:1: the engines refuse a byte-order mark in JSON; save the file as UTF-8 without one", name)
-	}
-	tooDeepAt := hclTooDeepAt
-	if isJSON {
-		tooDeepAt = jsonTooDeepAt
-	}
-	if line := tooDeepAt(content); line > 0 {
-		return problem.New(problem.TooLarge, "%s:%d: an expression has more than %d levels of brackets and operators; split it", name, line, MaxDepth)
 	}
 	return nil
 }

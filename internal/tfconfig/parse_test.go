@@ -18,6 +18,7 @@ func TestParseRefusesWhatWouldRecurseTooFar(t *testing.T) {
 	}
 	for name, content := range map[string]string{
 		"if.tf":        `a = "` + strings.Repeat("%{if a}", 3*tfconfig.MaxDepth),
+		"labels.tf":    strings.Repeat("a ", 3*tfconfig.MaxDepth) + "{}",
 		"list.tf.json": strings.Repeat("[", 3*tfconfig.MaxDepth),
 		"text.tf.json": strings.Repeat(`["]",`, 3*tfconfig.MaxDepth),
 		"large.tf":     strings.Repeat(" ", tfconfig.MaxFileBytes+1),
@@ -53,7 +54,7 @@ func TestLiteralComputesNothing(t *testing.T) {
 		`[for a in [1] : a]`: false, `1 + 1`: false, `"a${1e99999999}"`: false, `var.x`: false, `file("x")`: false,
 	} {
 		g := NewWithT(t)
-		expr, err := tfconfig.ParseExpression("", []byte(text))
+		expr, err := tfconfig.NewParser(t.Context()).Expression("", []byte(text))
 		g.Expect(err).NotTo(HaveOccurred())
 		_, literal := tfconfig.Literal(expr)
 		g.Expect(literal).To(Equal(want), text)

@@ -40,15 +40,15 @@ func (m *Module) addVariable(block *hcl.Block, override bool) error {
 		variable.NotNull = ok && value.RawEquals(cty.False)
 	}
 	if constraint := attribute(block, "type"); constraint != nil {
-		variable.Type = readType(constraint.Expr)
+		variable.Type = m.readType(constraint.Expr)
 	}
 	return nil
 }
 
-func readType(expr hcl.Expression) cty.Type {
+func (m *Module) readType(expr hcl.Expression) cty.Type {
 	if _, native := expr.(hclsyntax.Expression); !native {
 		text, _ := LiteralString(expr)
-		parsed, err := ParseExpression("", []byte(text))
+		parsed, err := m.parser.Expression("", []byte(text))
 		if err != nil {
 			return cty.DynamicPseudoType
 		}
@@ -60,18 +60,39 @@ func readType(expr hcl.Expression) cty.Type {
 	case "map":
 		return cty.Map(cty.DynamicPseudoType)
 	}
-	// The defaults of optional attributes are expressions, and so are for the engine to evaluate.
-	_ = hclsyntax.VisitAll(expr.(hclsyntax.Expression), func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "optional" && len(call.Args) == 2 {
-			call.Args = call.Args[:1]
-		}
-		return nil
-	})
-	constraint, diags := typeexpr.TypeConstraint(expr)
+	constraint, diags := typeexpr.TypeConstraint(withoutDefaults(expr.(hclsyntax.Expression)))
 	if diags.HasErrors() {
 		return cty.DynamicPseudoType
 	}
 	return constraint
+}
+
+// withoutDefaults copies a type, without the defaults of its optional attributes. They are expressions, and so are
+// for the engine to evaluate.
+func withoutDefaults(expr hclsyntax.Expression) hclsyntax.Expression {
+	each := func(all []hclsyntax.Expression) (copies []hclsyntax.Expression) {
+		for _, member := range all {
+			copies = append(copies, withoutDefaults(member))
+		}
+		return copies
+	}
+	switch expr := expr.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		args := expr.Args
+		if expr.Name == "optional" && len(args) == 2 {
+			args = args[:1]
+		}
+		return &hclsyntax.FunctionCallExpr{Name: expr.Name, Args: each(args)}
+	case *hclsyntax.TupleConsExpr:
+		return &hclsyntax.TupleConsExpr{Exprs: each(expr.Exprs)}
+	case *hclsyntax.ObjectConsExpr:
+		items := slices.Clone(expr.Items)
+		for i := range items {
+			items[i].ValueExpr = withoutDefaults(items[i].ValueExpr)
+		}
+		return &hclsyntax.ObjectConsExpr{Items: items}
+	}
+	return expr
 }
 
 // Mismatch says how value fails to fit the variable, or is empty. It shows no part of the value, not even a key.

@@ -12,6 +12,9 @@ import (
 // MaxLinks is how many links one path may pass through, as on Linux.
 const MaxLinks = 40
 
+// maxTargetBytes is Linux's limit too.
+const maxTargetBytes = 4096
+
 // Target is where a path leads.
 type Target struct {
 	// Path holds no link.
@@ -28,16 +31,16 @@ func Resolve(t Tree, name string) (Target, error) {
 		return Target{}, outside(name, nil)
 	}
 	at := Target{Path: ".", Entry: Entry{Kind: Dir}}
-	for rest := strings.Split(name, "/"); len(rest) > 0; {
-		step := rest[0]
-		rest = rest[1:]
+	for rest := name + "/"; rest != ""; {
+		var step string
+		step, rest, _ = strings.Cut(rest, "/")
 		next := path.Join(at.Path, step)
 		if !fs.ValidPath(next) {
 			return Target{}, outside(name, at.Links)
 		}
 		entry, err := enter(t, at, step)
 		if errors.Is(err, fs.ErrNotExist) {
-			at.Path, at.Entry = path.Join(next, path.Join(rest...)), Entry{}
+			at.Path, at.Entry = path.Join(next, rest), Entry{}
 			if !fs.ValidPath(at.Path) {
 				return Target{}, outside(name, at.Links)
 			}
@@ -60,7 +63,10 @@ func Resolve(t Tree, name string) (Target, error) {
 		if path.IsAbs(string(target)) {
 			return Target{}, outside(name, at.Links)
 		}
-		rest = append(strings.Split(string(target), "/"), rest...)
+		if len(target) > maxTargetBytes {
+			return Target{}, problem.New(problem.InvalidPath, "the link %s has a target of over %d bytes, which no file system takes; mend or remove it", next, maxTargetBytes)
+		}
+		rest = string(target) + "/" + rest
 	}
 	return at, nil
 }

@@ -1,0 +1,143 @@
+//go:build chaos
+
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/state"
+	"github.com/loam-operator/loam/internal/tfconfig"
+)
+
+const (
+	loadWorkspaces = 64
+	loadFileBytes  = 900_000
+)
+
+// many makes that number of workspaces while the manager is away, so that it meets them all at once, from rest.
+func (w *world) many(count int, path func(i int) string) (all []*workspace) {
+	w.restartManager(func() {
+		for i := range count {
+			all = append(all, w.workspace(fmt.Sprint("load-", i), atPath(path(i))))
+		}
+	})
+	return all
+}
+
+func TestLoadOfLargeCode(t *testing.T) {
+	var ordinary strings.Builder
+	for i := 0; ordinary.Len() < loadFileBytes; i++ {
+		fmt.Fprintf(&ordinary, "  host_%d = { name = \"host-%[1]d\", ports = [80, 443], public = true }\n", i)
+	}
+	w := newWorld(t, files{
+		// A list of digits is the most that a byte can cost the parser.
+		"app/dense.tf": "variable \"digits\" {\n  default = [" + strings.Repeat("1,", loadFileBytes/2) + "]\n}\n",
+		"app/main.tf":  "locals {\n  hosts = {\n" + ordinary.String() + "  }\n}\n" + output("value", "length(local.hosts)"),
+	})
+	all := w.many(loadWorkspaces, func(int) string { return "app" })
+
+	for _, ws := range all {
+		ws.wait("a fingerprint", func(s status) bool { return s.Fingerprint != "" })
+	}
+	w.Eventually(func() []*workspace { return all }).Should(ContainElement(Satisfy(func(ws *workspace) bool { return isReady(ws.status()) })))
+	w.expectManagerStayedSmall()
+}
+
+func TestLoadOfDeepAndOversizedCode(t *testing.T) {
+	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
+	kinds := []struct {
+		file, content string
+		reason        problem.Reason
+	}{
+		{"main.tf", output("value", nested(loadFileBytes/2)), problem.TooLarge},
+		{"main.tf.json", `{"locals": {"value": ` + nested(loadFileBytes/2) + "}}", problem.TooLarge},
+		{"main.tf", strings.Repeat("# padding\n", 1_500_000), problem.TooLarge},
+		// This one is parsed whole, and stops before any run only for want of a value.
+		{"main.tf", variable("unset", "string") + output("value", nested(tfconfig.MaxDepth/2-10)), problem.InvalidVariable},
+	}
+	// No two workspaces share a file's name, and so its parsing.
+	content, folder := files{}, func(i int) string { return fmt.Sprint("app-", i) }
+	for i := range loadWorkspaces {
+		kind := kinds[i%len(kinds)]
+		content[fmt.Sprint("kind-", i%len(kinds))] = kind.content
+		content[folder(i)+"/"+kind.file] = fmt.Sprint("-> ../kind-", i%len(kinds))
+	}
+	w := newWorld(t, content)
+
+	for i, ws := range w.many(loadWorkspaces, folder) {
+		w.Expect(ready(ws.waitReason(kinds[i%len(kinds)].reason)).Message).To(ContainSubstring(folder(i) + "/main.tf"))
+	}
+	w.expectManagerStayedSmall()
+}
+
+// stateWriter stands in for an engine, which needs a GiB to write a state of 60 MiB. Once the tag "go" exists, it sends
+// two states through the engine's own backend, and reads each back. They look encrypted, so that any state may follow.
+const stateWriter = `set -euo pipefail
+bytes=$1 source=$2 repository=$3 address=${TF_HTTP_ADDRESS#http://}
+login=$(printf %s "$TF_HTTP_USERNAME:$TF_HTTP_PASSWORD" | base64 -w0)
+server=${address%%/*}
+call() {
+  exec 3<>"/dev/tcp/${server/://}"
+  printf '%s /state HTTP/1.0\r\nAuthorization: Basic %s\r\nContent-Length: %s\r\n\r\n' "$1" "$login" "$(wc -c <"$2")" >&3
+  cat "$2" >&3
+  cat <&3
+}
+for serial in 1 2; do
+  { printf '{"encryption_version":"v0","encrypted_data":"%s' $serial; head -c $((bytes * 3 / 4)) "$source" | base64 -w0; printf '"}'; } >state-$serial
+done
+MARK
+until git ls-remote --exit-code "$repository" refs/tags/go; do sleep 0.5; done
+for state in state-1 state-2; do
+  call PUT $state | grep ' 204 '
+  call GET /dev/null | tail -c "$(wc -c <$state)" | cmp - $state
+done
+rm state-1 state-2
+`
+
+func TestLoadOfLargeStates(t *testing.T) {
+	for _, mebibytes := range []int{30, 60} {
+		t.Run(fmt.Sprint(mebibytes, "MiB"), func(t *testing.T) { writeStatesAtOnce(newWorld(t, files{}), 14, mebibytes<<20) })
+	}
+}
+
+func writeStatesAtOnce(w *world, count, bytes int) {
+	w.setManagerArgs("--max-concurrent-runs=50")
+	content := files{"engine/main.tf": replacing("large", fmt.Sprintf(`sensitive(format("%%%ds", timestamp()))`, bytes))}
+	for i := range count {
+		// Content that does not compress costs the manager most, but etcd has no room for fourteen of those.
+		name, source := fmt.Sprint("load-", i), "/dev/zero"
+		if i < 2 {
+			source = "/dev/urandom"
+		}
+		content[name+"/write.sh"] = strings.Replace(stateWriter, "MARK", w.marking(name, markBusy, ""), 1)
+		content[name+"/main.tf"] = running(fmt.Sprintf("bash write.sh %d %s %s", bytes, source, w.repo.url()))
+	}
+	w.repo.push(content)
+	var all []*workspace
+	for i := range count {
+		all = append(all, w.workspace(fmt.Sprint("load-", i)))
+	}
+	w.atEnd(func() {
+		for _, ws := range all {
+			group := client.MatchingLabels{"store.loam.dev/group": state.Group("embedded://" + ws.key())}
+			w.must(cluster.DeleteAllOf(w.ctx, &corev1.Secret{}, client.InNamespace("loam-data"), group))
+		}
+	})
+
+	for _, ws := range all {
+		w.Eventually(ws.marks).ShouldNot(BeEmpty(), ws.name)
+	}
+	w.repo.tag("go")
+	all = append(all, w.workspace("engine"))
+	for _, ws := range all {
+		w.Expect(ws.waitReady().RunNumber).To(BeEquivalentTo(1), "%s needs no second try", ws.name)
+	}
+	w.expectManagerStayedSmall()
+}
