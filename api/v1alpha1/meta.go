@@ -43,6 +43,8 @@ const (
 	ConditionSourceReady = "SourceReady"
 	// ConditionDrifted is true when the last drift check found resources that differ from the code.
 	ConditionDrifted = "Drifted"
+	// ConditionChecksFailed is true when the last apply or drift check found a check block that does not hold.
+	ConditionChecksFailed = "ChecksFailed"
 	// ConditionHeld is true while a pull request has the workspace.
 	ConditionHeld = "Held"
 	// ConditionForgeReady is false on an environment while one of its forges cannot be read.
@@ -69,6 +71,8 @@ const (
 	ReasonDriftDetected      = "DriftDetected"
 	ReasonNeverSettles       = "NeverSettles"
 	ReasonNoDrift            = "NoDrift"
+	ReasonCheckFailed        = "CheckFailed"
+	ReasonChecksPassed       = "ChecksPassed"
 	ReasonMaintaining        = "Maintaining"
 	ReasonMaintained         = "Maintained"
 	ReasonHeld               = "HeldByPullRequest"

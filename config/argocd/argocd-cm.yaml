@@ -47,6 +47,9 @@ data:
     if is("Drifted", "True") then
       message = message .. ". " .. cause(conditions.Drifted)
     end
+    if is("ChecksFailed", "True") then
+      message = message .. ". " .. cause(conditions.ChecksFailed)
+    end
     if is("Held", "True") then
       message = message .. ". " .. cause(conditions.Held)
     end

@@ -74,9 +74,9 @@ func planVerdict(f *facts) verdict {
 	}
 	var sum v1alpha1.ChangeCounts
 	for _, p := range parts {
-		sum.Add, sum.Change, sum.Destroy = sum.Add+p.Plan.Add, sum.Change+p.Plan.Change, sum.Destroy+p.Plan.Destroy
+		sum = sum.Plus(p.Plan.ChangeCounts)
 	}
-	return succeeds(leftOut(f, notPlanned), fmt.Sprintf("%s: %d to add, %d to change, %d to destroy", all, sum.Add, sum.Change, sum.Destroy))
+	return succeeds(leftOut(f, notPlanned), all+": "+sum.Words())
 }
 
 // applyVerdict is for the request's head, until the merge.

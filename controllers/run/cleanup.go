@@ -102,5 +102,6 @@ func expired(ws *v1alpha1.TerraformWorkspace, runs []v1alpha1.TerraformRun) []v1
 }
 
 func foundSomething(check v1alpha1.RunStatus) bool {
-	return check.Phase == v1alpha1.PhaseFailed || check.Plan != nil && len(check.Plan.Changes) > 0
+	failedChecks := check.Job != nil && check.Job.Report != nil && check.Job.Report.FailedChecks != nil
+	return check.Phase == v1alpha1.PhaseFailed || failedChecks || check.Plan != nil && len(check.Plan.Changes) > 0
 }

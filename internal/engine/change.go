@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loam-operator/loam/internal/letters"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
@@ -63,13 +64,13 @@ func (r *resourceChange) changes() []protocol.Change {
 }
 
 // fingerprint puts replace_paths in order: the engine lists them as a hash set yields them.
-// It quotes with %+q, which, unlike %q, does not follow the Unicode tables of a Go release.
 func (r *resourceChange) fingerprint(raw json.RawMessage) string {
 	if len(r.Change.ReplacePaths) < 2 {
 		return string(raw)
 	}
-	return fmt.Sprintf("%+q %+q %+q %s %s %s %+q", r.Address, r.PreviousAddress, r.Change.Actions,
-		r.Change.Before, r.Change.After, r.Change.AfterUnknown, r.attributes(protocol.Replace))
+	what := letters.EscapeNew(fmt.Sprintf("%q %q %q", r.Address, r.PreviousAddress, r.Change.Actions))
+	why := letters.EscapeNew(fmt.Sprintf("%q", r.attributes(protocol.Replace)))
+	return fmt.Sprintf("%s %s %s %s %s", what, r.Change.Before, r.Change.After, r.Change.AfterUnknown, why)
 }
 
 func (r *resourceChange) attributes(action protocol.Action) []string {

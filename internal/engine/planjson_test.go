@@ -99,8 +99,8 @@ func TestTheDigestIsThatOfEarlierReleases(t *testing.T) {
 {"address":"a.new","mode":"managed","change":{"actions":["create"],"after":{"text":"<größe> \u003c","n":1.10}}},
 {"address":"a.same","mode":"managed","change":{"actions":["no-op"]}},
 {"address":"data.a.b","mode":"data","change":{"actions":["read"]}},
-{"address":"a.b[\"k\"]","mode":"managed","change":{"actions":["delete","create"],
+{"address":"a.b[\"ö\ud83e\udee9\"]","mode":"managed","change":{"actions":["delete","create"],
  "before":{"size":1},"after":{"size":2},"after_unknown":{"id":true},"replace_paths":[["size"],["name"]]}}],
 "output_changes":{"same":{"actions":["no-op"],"before":1,"after":1}}`)
-	g.Expect(plan.Digest).To(Equal("5f4e1ba8882d569e3314cae1b4a61d8385e2b95b92b83ed72664d80d93db1ec6"))
+	g.Expect(plan.Digest).To(Equal("2b575ac33c3242d39346b5842233ea73a5850cfcf4ceb083e538666c7c42f032"))
 }

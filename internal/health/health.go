@@ -17,7 +17,7 @@ const (
 	Stalled  Level = "stalled"
 	Retrying Level = "retrying"
 	Waiting  Level = "waiting"
-	// Degraded workspaces are applied, but have drifted, or their drift check or their source fails.
+	// Degraded workspaces are applied, but have drifted, fail a check, or their drift check or their source fails.
 	Degraded Level = "degraded"
 	Working  Level = "working"
 	Ready    Level = "ready"
@@ -49,7 +49,7 @@ func Of(ws *v1alpha1.TerraformWorkspace) Diagnosis {
 	if read.Health != conditions.Ready {
 		return Diagnosis{unsettled[read.Health], read.Reason, read.Message}
 	}
-	for _, kind := range []string{v1alpha1.ConditionDrifted, v1alpha1.ConditionSourceReady} {
+	for _, kind := range []string{v1alpha1.ConditionChecksFailed, v1alpha1.ConditionDrifted, v1alpha1.ConditionSourceReady} {
 		if found := meta.FindStatusCondition(ws.Status.Conditions, kind); found != nil && Troubling(*found) {
 			return Diagnosis{Degraded, found.Reason, found.Message}
 		}
@@ -57,8 +57,9 @@ func Of(ws *v1alpha1.TerraformWorkspace) Diagnosis {
 	return Diagnosis{Ready, v1alpha1.ConditionReady, read.Message}
 }
 
-// Troubling tells of drift, of a drift check that failed, and of a source that cannot be read.
+// Troubling tells of a module's check that fails, of drift, of a drift check that failed, and of a source that cannot be read.
 func Troubling(c metav1.Condition) bool {
-	return c.Type == v1alpha1.ConditionDrifted && c.Status != metav1.ConditionFalse ||
+	return c.Type == v1alpha1.ConditionChecksFailed && c.Status == metav1.ConditionTrue ||
+		c.Type == v1alpha1.ConditionDrifted && c.Status != metav1.ConditionFalse ||
 		c.Type == v1alpha1.ConditionSourceReady && c.Status == metav1.ConditionFalse
 }

@@ -76,7 +76,7 @@ func newHistory(s *session.Session) *cobra.Command {
 func (r record) row(style term.Style) []term.Cell {
 	id, changed := "-", "-"
 	if r.Plan != nil {
-		id, changed = r.Plan.ID, counts(r.Plan.ChangeCounts)
+		id, changed = r.Plan.ID, r.Plan.Signs()
 	}
 	paint := map[v1alpha1.RunPhase]func(string) string{
 		v1alpha1.PhaseSucceeded: style.Green, v1alpha1.PhaseFailed: style.Red, v1alpha1.PhaseAwaitingApproval: style.Yellow,

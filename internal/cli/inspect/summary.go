@@ -105,7 +105,7 @@ func (s summary) remark() string {
 	case s.Health == health.Ready:
 		return ""
 	case s.Reason == v1alpha1.ReasonAwaitingApproval && s.PendingPlan.ID != "":
-		remark := fmt.Sprintf("plan %s: %s", s.PendingPlan.ID, counts(s.PendingPlan.ChangeCounts))
+		remark := fmt.Sprintf("plan %s: %s", s.PendingPlan.ID, s.PendingPlan.Signs())
 		if failed := s.FailedApply; failed != nil {
 			remark += fmt.Sprintf("; after run %s: %s", failed.Run, failed.Message)
 		}

@@ -39,10 +39,10 @@ func outcome(run *v1alpha1.TerraformRun) string {
 		return "No changes."
 	case run.Spec.Operation == v1alpha1.OperationPlan:
 		return fmt.Sprintf("Planned commit %.12s. Nothing was applied.", run.Status.Inputs.Commit)
-	case run.Spec.Operation == v1alpha1.OperationDestroy:
+	case run.Spec.Operation == v1alpha1.OperationDestroy && plan.Rare() == "":
 		return fmt.Sprintf("Destroy complete! Resources: %d destroyed.", plan.Destroy)
 	default:
-		return fmt.Sprintf("Apply complete! Resources: %d added, %d changed, %d destroyed.", plan.Add, plan.Change, plan.Destroy)
+		return fmt.Sprintf("Apply complete! Resources: %s.", plan.Done())
 	}
 }
 

@@ -100,8 +100,8 @@ func drawWorkspace(t *rapid.T) Workspace {
 func drawDetail(t *rapid.T) Detail {
 	plan := &v1alpha1.Plan{ChangeCounts: v1alpha1.ChangeCounts{Destroy: rapid.Int32Range(0, 5).Draw(t, "destroy")}}
 	for _, name := range hostiles.Draw(t, "names") {
-		action := rapid.SampledFrom([]string{"delete", "replace", "update"}).Draw(t, "action")
-		plan.Changes = append(plan.Changes, v1alpha1.ResourceChange{Address: name, Action: action, Attributes: hostiles.Draw(t, "attributes")})
+		action := rapid.SampledFrom([]string{"delete", "replace", "update", "forget", "move", "import", "invoke", "unknown"}).Draw(t, "action")
+		plan.Changes = append(plan.Changes, v1alpha1.ResourceChange{Address: name, From: name, Action: action, Attributes: hostiles.Draw(t, "attributes")})
 		plan.Policies = append(plan.Policies, v1alpha1.PolicyVerdict{Name: name, Message: hostile.Draw(t, "message")})
 	}
 	return Detail{

@@ -58,7 +58,7 @@ func gravestFirst(a, b Workspace) int {
 
 func (w Workspace) rank() int {
 	switch {
-	case w.Counts != nil && w.Counts.Destroy > 0: // A replacement counts here too.
+	case w.Counts != nil && w.Counts.Destructive():
 		return 0
 	case w.Failed:
 		return 1
@@ -78,9 +78,18 @@ func table(workspaces []Workspace) listing {
 	}
 	for _, w := range workspaces[:shown] {
 		l.lines = append(l.lines, fmt.Sprintf("| %s | %s | %s | %s |",
-			cell(w.title()), cell(code(clip(w.Environment, maxCellBytes))), countCells(w.Counts), cell(prose(clip(w.State, maxCellBytes)))))
+			cell(w.title()), cell(code(clip(w.Environment, maxCellBytes))), countCells(w.Counts), stateCell(w)))
 	}
 	return l
+}
+
+// stateCell also has the counts that are too rare for columns of their own.
+func stateCell(w Workspace) string {
+	state := cell(prose(clip(w.State, maxCellBytes)))
+	if w.Counts == nil || w.Counts.Rare() == "" {
+		return state
+	}
+	return state + "; **" + w.Counts.Rare() + "**"
 }
 
 func countCells(counts *v1alpha1.ChangeCounts) string {

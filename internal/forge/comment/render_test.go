@@ -52,7 +52,7 @@ func TestTheSampleReadsAsItShould(t *testing.T) {
 			{Namespace: "shop", Name: "dns", Environment: "prod", State: "failed", Run: "dns-2", Failed: true},
 			{
 				Namespace: "shop", Name: "db", Environment: "prod", State: "denied", Run: "db-1",
-				Counts: &v1alpha1.ChangeCounts{Add: 1, Destroy: 2}, Notes: []string{"Another request holds it."},
+				Counts: &v1alpha1.ChangeCounts{Add: 1, Destroy: 2, Forget: 1, Move: 1, Import: 1, Invoke: 1}, Notes: []string{"Another request holds it."},
 			},
 		},
 	}
@@ -60,10 +60,12 @@ func TestTheSampleReadsAsItShould(t *testing.T) {
 		"app": {Plan: &v1alpha1.Plan{}, Text: "  ~ resource \"aws_instance\" \"app\" {}\r\n", Approval: "environment prod requires it."},
 		"dns": {Failure: "main.tf:3: Unsupported argument\n/merge\n```"},
 		"db": {Text: samplePlan, Plan: &v1alpha1.Plan{
-			ChangeCounts: v1alpha1.ChangeCounts{Add: 1, Destroy: 2},
+			ChangeCounts: v1alpha1.ChangeCounts{Add: 1, Destroy: 2, Forget: 1, Move: 1, Import: 1, Invoke: 1},
 			Changes: []v1alpha1.ResourceChange{
 				{Address: "aws_db_instance.main", Action: "replace", Attributes: []string{"engine"}},
 				{Address: `aws_s3_bucket.old["logs"]`, Action: "delete"}, {Address: "aws_vpc.new", Action: "import"},
+				{Address: "aws_iam_role.shared", Action: "forget"}, {Address: "aws_subnet.b", Action: "move", From: "aws_subnet.a"},
+				{Address: "action.aws_lambda_invoke.migrate", Action: "invoke"},
 			},
 			Policies: []v1alpha1.PolicyVerdict{
 				{Name: "keep-data", Action: v1alpha1.PolicyDeny, Message: "Databases stay."},

@@ -13,7 +13,7 @@ func section(w Workspace, d Detail) part {
 	heading := w.heading()
 	facts := []part{paragraphs(w.Notes...)}
 	if d.Plan != nil {
-		facts = append(facts, removals(d.Plan).write, verdicts(d.Plan.Policies).write)
+		facts = append(facts, removals(d.Plan).write, rarities(d.Plan).write, verdicts(d.Plan.Policies).write)
 	}
 	if strings.TrimSpace(d.Approval) != "" {
 		facts = append(facts, paragraphs("Needs approval: "+d.Approval))
@@ -63,6 +63,31 @@ func removals(plan *v1alpha1.Plan) listing {
 		}
 	}
 	l.unlisted = max(0, int(plan.Destroy)-len(l.lines))
+	return l
+}
+
+// rarities names the changes that the table has no column for.
+func rarities(plan *v1alpha1.Plan) listing {
+	l := listing{opening: "It also:\n\n", closing: "\n", rest: notShown("forget, move, import or action", "forgets, moves, imports or actions")}
+	if plan.Add+plan.Change+plan.Destroy == 0 {
+		l.opening = ""
+	}
+	for _, change := range plan.Changes {
+		switch protocol.Action(change.Action) {
+		case protocol.Create, protocol.Update, protocol.Replace, protocol.Delete:
+		case protocol.Forget:
+			l.lines = append(l.lines, "- **Forgets** "+code(change.Address))
+		case protocol.Move:
+			l.lines = append(l.lines, "- **Moves** "+code(change.From)+" to "+code(change.Address))
+		case protocol.Import:
+			l.lines = append(l.lines, "- **Imports** "+code(change.Address))
+		case protocol.Invoke:
+			l.lines = append(l.lines, "- **Invokes** "+code(change.Address))
+		default:
+			l.lines = append(l.lines, "- **Changes** "+code(change.Address)+" in a way that Loam does not know")
+		}
+	}
+	l.unlisted = max(0, int(plan.Forget+plan.Move+plan.Import+plan.Invoke+plan.Unknown)-len(l.lines))
 	return l
 }
 
