@@ -13,6 +13,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/job"
 	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/policy"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
@@ -93,6 +94,8 @@ func (r *Reconciler) evaluatePolicies(ctx context.Context, f facts) error {
 	if len(f.env.Spec.Policies) == 0 {
 		return nil
 	}
+	ctx, end := memory.Code.Begin(ctx, f.run.Namespace)
+	defer end()
 	document, err := r.Records.Of(f.run).Artifact(ctx, protocol.PlanJSON)
 	if problem.Is(err, problem.StoreCorrupt) {
 		document, err = nil, nil // Every policy then fails to judge, which holds the plan and leaves the run free to end.

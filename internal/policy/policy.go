@@ -12,11 +12,18 @@ import (
 	"cel.dev/cel-go/interpreter"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
 // timeLimit is for work that CEL's cost underrates. It is stated in docs/policies.md.
 const timeLimit = 30 * time.Second
+
+// These bound the memory of a decoded plan. They are stated there too.
+const (
+	maxChanges = 100_000
+	maxValues  = 1_500_000
+)
 
 // Validate finds the first policy that does not compile.
 func Validate(env *v1alpha1.TerraformEnvironment) error {
@@ -34,7 +41,11 @@ func Evaluate(ctx context.Context, planJSON []byte, ws *v1alpha1.TerraformWorksp
 	if len(env.Spec.Policies) == 0 {
 		return nil
 	}
-	vars, unreadable := variables(planJSON, ws, env)
+	var vars object
+	unreadable := makeRoom(ctx, planJSON)
+	if unreadable == nil {
+		vars, unreadable = variables(planJSON, ws, env)
+	}
 	var verdicts []v1alpha1.PolicyVerdict
 	for _, policy := range env.Spec.Policies {
 		matched, err := false, unreadable
@@ -48,6 +59,14 @@ func Evaluate(ctx context.Context, planJSON []byte, ws *v1alpha1.TerraformWorksp
 		}
 	}
 	return verdicts
+}
+
+func makeRoom(ctx context.Context, planJSON []byte) error {
+	values, changes := memory.JSONValues(planJSON)
+	if values > maxValues || changes > maxChanges {
+		return fmt.Errorf("the plan has over %d changes or %d values, which is more than a policy can read; split the workspace", maxChanges, maxValues)
+	}
+	return memory.Use(ctx, len(planJSON)+values*memory.BytesPerJSONValue)
 }
 
 func judge(ctx context.Context, when string, vars object) (bool, error) {

@@ -3,6 +3,7 @@ package policy
 import (
 	"context"
 	"strconv"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -111,4 +112,11 @@ func TestUnreadablePlansAndInterruptionsAreErrors(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	g.Expect(Evaluate(ended, []byte(plan), workspace, env)).To(And(HaveLen(2), HaveEach(HaveField("Errored", true))))
+}
+
+func TestAPlanThatIsTooLargeToDecodeIsHeld(t *testing.T) {
+	for _, changes := range []string{strings.Repeat("{},", maxChanges), `{"change": {"after": {"a": [` + strings.Repeat("1,", maxValues) + `1]}}},`} {
+		verdicts := Evaluate(t.Context(), []byte(`{"format_version": "1.2", "resource_changes": [`+changes+`{}]}`), workspace, environment("false"))
+		NewWithT(t).Expect(verdicts).To(ConsistOf(And(HaveField("Errored", true), HaveField("Message", ContainSubstring("split the workspace")))))
+	}
 }

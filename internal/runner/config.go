@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
@@ -56,7 +57,7 @@ func ConfigFromEnv() (Config, error) {
 		WorkDir:        required(protocol.EnvWorkDir),
 		ProviderMirror: os.Getenv(protocol.EnvProviderMirror),
 		NodeCache:      os.Getenv(protocol.EnvNodeCache),
-		MemoryLimit:    memoryLimit(os.DirFS("/")),
+		MemoryLimit:    memory.ContainerLimit(os.DirFS("/")),
 		Environ:        os.Environ(),
 		Stdout:         os.Stdout,
 		TerminationLog: "/dev/termination-log",

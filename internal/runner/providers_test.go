@@ -21,6 +21,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/loam-operator/loam/internal/engine"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/nodecache"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
@@ -186,7 +187,7 @@ func TestCollectorFollowsTheMemoryLimit(t *testing.T) {
 	} {
 		env := map[string]string{}
 		maps.Copy(env, c.set)
-		tuneCollector(env, memoryLimit(fstest.MapFS{c.file: {Data: []byte(c.content)}}))
+		tuneCollector(env, memory.ContainerLimit(fstest.MapFS{c.file: {Data: []byte(c.content)}}))
 		NewWithT(t).Expect(env).To(Equal(c.want), name)
 	}
 }

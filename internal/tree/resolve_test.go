@@ -2,6 +2,7 @@ package tree_test
 
 import (
 	"io/fs"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -18,7 +19,7 @@ func linkedTree() tree.Tree {
 	return tree.FromFS(fstest.MapFS{
 		"a/b/file": {Data: []byte("x")}, "a/side": {}, ".git/config": {},
 		"deep": link("a/b"), "a/up": link("../deep/file"), "loop": link("loop"), "dangling": link("a/new"),
-		"out": link("../x"), "absolute": link("/x"), "root": link("."),
+		"out": link("../x"), "absolute": link("/x"), "root": link("."), "long": link(strings.Repeat("./", 4096)),
 	})
 }
 
@@ -41,7 +42,7 @@ func TestResolveSaysWhereAMissingPathWouldBe(t *testing.T) {
 }
 
 func TestResolveRefusesToLeaveOrLoop(t *testing.T) {
-	for _, name := range []string{"..", "/a", "out", "out/y", "absolute", "root/..", "missing/../..", "loop"} {
+	for _, name := range []string{"..", "/a", "out", "out/y", "absolute", "root/..", "missing/../..", "loop", "long"} {
 		_, err := tree.Resolve(linkedTree(), name)
 		NewWithT(t).Expect(problem.Is(err, problem.InvalidPath)).To(BeTrue(), name)
 	}
