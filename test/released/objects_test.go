@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -22,6 +23,9 @@ var server apiserver.Server
 
 func TestMain(m *testing.M) { apiserver.Main(m, &server) }
 
+// retired matches the one field that is dropped. It said whether the gate had read the whole plan, which it always does.
+var retired = regexp.MustCompile(`(?m)^ +detailed: true\n`)
+
 // read fails on a field that today's type lacks.
 func read[T any](t *testing.T, file string) T {
 	t.Helper()
@@ -29,7 +33,7 @@ func read[T any](t *testing.T, file string) T {
 	content, err := os.ReadFile(filepath.Join(samples, file))
 	g.Expect(err).NotTo(HaveOccurred())
 	var value T
-	g.Expect(yaml.UnmarshalStrict(content, &value)).To(Succeed())
+	g.Expect(yaml.UnmarshalStrict(retired.ReplaceAll(content, nil), &value)).To(Succeed())
 	return value
 }
 
