@@ -5598,6 +5598,39 @@ spec:
                 description: The ConfigMap that holds the redacted plan, under the
                   key `plan`.
                 type: string
+              planCut:
+                description: Set if that ConfigMap lacks the middle of the plan, which
+                  is over 768 KiB.
+                properties:
+                  bytes:
+                    description: The size of the whole text.
+                    format: int64
+                    type: integer
+                  whole:
+                    description: The ConfigMaps that hold the whole text, compressed
+                      with gzip. `loam show` prints it. Absent past 8 MiB, compressed.
+                    properties:
+                      digest:
+                        description: The SHA-256 of the parts together.
+                        maxLength: 64
+                        type: string
+                      parts:
+                        description: The objects' names, in order.
+                        items:
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        maxItems: 16
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    required:
+                    - digest
+                    - parts
+                    type: object
+                required:
+                - bytes
+                type: object
               progress:
                 description: What the engine is doing now.
                 type: string
@@ -6775,6 +6808,10 @@ spec:
                     description: Resources to update in place.
                     format: int32
                     type: integer
+                  cut:
+                    description: Whether the plan's ConfigMap lacks its middle. The
+                      run's `status.planCut` has more.
+                    type: boolean
                   destroy:
                     description: Resources to delete.
                     format: int32

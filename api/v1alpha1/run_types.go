@@ -201,6 +201,10 @@ type RunStatus struct {
 	// +optional
 	PlanConfigMap string `json:"planConfigMap,omitempty"`
 
+	// Set if that ConfigMap lacks the middle of the plan, which is over 768 KiB.
+	// +optional
+	PlanCut *PlanCut `json:"planCut,omitempty"`
+
 	// The ConfigMaps that hold the answer, sealed to `spec.state.publicKey`.
 	// +optional
 	Answer *Parcel `json:"answer,omitempty"`

@@ -153,6 +153,9 @@ type PendingPlan struct {
 	ID string `json:"id"`
 	// The run that holds the plan.
 	Run string `json:"run"`
+	// Whether the plan's ConfigMap lacks its middle. The run's `status.planCut` has more.
+	// +optional
+	Cut bool `json:"cut,omitempty"`
 
 	ChangeCounts `json:",inline"`
 }

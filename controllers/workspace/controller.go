@@ -97,7 +97,7 @@ func pendingPlan(active *v1alpha1.TerraformRun) *v1alpha1.PendingPlan {
 		return nil
 	}
 	plan := active.Status.Plan
-	return &v1alpha1.PendingPlan{ID: plan.ID, Run: active.Name, ChangeCounts: plan.ChangeCounts}
+	return &v1alpha1.PendingPlan{ID: plan.ID, Run: active.Name, Cut: active.Status.PlanCut != nil, ChangeCounts: plan.ChangeCounts}
 }
 
 // wait is how long until the step wants another look, or zero for never.

@@ -4,12 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/cli/term"
 )
 
 const maxRequestBytes = 4 << 10
@@ -22,7 +24,7 @@ type request struct {
 }
 
 // onRun does something to the run that the page showed, and never to a later one of its name.
-func (s *Server) onRun(act func(ctx context.Context, run *v1alpha1.TerraformRun, planID string) error) http.HandlerFunc {
+func (s *Server) onRun(act func(ctx context.Context, run *v1alpha1.TerraformRun, planID string) (answer string, err error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var asked request
 		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(&asked); err != nil {
@@ -34,12 +36,16 @@ func (s *Server) onRun(act func(ctx context.Context, run *v1alpha1.TerraformRun,
 		if err == nil && run.UID != asked.UID {
 			err = fmt.Errorf("run %s was replaced by another of that name; review that one", run.Name)
 		}
+		var answer string
 		if err == nil {
-			err = act(r.Context(), run, asked.Plan)
+			answer, err = act(r.Context(), run, asked.Plan)
 		}
 		if err != nil {
 			http.Error(w, s.explain(err), http.StatusConflict)
+			return
 		}
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		_, _ = io.WriteString(w, answer) // A browser that has gone needs no answer.
 	}
 }
 
@@ -47,16 +53,25 @@ func approvable(run *v1alpha1.TerraformRun) bool {
 	return session.Waits(run) && run.Status.Plan != nil && run.Spec.Approval == nil
 }
 
-func (s *Server) approve(ctx context.Context, run *v1alpha1.TerraformRun, planID string) error {
+func (s *Server) approve(ctx context.Context, run *v1alpha1.TerraformRun, planID string) (string, error) {
 	if !approvable(run) || run.Status.Plan.ID != planID {
-		return fmt.Errorf("plan %q of run %s does not wait for approval; review the workspace's newest run", planID, run.Name)
+		return "", fmt.Errorf("plan %q of run %s does not wait for approval; review the workspace's newest run", planID, run.Name)
 	}
-	return s.session.Approve(ctx, run, planID)
+	return "", s.session.Approve(ctx, run, planID)
 }
 
-func (s *Server) cancel(ctx context.Context, run *v1alpha1.TerraformRun, _ string) error {
+func (s *Server) cancel(ctx context.Context, run *v1alpha1.TerraformRun, _ string) (string, error) {
 	if run.Status.Phase.Finished() {
-		return fmt.Errorf("run %s has already ended, as %s", run.Name, run.Status.Phase)
+		return "", fmt.Errorf("run %s has already ended, as %s", run.Name, run.Status.Phase)
 	}
-	return s.session.Cancel(ctx, run)
+	return "", s.session.Cancel(ctx, run)
+}
+
+// wholePlan is not in the stream, because it can take many megabytes.
+func (s *Server) wholePlan(ctx context.Context, run *v1alpha1.TerraformRun, planID string) (string, error) {
+	if run.Status.Plan == nil || run.Status.Plan.ID != planID {
+		return "", fmt.Errorf("run %s has no plan %q; review the workspace's newest run", run.Name, planID)
+	}
+	text, err := s.session.PlanText(ctx, run)
+	return term.Clean(text), err
 }

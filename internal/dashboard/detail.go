@@ -24,12 +24,17 @@ type detail struct {
 	Drift    v1alpha1.DriftStatus `json:"drift"`
 	HeldBy   string               `json:"heldBy,omitempty"`
 	Unmerged bool                 `json:"unmerged,omitempty"`
-	Runs     []runView            `json:"runs,omitempty"`
-	Shown    string               `json:"shown,omitempty"`
+	OtherRef bool                 `json:"otherRef,omitempty"`
+	// Warnings are the troubles that Message does not tell of.
+	Warnings []string  `json:"warnings,omitempty"`
+	Runs     []runView `json:"runs,omitempty"`
+	Shown    string    `json:"shown,omitempty"`
 	// Newer is the run that matters most, if the one asked for is older or gone.
 	Newer string `json:"newer,omitempty"`
 	Plan  string `json:"plan"`
-	Log   string `json:"log"`
+	// Cut says what Plan lacks, if it is not whole.
+	Cut string `json:"cut,omitempty"`
+	Log string `json:"log"`
 }
 
 type runView struct {
@@ -56,7 +61,12 @@ func (d *detail) read(ctx context.Context, s *session.Session, o *opened) error 
 		return err
 	}
 	d.Message, d.Ref, d.Drift = term.Clean(health.Of(ws).Message), ws.Spec.Source.Ref, ws.Status.Drift
-	d.Unmerged = ws.Status.LastApplied != nil && ws.Status.LastApplied.Unmerged
+	for _, warning := range health.Warnings(ws) {
+		d.Warnings = append(d.Warnings, term.Clean(warning))
+	}
+	if applied := ws.Status.LastApplied; applied != nil {
+		d.Unmerged, d.OtherRef = applied.Unmerged, applied.OtherRef
+	}
 	if hold := ws.Status.Hold; hold != nil {
 		d.HeldBy = term.Line(hold.PullRequest.String())
 	}
@@ -84,9 +94,9 @@ func (d *detail) show(ctx context.Context, s *session.Session, ws *v1alpha1.Terr
 	if err != nil {
 		return err
 	}
-	plan, planErr := s.PlanText(ctx, run)
+	plan, planErr := s.PlanExcerpt(ctx, run)
 	log, logErr := s.LogText(ctx, run)
-	d.Shown, d.Plan, d.Log = run.Name, term.Clean(plan), term.Clean(log)
+	d.Shown, d.Plan, d.Cut, d.Log = run.Name, term.Clean(plan.Text), plan.Cut, term.Clean(log)
 	return cmp.Or(planErr, logErr)
 }
 

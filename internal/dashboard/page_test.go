@@ -1,13 +1,19 @@
 package dashboard
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/conditions"
+	"github.com/loam-operator/loam/internal/parcel"
+	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/redact"
 	"github.com/loam-operator/loam/test/browser"
 )
 
@@ -76,4 +82,40 @@ func TestAnAppliedWorkspaceInTroubleIsNotGreen(t *testing.T) {
 	ws.Spec.Source.Path = "edited"
 	f.Expect(cluster.Client.Update(t.Context(), ws)).To(Succeed())
 	tab.Await(".card.working", "Unseen")
+}
+
+func TestACutPlanIsApprovedOnlyWholeOrWithAWarning(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.create(f.manifest("app", "app", "dev"))
+	filler := strings.Repeat(strings.Repeat("x", 999)+"\n", 500)
+	text := filler + "- the delete in the middle\n" + filler
+	run, log := f.waitingRunOf("app", "app-1", redact.Clip(text, protocol.MaxTextBytes), v1alpha1.Plan{
+		ID: planID, ChangeCounts: v1alpha1.ChangeCounts{Forget: 1}, Changes: []v1alpha1.ResourceChange{{Address: "aws_vpc.main", Action: "forget"}},
+	})
+	tab := f.look()
+	tab.Await("#cut", "its middle is cut, and was not kept")
+	tab.Await("#actions .counts", "1 to forget")
+	tab.Click("#approve")
+	tab.Await("#confirm[open] .note", "You have not seen the whole plan")
+	tab.Await("#confirm[open] #changes", "forget aws_vpc.main")
+	tab.Click("#confirm [autofocus]")
+
+	packed, err := parcel.Pack([]byte(text))
+	f.Expect(err).To(Succeed())
+	whole, err := parcel.Send(run.Name, packed, func(name string, part []byte) error {
+		meta := metav1.ObjectMeta{Namespace: f.namespace, Name: name, OwnerReferences: log.OwnerReferences}
+		return cluster.Client.Create(t.Context(), &corev1.ConfigMap{ObjectMeta: meta, BinaryData: map[string][]byte{parcel.Key: part}})
+	})
+	f.Expect(err).To(Succeed())
+	run.Status.PlanCut = &v1alpha1.PlanCut{Bytes: int64(len(text)), Whole: whole}
+	f.Expect(cluster.Client.Status().Update(t.Context(), run)).To(Succeed())
+	tab.Await("#show-whole", "Show all 1.0 MiB")
+	f.Expect(tab.Texts("#approve, #text .destroy")).To(BeEmpty())
+	tab.Click("#show-whole")
+	tab.Await("#text .destroy", "the delete in the middle")
+	f.Expect(tab.Texts("#cut")).To(BeEmpty())
+	tab.Click("#approve")
+	tab.Click("#agree")
+	f.Eventually(f.approvalOf(run), patience).ShouldNot(BeNil())
 }

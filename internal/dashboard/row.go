@@ -24,6 +24,7 @@ type row struct {
 	AppliedAt    int64                 `json:"appliedAt,omitempty"`
 	Drifted      bool                  `json:"drifted,omitempty"`
 	Suspended    bool                  `json:"suspended,omitempty"`
+	Deleting     bool                  `json:"deleting,omitempty"`
 	Pending      *v1alpha1.PendingPlan `json:"pending,omitempty"`
 	Upstreams    []string              `json:"upstreams,omitempty"`
 	PromotedFrom string                `json:"promotedFrom,omitempty"`
@@ -40,6 +41,7 @@ func rowOf(ws *v1alpha1.TerraformWorkspace) row {
 		Reason:      diagnosis.Reason,
 		Drifted:     meta.IsStatusConditionTrue(ws.Status.Conditions, v1alpha1.ConditionDrifted),
 		Suspended:   ws.Spec.Suspend,
+		Deleting:    ws.DeletionTimestamp != nil,
 		Pending:     ws.Status.PendingPlan,
 	}
 	if applied := ws.Status.LastApplied; applied != nil {

@@ -51,7 +51,7 @@ func TestOnlyThePageWithItsSessionIsAnswered(t *testing.T) {
 		"no session":          {func(r *http.Request) { r.Header.Del("Authorization") }, http.StatusUnauthorized},
 		"the link's token":    {func(r *http.Request) { r.Header.Set("Authorization", "Bearer "+f.server.guard.token) }, http.StatusUnauthorized},
 	} {
-		for path, method := range map[string]string{"stream": http.MethodGet, "approve": http.MethodPost, "cancel": http.MethodPost} {
+		for path, method := range map[string]string{"stream": http.MethodGet, "plan": http.MethodPost, "approve": http.MethodPost, "cancel": http.MethodPost} {
 			r := f.request(method, "/api/"+path, "{}")
 			c.change(r)
 			code, _ := f.send(r)

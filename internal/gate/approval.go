@@ -92,7 +92,11 @@ func (n need) explain(plan *v1alpha1.Plan) string {
 }
 
 func (n need) advice(f Facts) string {
-	advice := fmt.Sprintf("Read ConfigMap %s, then set spec.approval on run %s", f.Run.Status.PlanConfigMap, f.Run.Name)
+	advice := "Read ConfigMap " + f.Run.Status.PlanConfigMap
+	if cut := f.Run.Status.PlanCut; cut != nil {
+		advice += " (" + cut.Advice(f.Run) + ")"
+	}
+	advice += ", then set spec.approval on run " + f.Run.Name
 	if elsewhere := f.Run.Reference().Namespace; elsewhere != "" {
 		advice += " in namespace " + elsewhere
 	}

@@ -67,7 +67,7 @@ func (g *Gateway) writeArtifact(ctx context.Context, c *call) error {
 	case artifact == protocol.Dependencies && c.run.Spec.Operation.ReadOnly():
 		return nil // Nothing will be applied with them.
 	case artifact == protocol.PlanText:
-		return g.showPlan(ctx, c, string(data))
+		return g.showPlan(ctx, c, data)
 	case artifact == protocol.UnsavedState:
 		return g.State.Rescue(ctx, cmp.Or(c.run.Status.Inputs.MoveTo, c.run.Status.Inputs.State.Location), data)
 	case !c.run.Final(): // A deletion frees more than it takes.

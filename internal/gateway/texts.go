@@ -30,8 +30,15 @@ const (
 
 // showPlan puts the plan where people read it. Nobody can approve a plan that cannot be shown, but one that
 // needs no approval goes on without.
-func (g *Gateway) showPlan(ctx context.Context, c *call, text string) error {
-	name, err := g.show(ctx, c.run, planKey, func(string) string { return text })
+func (g *Gateway) showPlan(ctx context.Context, c *call, text []byte) error {
+	if c.run.Status.PlanConfigMap != "" {
+		return nil // Somebody may be reading it already.
+	}
+	var name string
+	excerpt, cut, err := g.fitPlan(ctx, c.run, text)
+	if err == nil {
+		name, err = g.show(ctx, c.run, planKey, func(string) string { return excerpt })
+	}
 	if err != nil && c.run.Status.Plan.Verdict != v1alpha1.VerdictHold {
 		log.FromContext(ctx).Error(err, "showing a plan")
 		return nil
@@ -39,7 +46,7 @@ func (g *Gateway) showPlan(ctx context.Context, c *call, text string) error {
 	if err != nil {
 		return err
 	}
-	return g.record(ctx, c, func(status *v1alpha1.RunStatus) { status.PlanConfigMap = name })
+	return g.record(ctx, c, func(status *v1alpha1.RunStatus) { status.PlanConfigMap, status.PlanCut = name, cut })
 }
 
 // showLog returns the name of the log's ConfigMap. A log that cannot be written, say in a terminating namespace, stops no run.

@@ -50,15 +50,26 @@ func Of(ws *v1alpha1.TerraformWorkspace) Diagnosis {
 		return Diagnosis{unsettled[read.Health], read.Reason, read.Message}
 	}
 	for _, kind := range []string{v1alpha1.ConditionChecksFailed, v1alpha1.ConditionDrifted, v1alpha1.ConditionSourceReady} {
-		if found := meta.FindStatusCondition(ws.Status.Conditions, kind); found != nil && Troubling(*found) {
+		if found := meta.FindStatusCondition(ws.Status.Conditions, kind); found != nil && troubling(*found) {
 			return Diagnosis{Degraded, found.Reason, found.Message}
 		}
 	}
 	return Diagnosis{Ready, v1alpha1.ConditionReady, read.Message}
 }
 
-// Troubling tells of a module's check that fails, of drift, of a drift check that failed, and of a source that cannot be read.
-func Troubling(c metav1.Condition) bool {
+// Warnings are the troubles that the diagnosis does not tell of.
+func Warnings(ws *v1alpha1.TerraformWorkspace) (warnings []string) {
+	told := Of(ws).Message
+	for _, c := range ws.Status.Conditions {
+		if troubling(c) && c.Message != told {
+			warnings = append(warnings, c.Reason+": "+c.Message)
+		}
+	}
+	return warnings
+}
+
+// troubling tells of a module's check that fails, of drift, of a drift check that failed, and of a source that cannot be read.
+func troubling(c metav1.Condition) bool {
 	return c.Type == v1alpha1.ConditionChecksFailed && c.Status == metav1.ConditionTrue ||
 		c.Type == v1alpha1.ConditionDrifted && c.Status != metav1.ConditionFalse ||
 		c.Type == v1alpha1.ConditionSourceReady && c.Status == metav1.ConditionFalse

@@ -77,7 +77,7 @@ const (
 	UnsavedState Artifact = "unsaved-state"
 )
 
-// Size limits, in bytes. Text past its limit loses its middle; anything else is refused.
+// Size limits, in bytes. A log past its limit loses its middle, as does the ConfigMap of a plan; anything else is refused.
 const (
 	MaxTextBytes     = 768 << 10
 	MaxArtifactBytes = 64 << 20

@@ -86,3 +86,40 @@ func TestTheDashboardShowsAPlanAsTextAndApprovesAndCancelsAsTheCaller(t *testing
 	next.waitPhase(v1alpha1.PhaseCancelled)
 	tab.Await("#phase", "Cancelled")
 }
+
+func TestANewCommitDoesNotSwapThePlanOnScreenAndALongPlanIsReadWhole(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{"app/main.tf": storing(`"harmless"`)})
+	app := w.workspace("app", attended)
+	tab := browser.Start(t, withoutRouteOut...)
+	first := app.waitPending(1, awaitingApproval)
+	tab.Open(w.dashboard(w.user("approver")))
+	tab.Click(".card.waiting")
+	tab.Await("#approve", "Approve")
+
+	const hidden = "in-the-middle"
+	filler := strings.Repeat(strings.Repeat("x", 999)+"\n", 500)
+	w.repo.push(files{
+		"app/long.txt": filler + hidden + "\n" + filler,
+		"app/main.tf":  `resource "terraform_data" "main" { triggers_replace = file("long.txt") }` + "\n" + output("größe", "3"),
+	})
+	second := app.waitPending(2, awaitingApproval)
+	tab.Await("#newer", "This plan is out of date")
+	tab.Await("#plan-id", first.id)
+	w.Expect(tab.Texts("#approve")).To(BeEmpty())
+
+	w.Expect(second.message).To(ContainSubstring("its middle is cut; `loam show app -n " + w.namespace + " --run app-2` prints all"))
+	w.Expect(w.loamOK("status")).To(ContainSubstring("its text is cut"))
+	for _, command := range []string{"show", "approve"} {
+		w.Expect(strings.Contains(w.loamAs(nil, "no\n", command, "app").Stdout, hidden)).To(BeTrue(), "loam %s prints the middle", command)
+	}
+
+	tab.Click("#show-newer")
+	tab.Click("#show-whole")
+	tab.Await("#text .block > span", hidden)
+	tab.Click("#approve")
+	tab.Click("#agree")
+	second.waitPhase(v1alpha1.PhaseSucceeded)
+	w.Expect(ready(app.waitReady()).Message).To(MatchRegexp("not in the Secret, whose keys .*: größe"))
+	w.Expect(w.loamOK("outputs", "app", "größe")).To(Equal("3\n"))
+}

@@ -33,11 +33,7 @@ func describe(ws *workspace) detail {
 	for _, key := range ws.Upstreams() {
 		d.DependsOn = append(d.DependsOn, strings.TrimPrefix(key.String(), ws.Namespace+"/"))
 	}
-	for _, c := range ws.Status.Conditions {
-		if health.Troubling(c) && c.Message != d.Message {
-			d.Warnings = append(d.Warnings, c.Reason+": "+c.Message)
-		}
-	}
+	d.Warnings = health.Warnings(ws)
 	d.Next = advise(ws, d.summary)
 	return d
 }

@@ -88,3 +88,9 @@ func TestHistoryNamesAPullRequestAndItsOwnCommit(t *testing.T) {
 	r.Status.Inputs = &v1alpha1.RunInputs{Commit: "merged"}
 	NewWithT(t).Expect(recordOf(r)).To(And(HaveField("Cause", "pull request infra-7"), HaveField("PullRequest", "infra-7"), HaveField("Commit", "pushed")))
 }
+
+func TestTheListSaysThatAWaitingPlanIsCut(t *testing.T) {
+	ws := in("a", conditions.Waiting, v1alpha1.ReasonAwaitingApproval)
+	ws.Status.PendingPlan = &v1alpha1.PendingPlan{ID: "3f9c2a71d0b4", Cut: true}
+	NewWithT(t).Expect(summarise(&ws).remark()).To(ContainSubstring("its text is cut"))
+}

@@ -106,6 +106,9 @@ func (s summary) remark() string {
 		return ""
 	case s.Reason == v1alpha1.ReasonAwaitingApproval && s.PendingPlan.ID != "":
 		remark := fmt.Sprintf("plan %s: %s", s.PendingPlan.ID, s.PendingPlan.Signs())
+		if s.PendingPlan.Cut {
+			remark += "; its text is cut in its ConfigMap, so read it with `loam show`"
+		}
 		if failed := s.FailedApply; failed != nil {
 			remark += fmt.Sprintf("; after run %s: %s", failed.Run, failed.Message)
 		}

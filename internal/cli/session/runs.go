@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -65,28 +63,6 @@ func (s *Session) Start(ctx context.Context, ws *v1alpha1.TerraformWorkspace, pu
 	spec.Workspace = ws.Name
 	run := &v1alpha1.TerraformRun{ObjectMeta: metav1.ObjectMeta{Namespace: ws.Namespace, GenerateName: ws.Name + "-" + purpose + "-"}, Spec: spec}
 	return run, c.Create(ctx, run)
-}
-
-// PlanText is the run's plan, not yet cleaned. It is empty while there is none.
-func (s *Session) PlanText(ctx context.Context, run *v1alpha1.TerraformRun) (string, error) {
-	return s.text(ctx, run, run.Status.PlanConfigMap, "plan")
-}
-
-// LogText is the run's log, not yet cleaned. It is empty while there is none.
-func (s *Session) LogText(ctx context.Context, run *v1alpha1.TerraformRun) (string, error) {
-	return s.text(ctx, run, run.Status.LogConfigMap, "log")
-}
-
-func (s *Session) text(ctx context.Context, run *v1alpha1.TerraformRun, name, key string) (string, error) {
-	if name == "" {
-		return "", nil
-	}
-	configMap := &corev1.ConfigMap{}
-	err := s.Get(ctx, client.ObjectKey{Namespace: run.Namespace, Name: name}, configMap)
-	if apierrors.IsNotFound(err) || err == nil && !metav1.IsControlledBy(configMap, run) {
-		return "", fmt.Errorf("the %s of run %s is gone, with its ConfigMap %s; `loam reconcile %s` makes a new run", key, run.Name, name, run.Spec.Workspace)
-	}
-	return configMap.Data[key], err
 }
 
 // Approve approves that plan and no other, in the caller's name. It updates run.

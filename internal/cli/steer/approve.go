@@ -37,6 +37,9 @@ func newApprove(s *session.Session) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if command.Flags().Changed("plan") {
+			s.WarnIfCut(ctx, r)
+		}
 		if err := s.Approve(ctx, r, waiting); err != nil {
 			return err
 		}

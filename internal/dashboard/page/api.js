@@ -20,6 +20,8 @@ export async function signIn(token) {
 export const act = (action, { namespace, name, uid, status }) =>
   call(action, { method: 'POST', body: JSON.stringify({ namespace, name, uid, plan: status.plan?.id }) });
 
+export const wholePlan = async (run) => (await act('plan', run)).text();
+
 async function* lines(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = '';

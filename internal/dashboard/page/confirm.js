@@ -23,16 +23,29 @@ function ask(action, run, { question, explanation, label, danger, then }) {
   dialog.showModal();
 }
 
-export function askToApprove(run, workspace) {
+// These come from the gate's own reading of the plan, whatever its text says.
+const changes = ({ changes: listed, unlisted }) => listed && h('ul', { id: 'changes', tabindex: 0, 'aria-label': 'Changes' },
+  listed.map(({ action, address, from, trigger }) =>
+    h('li', {}, h('b', {}, action), ' ', h('code', {}, address), h('span', { class: 'dim' }, from && ` from ${from}`, trigger && ` for ${trigger}`))),
+  unlisted > 0 && h('li', { class: 'dim' }, `and ${unlisted.toLocaleString('en')} more`));
+
+export function askToApprove(run, workspace, cut) {
   const { plan, inputs } = run.status;
+  const dangers = [
+    plan.destroy && `It destroys ${plural(plan.destroy, 'resource')}.`,
+    plan.forget && `It forgets ${plural(plan.forget, 'resource')}, which Loam then no longer manages.`,
+    plan.unknown && `It has ${plural(plan.unknown, 'change')} of a kind that Loam does not know.`,
+  ].filter(Boolean);
   ask('approve', run, {
     question: ['Approve plan ', h('code', {}, plan.id), '?'],
     explanation: [
       h('p', {}, counts(plan), ' to ', h('b', {}, workspace), inputs && [' in ', h('b', {}, inputs.environment)]),
-      plan.destroy > 0 && h('p', { class: 'note failing' }, `It destroys ${plural(plan.destroy, 'resource')}.`),
+      dangers.length > 0 && h('p', { class: 'note failing' }, dangers.join(' ')),
+      changes(plan),
+      cut && h('p', { class: 'note failing' }, `You have not seen the whole plan: ${cut}.`),
       h('p', { class: 'dim' }, 'Loam applies this plan and no other, and records your name.'),
     ],
-    label: 'Approve', danger: plan.destroy > 0, then: { tab: 'log' },
+    label: 'Approve', danger: dangers.length > 0 || Boolean(cut), then: { tab: 'log' },
   });
 }
 

@@ -28,7 +28,15 @@ const unitSeconds = { h: 3600, m: 60, s: 1, ms: 1e-3, µs: 1e-6, ns: 1e-9 };
 export const secondsOf = (duration) =>
   [...duration.matchAll(/([\d.]+)([a-zµ]+)/g)].reduce((sum, [, amount, unit]) => sum + amount * unitSeconds[unit], 0);
 
-export const counts = ({ add, change, destroy }) =>
-  h('span', { class: 'counts', role: 'img', 'aria-label': `${add} to add, ${change} to change, ${destroy} to destroy` },
+// These are shown only where a plan has any.
+const rarer = [['forget', 'to forget', 'destroy'], ['unknown', 'of an unknown kind', 'destroy'], ['move', 'to move', 'read'], ['import', 'to import', 'read'], ['invoke', 'to invoke', 'change']];
+
+export function counts(plan) {
+  const { add, change, destroy } = plan;
+  const others = rarer.filter(([kind]) => plan[kind]).map(([kind, phrase, tone]) => [tone, `${plan[kind]} ${phrase}`]);
+  const label = [`${add} to add`, `${change} to change`, `${destroy} to destroy`, ...others.map(([, text]) => text)].join(', ');
+  return h('span', { class: 'counts', role: 'img', 'aria-label': label },
     [['add', '+', add], ['change', '~', change], ['destroy', '−', destroy]].map(([kind, sign, count]) =>
-      h('span', { class: count ? kind : 'dim' }, sign + count)));
+      h('span', { class: count ? kind : 'dim' }, sign + count)),
+    others.map(([tone, text]) => h('span', { class: tone }, text)));
+}

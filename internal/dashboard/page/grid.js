@@ -14,6 +14,7 @@ function card(row, open) {
       h('span', { class: `state ${toneOf(row)}`, title: row.health }, words(row.reason)),
       row.pending && counts(row.pending),
       row.drifted && h('span', { class: 'tag drifted' }, 'Drift'),
+      row.deleting && row.reason !== 'Deleting' && h('span', { class: 'tag' }, 'Deleting'),
       row.suspended && h('span', { class: 'tag' }, 'Suspended')),
     h('span', { class: 'line dim' },
       h('span', { class: 'name' }, nameOf(row.key)),

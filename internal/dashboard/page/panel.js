@@ -6,6 +6,7 @@ import { keep, notices, replaced } from './reading.js';
 import { go, workspaceHref } from './route.js';
 import { showText } from './text.js';
 import { phaseTone, timeline } from './timeline.js';
+import { canBeWhole, cutNotice, wholeOf } from './whole.js';
 
 const fact = (label, ...value) => value[0] && [h('dt', {}, label), h('dd', {}, value)];
 
@@ -26,9 +27,10 @@ function workspace(key, row, detail) {
       h('button', { id: 'close', 'data-key': 'close', title: 'Close (Esc)', onclick: () => go({ ws: '', run: '', tab: '' }) }, 'Close')),
     detail?.problem && h('p', { class: 'note failing', role: 'alert' }, detail.problem),
     row && h('p', { class: `note ${toneOf(row)}` }, h('b', {}, words(row.reason)), ' ', detail?.message),
+    detail?.warnings?.map((warning) => h('p', { class: 'note degraded' }, warning)),
     row && h('dl', {},
       fact('Source', [row.repository, row.path].filter(Boolean).join(' / '), ref && h('span', { class: 'dim' }, ` at ${ref}`)),
-      fact('Applied', row.commit && h('code', { title: row.commit }, short(row.commit)), h('span', { class: 'dim' }, ` ${ago(row.appliedAt)}${detail?.unmerged ? ', not merged' : ''}`)),
+      fact('Applied', row.commit && h('code', { title: row.commit }, short(row.commit)), h('span', { class: 'dim' }, ` ${ago(row.appliedAt)}${detail?.unmerged ? ', not merged' : ''}${detail?.otherRef ? ', from another ref' : ''}`)),
       fact('Held by', detail?.heldBy, h('span', { class: 'dim' }, ' until it is merged, closed or unlocked')),
       fact('Depends on', links(row.upstreams)),
       fact('Promoted from', links(row.promotedFrom && [row.promotedFrom])),
@@ -55,14 +57,14 @@ function runSection({ runs, message }, run) {
   ];
 }
 
-// Approving is offered only while the plan's text is the one on screen.
-function actions(key, run, planInView) {
+// Approving is offered only while the plan's text is the one on screen, with all of it that can be had.
+function actions(key, run, planInView, cut) {
   const { plan } = run.status;
   const button = (id, attributes, label) => h('button', { id, 'data-key': id, 'data-run': `${run.uid} ${plan?.id}`, ...attributes }, label);
   return [
     h('span', {}, plan && [counts(plan), ' ', h('span', { class: 'dim' }, 'plan '), h('code', { id: 'plan-id' }, plan.id)]),
     run.cancelable && button('cancel', { onclick: () => askToCancel(run) }, 'Cancel run'),
-    run.approvable && planInView && button('approve', { class: 'primary', onclick: () => askToApprove(run, key) }, 'Approve…'),
+    run.approvable && planInView && button('approve', { class: 'primary', onclick: () => askToApprove(run, key, cut) }, 'Approve…'),
   ];
 }
 
@@ -70,7 +72,9 @@ export function panel({ ws, tab }, row, detail) {
   $('panel').hidden = !ws;
   const sent = detail?.runs?.find(({ name }) => name === detail.shown);
   const run = sent && !replaced(sent, detail.plan) ? sent : undefined;
-  fill($('notices'), detail?.runs && notices(detail, sent));
+  const whole = run && wholeOf(run);
+  const cut = run && !whole && detail.cut;
+  fill($('notices'), detail?.runs && notices(detail, sent), cut && cutNotice(run, cut));
   const showsLog = tab ? tab === 'log' : !detail?.plan || ['Applying', 'Failed'].includes(run?.status.phase);
   fill($('workspace'), ws && workspace(ws, row, detail));
   fill($('run'), detail?.runs ? runSection(detail, run) : h('p', { class: 'empty' }, detail ? 'No runs to show.' : 'Loading…'));
@@ -78,8 +82,8 @@ export function panel({ ws, tab }, row, detail) {
     toggle('plan', !showsLog, () => go({ tab: 'plan' }), 'Plan'),
     toggle('log', showsLog, () => go({ tab: 'log' }), 'Log'),
   ]);
-  fill($('actions'), run && actions(ws, run, !showsLog && detail.plan !== ''));
+  fill($('actions'), run && actions(ws, run, !showsLog && detail.plan !== '' && !(cut && canBeWhole(run)), cut));
   $('text').hidden = !run;
-  if (run) showText(`${run.uid} ${showsLog}`, showsLog ? detail.log || 'There is no log.' : detail.plan || 'There is no plan.', showsLog);
+  if (run) showText(`${run.uid} ${showsLog}`, showsLog ? detail.log || 'There is no log.' : whole || detail.plan || 'There is no plan.', showsLog);
   if (run && detail.plan) keep(run, detail.plan);
 }

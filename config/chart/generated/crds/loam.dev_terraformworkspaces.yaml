@@ -1153,6 +1153,10 @@ spec:
                     description: Resources to update in place.
                     format: int32
                     type: integer
+                  cut:
+                    description: Whether the plan's ConfigMap lacks its middle. The
+                      run's `status.planCut` has more.
+                    type: boolean
                   destroy:
                     description: Resources to delete.
                     format: int32
