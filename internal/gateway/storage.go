@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
@@ -10,26 +9,6 @@ import (
 
 func writesState(run *v1alpha1.TerraformRun) bool {
 	return run.Status.Phase == v1alpha1.PhaseApplying || run.Status.Job.Task == v1alpha1.TaskPush || run.Spec.Operation.Edits()
-}
-
-func (g *Gateway) readState(ctx context.Context, c *call) error {
-	data, err := g.State.Read(ctx, c.run.Status.Inputs.State.Location)
-	if err != nil {
-		return err
-	}
-	return c.send(data)
-}
-
-// writeState needs no lock of its own: one workspace claims a location, and one of its runs applies at a time.
-func (g *Gateway) writeState(ctx context.Context, c *call) error {
-	if !writesState(c.run) {
-		return forbidden("the state cannot be written before the gate opens")
-	}
-	data, err := c.body("state", protocol.MaxArtifactBytes)
-	if err != nil {
-		return err
-	}
-	return g.State.Write(ctx, c.run.Status.Inputs.State.Location, data)
 }
 
 func (g *Gateway) readArtifact(ctx context.Context, c *call) error {
@@ -60,6 +39,9 @@ func (g *Gateway) writeArtifact(ctx context.Context, c *call) error {
 	if !mayWrite(c.run.Status, artifact) {
 		return forbidden("a runner cannot write this artifact now")
 	}
+	if artifact == protocol.UnsavedState {
+		return g.rescue(ctx, c)
+	}
 	data, err := c.body(string(artifact), protocol.MaxArtifactBytes)
 	switch {
 	case err != nil:
@@ -68,8 +50,6 @@ func (g *Gateway) writeArtifact(ctx context.Context, c *call) error {
 		return nil // Nothing will be applied with them.
 	case artifact == protocol.PlanText:
 		return g.showPlan(ctx, c, data)
-	case artifact == protocol.UnsavedState:
-		return g.State.Rescue(ctx, cmp.Or(c.run.Status.Inputs.MoveTo, c.run.Status.Inputs.State.Location), data)
 	case !c.run.Final(): // A deletion frees more than it takes.
 		if err := g.Budget.Admit(ctx, int64(len(data))); err != nil {
 			return err
