@@ -5574,6 +5574,44 @@ spec:
                     description: When the plan was made.
                     format: date-time
                     type: string
+                  unaccounted:
+                    description: What an interrupted apply may have created, and this
+                      plan neither finds nor imports. The plan then needs approval.
+                    properties:
+                      count:
+                        description: How many there are.
+                        format: int32
+                        type: integer
+                      resources:
+                        description: The first 100, or as many as fit 32 KiB, the
+                          most certain first. The plan's text has the rest.
+                        items:
+                          description: UnaccountedResource is one of them.
+                          properties:
+                            address:
+                              description: The resource's address.
+                              type: string
+                            id:
+                              description: The id that the engine reported.
+                              type: string
+                            import:
+                              description: The `import` block to commit. It is commented
+                                out where a person has to complete it.
+                              type: string
+                            stage:
+                              description: 'How far its creation is known to have
+                                come: `Planned`, `Started` or `Created`. It may have
+                                come further.'
+                              type: string
+                          required:
+                          - address
+                          - import
+                          - stage
+                          type: object
+                        type: array
+                    required:
+                    - count
+                    type: object
                   unknown:
                     description: Changes of a kind that Loam does not know.
                     format: int32
@@ -5994,7 +6032,7 @@ spec:
               requireApproval:
                 description: |-
                   Which plans wait for approval: `Always`, `Destructive` (those that delete or replace; the default) or `Never`.
-                  The environment's setting holds where it is stricter.
+                  The environment's setting holds where it is stricter. While `status.unaccounted` lists resources, a plan waits even with `Never`.
                 enum:
                 - Always
                 - Destructive
@@ -7037,6 +7075,43 @@ spec:
                     description: Whether an apply may have written the state. From
                       then on, the location must stay the same.
                     type: boolean
+                type: object
+              unaccounted:
+                description: What an interrupted apply may have created, and the state
+                  is not known to hold. Plans wait for approval until it is imported.
+                properties:
+                  count:
+                    description: How many there are.
+                    format: int32
+                    type: integer
+                  resources:
+                    description: The first 100, or as many as fit 32 KiB, the most
+                      certain first. The plan's text has the rest.
+                    items:
+                      description: UnaccountedResource is one of them.
+                      properties:
+                        address:
+                          description: The resource's address.
+                          type: string
+                        id:
+                          description: The id that the engine reported.
+                          type: string
+                        import:
+                          description: The `import` block to commit. It is commented
+                            out where a person has to complete it.
+                          type: string
+                        stage:
+                          description: 'How far its creation is known to have come:
+                            `Planned`, `Started` or `Created`. It may have come further.'
+                          type: string
+                      required:
+                      - address
+                      - import
+                      - stage
+                      type: object
+                    type: array
+                required:
+                - count
                 type: object
             type: object
         required:

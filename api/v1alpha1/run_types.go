@@ -351,6 +351,9 @@ type Plan struct {
 	// How many changes are to addresses that drift handling leaves alone. A drift check counts them nowhere else.
 	// +optional
 	Ignored int32 `json:"ignored,omitempty"`
+	// What an interrupted apply may have created, and this plan neither finds nor imports. The plan then needs approval.
+	// +optional
+	Unaccounted *Unaccounted `json:"unaccounted,omitempty"`
 	// The policies that matched, or could not judge.
 	// +optional
 	Policies []PolicyVerdict `json:"policies,omitempty"`

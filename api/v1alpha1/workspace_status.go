@@ -62,6 +62,10 @@ type WorkspaceStatus struct {
 	// +optional
 	FailedApply *FailedApply `json:"failedApply,omitempty"`
 
+	// What an interrupted apply may have created, and the state is not known to hold. Plans wait for approval until it is imported.
+	// +optional
+	Unaccounted *Unaccounted `json:"unaccounted,omitempty"`
+
 	// The plan that waits.
 	// +optional
 	PendingPlan *PendingPlan `json:"pendingPlan,omitempty"`

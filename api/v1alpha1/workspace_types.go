@@ -104,7 +104,7 @@ type WorkspaceSpec struct {
 	State StateSpec `json:"state,omitzero"`
 
 	// Which plans wait for approval: `Always`, `Destructive` (those that delete or replace; the default) or `Never`.
-	// The environment's setting holds where it is stricter.
+	// The environment's setting holds where it is stricter. While `status.unaccounted` lists resources, a plan waits even with `Never`.
 	// +optional
 	RequireApproval ApprovalMode `json:"requireApproval,omitempty"`
 

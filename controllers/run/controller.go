@@ -78,6 +78,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err := r.prepare(ctx, f, &next); err != nil {
 		return kube.Result(0, err)
 	}
+	if err := r.keepCreates(ctx, f.run, next.phase); err != nil {
+		return kube.Result(0, err)
+	}
 	if err := r.report(ctx, f, next); err != nil {
 		return kube.Result(0, client.IgnoreNotFound(err))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/gate"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/protocol"
 )
 
 func planning(f facts) step {
@@ -98,7 +99,7 @@ func decideStarting(f facts) step {
 func interrupted(f facts) step {
 	consequence := "Nothing was applied"
 	if f.run.Status.Phase == v1alpha1.PhaseApplying {
-		consequence = "It was applying, so the state may be incomplete: look for resources that were created but not recorded. The next run plans afresh"
+		consequence = protocol.AfterAKill
 	}
 	next := ended(f, conditions.Failure(problem.Retry(problem.Interrupted, "the run ended without a result: %s. %s", f.job.Detail, consequence)))
 	next.lost = !f.job.Dead

@@ -61,11 +61,12 @@ func (r *Reconciler) observe(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 	}
 	if f.active != nil && f.active.Status.Phase.Finished() {
 		absorb(ws, f.active)
-		if err := r.listVersions(ctx, ws, f.active); err != nil {
+		if err := cmp.Or(r.listVersions(ctx, ws, f.active), r.readUnaccounted(ctx, ws, f.active)); err != nil {
 			return f, err
 		}
 		f.active = nil
 	}
+	noteUnaccounted(ws, f.active)
 	if f.successor, err = r.successor(ctx, ws); err != nil {
 		return f, err
 	}

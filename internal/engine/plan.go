@@ -78,16 +78,12 @@ func (e *Engine) Plan(ctx context.Context, options PlanOptions) (SavedPlan, erro
 
 // Show reads a saved plan. lock has the providers that it was made with.
 func (e *Engine) Show(ctx context.Context, saved SavedPlan, lock LockFile) (*Plan, error) {
-	var document bytes.Buffer
+	var document []byte
 	var text string
 	var both errgroup.Group
-	both.Go(func() error {
-		return e.run(ctx, e.tf, "show", func() error {
-			// The library's types would drop fields that they do not know.
-			e.tf.SetStdout(&document)
-			_, err := e.tf.ShowPlanFile(ctx, saved.options.File, tfexec.JSONNumber(true))
-			return err
-		})
+	both.Go(func() (err error) {
+		document, err = e.Document(ctx, saved.options.File)
+		return err
 	})
 	if saved.applicable {
 		both.Go(func() (err error) {
@@ -98,12 +94,24 @@ func (e *Engine) Show(ctx context.Context, saved SavedPlan, lock LockFile) (*Pla
 	if err := both.Wait(); err != nil {
 		return nil, err
 	}
-	plan, err := parsePlan(document.Bytes(), saved, lock)
+	plan, err := parsePlan(document, saved, lock)
 	if err != nil {
 		return nil, err
 	}
 	plan.Text = strings.Trim(text, "\n") + "\n"
 	return plan, nil
+}
+
+// Document is all of a saved plan's JSON.
+func (e *Engine) Document(ctx context.Context, planFile string) ([]byte, error) {
+	var document bytes.Buffer
+	err := e.run(ctx, e.tf, "show", func() error {
+		// The library's types would drop fields that they do not know.
+		e.tf.SetStdout(&document)
+		_, err := e.tf.ShowPlanFile(ctx, planFile, tfexec.JSONNumber(true))
+		return err
+	})
+	return document.Bytes(), err
 }
 
 // planStream follows the events of one plan.

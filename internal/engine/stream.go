@@ -32,6 +32,7 @@ type resourceAction struct {
 		Addr string `json:"addr"`
 	} `json:"resource"`
 	Action string `json:"action"`
+	ID     string `json:"id_value"`
 }
 
 // event is one line of -json output.
@@ -63,6 +64,7 @@ var activities = map[string]string{"create": "creating", "update": "updating", "
 // stream follows the events of one apply.
 type stream struct {
 	observer Observer
+	onCreate func(address string, stage protocol.Stage, id string)
 
 	errors    []Diagnostic
 	stateDump []byte
@@ -97,6 +99,7 @@ func (s *stream) read(line []byte) {
 		s.planned(e.Change)
 	case "apply_start":
 		s.running = append(s.running, e.Hook)
+		s.reached(e.Hook, protocol.StageStarted, "")
 		s.progress()
 	case "apply_complete", "apply_errored":
 		s.ended(e.Hook, e.Type == "apply_complete")
@@ -120,11 +123,21 @@ func (s *stream) planned(change resourceAction) {
 
 func (s *stream) ended(hook resourceAction, succeeded bool) {
 	address := hook.Resource.Addr
+	if succeeded {
+		s.reached(hook, protocol.StageCreated, hook.ID)
+	}
 	s.running = slices.DeleteFunc(s.running, func(other resourceAction) bool { return other.Resource.Addr == address })
 	if succeeded && s.stepsLeft[address] > 0 {
 		if s.stepsLeft[address]--; s.stepsLeft[address] == 0 {
 			s.done++
 		}
+	}
+}
+
+// reached also tells of replacements, which the engines stream as a delete and a create.
+func (s *stream) reached(hook resourceAction, stage protocol.Stage, id string) {
+	if s.onCreate != nil && hook.Action == "create" {
+		s.onCreate(hook.Resource.Addr, stage, id)
 	}
 }
 

@@ -50,6 +50,7 @@ func needOf(f Facts) need {
 			*by, n.reasons = true, append(n.reasons, fmt.Sprintf(format, args...))
 		}
 	}
+	add(&n.byWorkspace, plan.Unaccounted != nil, "%s", explainUnaccounted(plan.Unaccounted))
 	add(&n.byEnvironment, floor == v1alpha1.ApproveAlways, "environment %s requires approval of every plan", f.Environment.Name)
 	for _, verdict := range slices.Concat(verdicts(plan, v1alpha1.PolicyRequireApproval, false), verdicts(plan, v1alpha1.PolicyRequireApproval, true)) {
 		add(&n.byEnvironment, true, "%s", verdict)

@@ -133,7 +133,7 @@ func Denied(plan *v1alpha1.Plan) bool { return len(verdicts(plan, v1alpha1.Polic
 
 // Counts says a plan's size, and what is left to apply where that is nothing.
 func Counts(plan *v1alpha1.Plan) string {
-	if plan.HasChanges && plan.ChangeCounts == (v1alpha1.ChangeCounts{}) {
+	if plan.HasChanges && plan.Unaccounted == nil && plan.ChangeCounts == (v1alpha1.ChangeCounts{}) {
 		return plan.Words() + "; only the state and its outputs change"
 	}
 	return plan.Words()

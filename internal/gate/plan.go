@@ -28,11 +28,13 @@ const (
 func Summarise(run *v1alpha1.TerraformRun, report protocol.PlanReport, ignore []string, digest func(...string) string, now time.Time) *v1alpha1.Plan {
 	in := run.Status.Inputs
 	covered := []string{string(in.WorkspaceUID), fmt.Sprint(in.State.Applies), in.Fingerprint, report.Digest, report.State.Lineage, fmt.Sprint(report.State.Serial)}
-	id := digest(append(covered, options(run)...)...)
+	unaccounted := unaccountedParts(report.Unaccounted)
+	id := digest(slices.Concat(covered, options(run), unaccounted)...)
+	content := digest(slices.Concat([]string{"content", string(in.WorkspaceUID), in.Fingerprint, report.Digest}, unaccounted)...)
 	plan := &v1alpha1.Plan{
 		ID: id[:planIDLength], HasChanges: report.HasChanges, State: StateVersion(report.State),
-		Content: digest("content", string(in.WorkspaceUID), in.Fingerprint, report.Digest)[:planIDLength],
-		Format:  redact.Clip(report.Format, maxNameBytes), Time: metav1.NewTime(now),
+		Content: content[:planIDLength], Unaccounted: Unaccounted(report.Unaccounted),
+		Format: redact.Clip(report.Format, maxNameBytes), Time: metav1.NewTime(now),
 	}
 	checksDrift := run.Spec.Operation == v1alpha1.OperationDriftCheck
 	for _, change := range slices.SortedFunc(slices.Values(report.Changes), gravestFirst) {

@@ -66,6 +66,10 @@ func (g *Gateway) assignment(ctx context.Context, c *call) error {
 	if err := g.Cache.Get(ctx, c.run.WorkspaceKey(), ws); client.IgnoreNotFound(err) != nil {
 		return err
 	}
+	earlier, err := g.earlierCreates(ctx, c.run)
+	if err != nil {
+		return err
+	}
 	in.Module.Secrets = append(in.Module.Secrets, in.RetiredSecrets...)
 	return reply(c, protocol.Assignment{
 		Task:             protocol.Task(c.run.Status.Job.Task),
@@ -85,6 +89,7 @@ func (g *Gateway) assignment(ctx context.Context, c *call) error {
 		LockID:           c.run.Spec.LockID,
 		Over:             over(c.run.Status.Inputs.State.Unsaved),
 		State:            stateRequest(c.run),
+		Creates:          earlier,
 		Deadline:         c.run.Status.Job.Deadline.Time,
 	})
 }

@@ -89,6 +89,7 @@ func (g *Gateway) Handler() http.Handler {
 	route(http.MethodGet, protocol.ArtifactRoute+string(protocol.Upload), g.readUpload)
 	route(http.MethodPut, protocol.ArtifactRoute+string(protocol.Answer), g.writeAnswer)
 	route(http.MethodPost, protocol.ProgressRoute, g.progress)
+	route(http.MethodPost, protocol.CreatesRoute, g.writeCreates)
 	route(http.MethodPost, protocol.PlanRoute, g.plan)
 	route(http.MethodPost, protocol.LockRoute, g.lock)
 	route(http.MethodPost, protocol.ResultRoute, g.result)

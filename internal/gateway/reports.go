@@ -99,6 +99,9 @@ func (g *Gateway) result(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
+	if err := g.closeCreates(ctx, c.run, result); err != nil {
+		return err
+	}
 	if result.Problem == nil && c.run.Spec.Operation.Converges() {
 		if err := g.Records.Of(c.run).SaveOutputs(ctx, result.Outputs); err != nil {
 			return err

@@ -20,7 +20,8 @@ func (g *Gateway) readArtifact(ctx context.Context, c *call) error {
 		}
 		return c.send(data)
 	}
-	if artifact != protocol.PlanArchive && artifact != protocol.Dependencies {
+	heldPlan := artifact == protocol.PlanJSON && c.run.Status.Job.Task == v1alpha1.TaskApply
+	if artifact != protocol.PlanArchive && artifact != protocol.Dependencies && !heldPlan {
 		return forbidden("a runner cannot read this artifact")
 	}
 	from := g.Records.Of(c.run)

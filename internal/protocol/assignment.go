@@ -54,6 +54,8 @@ type Assignment struct {
 	Over *State `json:"over,omitempty"`
 	// State is for the tasks that a person asks of the state.
 	State StateRequest `json:"state,omitzero"`
+	// Creates are those of earlier applies that the state may lack.
+	Creates Creates `json:"creates,omitzero"`
 	// Deadline is when the engine is interrupted.
 	Deadline time.Time `json:"deadline"`
 }

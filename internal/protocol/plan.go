@@ -49,6 +49,8 @@ type PlanReport struct {
 	State      State    `json:"state"`
 	// Digest covers the changes, all their values, and the providers' versions.
 	Digest string `json:"digest"`
+	// Unaccounted are those of the assignment's Creates that the plan neither finds in the state nor imports.
+	Unaccounted Creates `json:"unaccounted,omitzero"`
 }
 
 // Verdict is the gate's answer.

@@ -65,6 +65,8 @@ type Result struct {
 	State *State `json:"state,omitempty"`
 	// FailedChecks are those of the apply, or else of the plan.
 	FailedChecks []FailedCheck `json:"failedChecks,omitempty"`
+	// Creates, if set, takes the place of the record of creates.
+	Creates *Creates `json:"creates,omitempty"`
 	// Outputs are set after a successful apply, and after a plan without changes.
 	Outputs       []Output `json:"outputs,omitempty"`
 	EngineVersion string   `json:"engineVersion,omitempty"`

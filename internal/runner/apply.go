@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,7 +33,7 @@ func (j *job) applyOwnPlan(plan *planned) error {
 		}
 	})
 	defer beside.Wait()
-	return j.apply()
+	return j.apply(plan.Document)
 }
 
 func (j *job) applyHeldPlan() error {
@@ -50,21 +51,30 @@ func (j *job) applyHeldPlan() error {
 	if err := j.checkout.restore(bytes.NewReader(held)); err != nil {
 		return problem.Retry(problem.PlanStale, "the stored plan cannot be restored (%v), and nothing was applied. A new plan is needed.", err)
 	}
-	return j.apply()
+	planJSON, err := j.heldPlanJSON()
+	if err != nil {
+		return j.explain(err, problem.PlanStale)
+	}
+	return j.apply(planJSON)
 }
 
 // apply reads the state afterwards, however the engine ended.
-func (j *job) apply() error {
+func (j *job) apply(planJSON []byte) error {
+	closeCreates, err := j.recordCreates(planJSON)
+	if err != nil {
+		return j.explain(err, problem.ApplyFailed)
+	}
 	end := j.journal.step("apply")
 	j.result.State = nil
 	ending := j.engine.Apply(j.work, j.checkout.planFile(), j.varFiles)
+	defer closeCreates(ending)
 	stopped := j.work.Err() != nil
 	outcome := j.explainApply(ending)
 	end()
 
 	state, err := j.readFinalState(outcome == nil)
 	if outcome != nil {
-		if failure, failed := errors.AsType[*engine.Failure](ending); stopped && failed && !failure.Killed && len(failure.UnsavedState) == 0 {
+		if failure, failed := errors.AsType[*engine.Failure](ending); stopped && failed && !failure.Abrupt() && len(failure.UnsavedState) == 0 {
 			saved := *problem.From(outcome)
 			saved.Message += ". The state was saved."
 			return &saved
@@ -84,9 +94,9 @@ func (j *job) explainApply(err error) error {
 	switch {
 	case failed && len(failure.UnsavedState) > 0:
 		return j.rescue(failure)
-	case failed && failure.Killed:
+	case failed && failure.Abrupt():
 		killed := failure.Problem(j.site(problem.ApplyFailed))
-		killed.Message += ". The state may be incomplete: look for resources that were created and not recorded, and import them."
+		killed.Message = strings.TrimSuffix(killed.Message, ".") + ". " + protocol.AfterAKill
 		return killed
 	}
 	return j.explain(err, problem.ApplyFailed)

@@ -67,6 +67,7 @@ type world struct {
 	artifacts   map[protocol.Artifact][]byte
 	reports     []protocol.PlanReport
 	progress    []protocol.Progress
+	creates     protocol.Creates
 	result      *protocol.Result
 	stdout      bytes.Buffer
 }
@@ -222,6 +223,9 @@ func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 		verdict := w.verdicts[len(w.reports)]
 		w.reports, w.gateOpen = append(w.reports, protocol.PlanReport{}), verdict == protocol.VerdictApply
 		err = cmp.Or(json.Unmarshal(body, &w.reports[len(w.reports)-1]), encoder.Encode(protocol.PlanReply{Verdict: verdict}))
+	case call == "POST /creates" && w.gateOpen:
+		w.creates = protocol.Creates{}
+		err = json.Unmarshal(body, &w.creates)
 	case call == "POST /lock":
 		var lock protocol.Lock
 		err = json.Unmarshal(body, &lock)

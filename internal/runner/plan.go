@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/loam-operator/loam/internal/creates"
 	"github.com/loam-operator/loam/internal/engine"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
@@ -22,6 +23,8 @@ type planned struct {
 	state *engine.State
 	// before is the repository as it was until planning wrote to it.
 	before inventory
+	// unaccounted are the creates of earlier applies that the plan would leave behind.
+	unaccounted protocol.Creates
 }
 
 func (j *job) planAndAsk() error {
@@ -102,6 +105,9 @@ func (j *job) show(plan *planned) (err error) {
 		return err
 	}
 	j.reportChecks(plan.FailedChecks)
+	if err := j.account(plan); err != nil {
+		return err
+	}
 	if !plan.HasChanges {
 		return nil
 	}
@@ -121,7 +127,7 @@ func (j *job) reportChecks(failed []protocol.FailedCheck) {
 
 func (j *job) ask(plan *planned) (protocol.Verdict, error) {
 	defer j.journal.step("gate")()
-	report := protocol.PlanReport{Format: plan.Format, HasChanges: plan.HasChanges, State: plan.state.State, Digest: plan.Digest}
+	report := protocol.PlanReport{Format: plan.Format, HasChanges: plan.HasChanges, State: plan.state.State, Digest: plan.Digest, Unaccounted: plan.unaccounted}
 	for _, change := range plan.Changes {
 		report.Changes = append(report.Changes, redactChange(change, &j.journal.hidden))
 	}
@@ -148,7 +154,8 @@ func redactChange(change protocol.Change, secrets *redact.Redactor) protocol.Cha
 }
 
 func (j *job) storeText(plan *planned) error {
-	return j.gateway.store(j.work, protocol.PlanText, []byte(j.journal.clean(redact.Outputs(plan.Text, j.journal.listed), math.MaxInt)))
+	text := creates.Notice(plan.unaccounted) + j.journal.clean(redact.Outputs(plan.Text, j.journal.listed), math.MaxInt)
+	return j.gateway.store(j.work, protocol.PlanText, []byte(text))
 }
 
 func (j *job) hold(plan *planned) error {
@@ -168,6 +175,9 @@ func (j *job) hold(plan *planned) error {
 func (j *job) finish(plan *planned) error {
 	if plan.HasChanges {
 		return j.storeText(plan)
+	}
+	if j.assignment.Creates.Count() > 0 {
+		j.result.Creates = &protocol.Creates{} // The state holds them all.
 	}
 	j.result.Outputs = reportOutputs(plan.state.Outputs, &j.journal.secrets)
 	return nil

@@ -17,6 +17,9 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/state"
+	"github.com/loam-operator/loam/internal/store"
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
@@ -41,27 +44,87 @@ func (ws *workspace) expectCleanStop(reason problem.Reason) {
 	ws.Expect(ws.run(1).log()).NotTo(ContainSubstring("Two interrupts"))
 	ws.Expect(ws.account(stateAccount).object(ended.Inputs.State.Location)).To(ContainSubstring("kept"))
 	ws.Expect(ws.lockFile()).To(BeEmpty())
+	ws.Expect(ws.wait("the run's result", func(s status) bool { return s.ActiveRun == nil }).Unaccounted).To(BeNil())
 }
 
-func TestAfterAHardKillLoamWarnsFreesItsLockAndPlansAfresh(t *testing.T) {
+// kill ends the first run of heldOpen once its first resource is on record, and returns its pod.
+func (ws *workspace) kill() *corev1.Pod {
+	ws.t.Helper()
+	pod, location := ws.waitHeldOpen(), ws.status().State.Location
+	ws.Eventually(func() (state.Creates, error) {
+		return state.Embedded{Store: store.NewSecrets(cluster, "loam-data")}.Creates(ws.ctx, location)
+	}).Should(HaveField("Listed", HaveExactElements(HaveField("Stage", protocol.StageCreated), HaveField("Stage", protocol.StageStarted))))
+	ws.exec(projectRoot, clusterScript, "kill-container", pod.Namespace, pod.Name)
+	return pod
+}
+
+// waitAccounted waits until the workspace is as wanted, and approves each plan that asks about unaccounted resources.
+// It is for a pod that was deleted by force, which may just have had the time to save its state.
+func (ws *workspace) waitAccounted(wanted func(status) bool) status {
+	ws.t.Helper()
+	approver := ws.user("approver")
+	return ws.wait("its creates to be accounted for", func(s status) bool {
+		ws.approveUnaccounted(approver, ws.runs())
+		return wanted(s)
+	})
+}
+
+// approveUnaccounted lets the plans go on that wait because of an earlier apply's creates.
+func (w *world) approveUnaccounted(as user, runs []v1alpha1.TerraformRun) {
+	w.t.Helper()
+	for _, run := range runs {
+		if plan := run.Status.Plan; run.Status.Phase == v1alpha1.PhaseAwaitingApproval && plan.Unaccounted != nil && run.Spec.Approval == nil {
+			approved := run.DeepCopy()
+			approved.Spec.Approval = &v1alpha1.Approval{Plan: v1alpha1.PlanID(plan.ID), By: as.name}
+			if err := as.Patch(w.ctx, approved, client.MergeFrom(&run)); err != nil {
+				w.t.Logf("approving %s, which may have ended meanwhile: %v", run.Name, err)
+			}
+		}
+	}
+}
+
+func TestAfterAHardKillNothingIsCreatedAgainUntilItIsImported(t *testing.T) {
 	t.Parallel()
 	w, slow := newSlowWorld(t)
-	killed, forced := w.workspace("killed", slow), w.workspace("forced", slow)
-
-	w.must(cluster.Delete(w.ctx, forced.waitHeldOpen(), client.GracePeriodSeconds(0)))
-	pod := killed.waitHeldOpen()
-	w.exec(projectRoot, clusterScript, "kill-container", pod.Namespace, pod.Name)
-	w.Expect(ready(killed.waitReason(problem.Interrupted)).Message).To(And(ContainSubstring(mayBeIncomplete), ContainSubstring("137")))
-	w.Expect(killed.lockFile()).To(ContainSubstring(pod.Spec.Hostname))
-	w.Expect(forced.run(1).waitPhase(v1alpha1.PhaseFailed).Failure.Reason).To(BeEquivalentTo(problem.Interrupted))
+	ws := w.workspace("app", slow, polled)
+	pod := ws.kill()
+	interrupted := ws.waitReason(problem.Interrupted)
+	w.Expect(ready(interrupted).Message).To(And(ContainSubstring(mayBeIncomplete), ContainSubstring("137")))
+	w.Expect(ws.lockFile()).To(ContainSubstring(pod.Spec.Hostname))
+	w.Expect(interrupted.Unaccounted).To(HaveField("Resources", HaveExactElements(
+		And(HaveField("Address", "terraform_data.main"), HaveField("ID", Not(BeEmpty()))),
+		And(HaveField("Address", "terraform_data.script"), HaveField("ID", BeEmpty())),
+	)))
+	created := interrupted.Unaccounted.Resources[0]
+	w.Expect(ws.run(1).log()).To(ContainSubstring("[id=" + created.ID + "]"))
 
 	w.repo.letGo()
-	for _, ws := range []*workspace{killed, forced} {
-		w.Expect(ws.waitReady()).To(And(HaveField("LastApplied.Run", ws.run(2).name), HaveField("State.Lock", BeNil())))
-		w.Expect(ws.run(2).waitPhase(v1alpha1.PhaseSucceeded).Job.Task).To(Equal(v1alpha1.TaskPlan))
-		w.Expect(ws.lockFile()).To(BeEmpty())
-		w.Eventually(ws.pods).Should(BeEmpty())
-	}
+	retry := ws.waitPending(2, v1alpha1.ReasonAwaitingApproval)
+	w.Expect(retry.message).To(And(ContainSubstring(created.Address), ContainSubstring(created.ID)))
+	w.Expect(retry.plan()).To(ContainSubstring(created.Import))
+	w.Expect(ws.lockFile()).To(BeEmpty())
+
+	w.repo.push(files{"app/imports.tf": created.Import})
+	w.Expect(ws.waitPending(3, v1alpha1.ReasonAwaitingApproval).message).To(ContainSubstring("terraform_data.script"))
+	w.Expect(ws.status().Unaccounted).To(HaveField("Resources", HaveExactElements(HaveField("Address", "terraform_data.script"))))
+
+	settled := ws.waitApplied(w.repo.push(files{"app/found.tf": "import {\n  to = terraform_data.script\n  id = \"found\"\n}\n"}))
+	w.Expect(settled.Unaccounted).To(BeNil())
+	w.Expect(w.account(stateAccount).object(settled.State.Location)).To(ContainSubstring(created.ID))
+	w.Eventually(ws.pods).Should(BeEmpty())
+}
+
+func TestAForceDeletedPodsLockIsFreedAndItsPlanIsMadeAfresh(t *testing.T) {
+	t.Parallel()
+	w, slow := newSlowWorld(t)
+	ws := w.workspace("app", slow)
+	w.must(cluster.Delete(w.ctx, ws.waitHeldOpen(), client.GracePeriodSeconds(0)))
+	w.Expect(ws.run(1).waitPhase(v1alpha1.PhaseFailed).Failure.Reason).To(BeEquivalentTo(problem.Interrupted))
+
+	w.repo.letGo()
+	w.Expect(ws.waitAccounted(isReady)).To(And(HaveField("LastApplied.Run", ws.run(2).name), HaveField("State.Lock", BeNil())))
+	w.Expect(ws.lockFile()).To(BeEmpty())
+	w.Eventually(ws.pods).Should(BeEmpty())
 }
 
 func TestAForeignLockIsNamedAndOnlyAnUnlockRunFreesIt(t *testing.T) {
@@ -139,6 +202,7 @@ func TestAnOutOfMemoryKillIsNamed(t *testing.T) {
 	failure := ws.wait("a failure", func(s status) bool { return s.LastFailure != nil }).LastFailure
 	w.Expect(failure.Message).To(And(ContainSubstring("memory"), ContainSubstring(mayBeIncomplete)))
 	w.Expect(failure.RetryAt).NotTo(BeNil())
+	w.Expect(ws.status().Unaccounted).To(HaveField("Count", BeEquivalentTo(2)))
 }
 
 func TestASidecarHoldsNoRunOpen(t *testing.T) {
@@ -159,12 +223,11 @@ func TestASidecarHoldsNoRunOpen(t *testing.T) {
 	ws := w.workspace("app", slow)
 
 	// Neither a runner that dies without a result, nor one that delivers it, waits for the sidecar.
-	pod := ws.waitHeldOpen()
+	pod := ws.kill()
 	w.Expect(pod.Status.ContainerStatuses).To(ContainElement(And(HaveField("Name", "sidecar"), HaveField("State.Running", Not(BeNil())))))
-	w.exec(projectRoot, clusterScript, "kill-container", pod.Namespace, pod.Name)
 	ws.waitReason(problem.Interrupted)
 	w.repo.letGo()
 	ws.reconcile()
-	ws.waitReady()
+	w.Expect(ws.waitAccounted(isReady).Unaccounted).To(BeNil())
 	w.Eventually(ws.pods).Should(BeEmpty())
 }

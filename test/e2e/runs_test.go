@@ -78,7 +78,8 @@ func TestEachFailureHasItsReasonAndKeepsLastApplied(t *testing.T) {
 	w.Expect(live.waitPhase(v1alpha1.PhaseFailed).Failure.Reason).To(BeEquivalentTo(problem.Interrupted))
 	w.Expect(ws.status().LastApplied).To(Equal(applied))
 
-	ws.waitApplied(w.repo.push(files{"app/extra.tf": output("mended", "true")}))
+	mended := w.repo.push(files{"app/extra.tf": output("mended", "true")})
+	ws.waitAccounted(func(s status) bool { return isReady(s) && s.LastApplied.Commit == mended })
 	w.Expect(ws.status().LastFailure).To(BeNil())
 }
 

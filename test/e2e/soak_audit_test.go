@@ -63,9 +63,10 @@ func (h *runHistory) in(phases ...v1alpha1.RunPhase) []v1alpha1.TerraformRun {
 	})
 }
 
-// settle waits, and touches nothing, until each workspace is gone or Ready with its last edit and push.
+// settle waits until each workspace is gone or Ready with its last edit and push. It only answers what the kills left.
 func (s *soak) settle() {
 	s.Eventually(func() (unsettled []string) {
+		s.approveUnaccounted(s.approver, s.history.in(v1alpha1.PhaseAwaitingApproval))
 		var workspaces v1alpha1.TerraformWorkspaceList
 		s.must(cluster.List(s.ctx, &workspaces, client.InNamespace(s.namespace)))
 		for _, object := range workspaces.Items {
@@ -107,20 +108,23 @@ func (s *soak) expectNoLeaks() {
 
 // audit holds each state against the ledger, and prints the soak's figures.
 func (s *soak) audit() {
-	created, orphans := map[string]bool{}, 0
+	created, orphans, identified := map[string]bool{}, 0, 0
 	for _, ws := range s.all {
 		marks, recorded := ws.marks(), s.recordedThings(ws)
 		s.Expect(interleaved(marks)).To(BeFalse(), "two applies of %s overlapped: %v", ws.name, marks)
 		if slices.Contains(s.live, ws) {
 			s.Expect(recorded).To(HaveLen(1), ws.name)
+			s.Expect(ws.status().Unaccounted).To(BeNil(), ws.name)
 			s.Expect(existing(marks)).To(ContainElement(HaveField("Resource", recorded[0])), "%s records what does not exist", ws.name)
 		} else {
 			s.Expect(recorded).To(BeEmpty(), ws.name)
 		}
 		for _, mark := range existing(marks) {
 			if !slices.Contains(recorded, mark.Resource) {
-				s.expectReportedKill(mark)
 				orphans++
+				if s.expectAskedAbout(mark).ID == mark.Resource {
+					identified++
+				}
 			}
 		}
 		for _, mark := range marks {
@@ -129,15 +133,19 @@ func (s *soak) audit() {
 			}
 		}
 	}
-	runs, ends := s.history.in(), map[string]int{}
+	runs, ends, approvals := s.history.in(), map[string]int{}, 0
 	for _, run := range runs {
+		if run.Status.Approval != nil && run.Status.ApplyStartedAt != nil {
+			approvals++
+		}
 		end := condition(run.Status.Conditions, v1alpha1.ConditionReady)
 		if ends[end.Reason]++; end.Reason == string(problem.PodNotStarted) {
 			s.t.Logf("run %s: %s", run.Name, end.Message)
 		}
 	}
 	s.t.Logf("%d workspaces Ready and %d gone, after %d runs: %v", len(s.live), len(s.all)-len(s.live), len(runs), ends)
-	s.t.Logf("%d resources created; %d missing from state, each from one of %d hard kills, and reported", len(created), orphans, len(s.killed))
+	s.t.Logf("%d resources created; %d missing from state after %d hard kills, each named to an approver, %d with its id; %d approvals",
+		len(created), orphans, len(s.killed), identified, approvals)
 }
 
 // interleaved reports whether a pod left a mark after another pod had followed it.
@@ -150,12 +158,31 @@ func interleaved(marks []control.Mark) bool {
 	return len(turns) != len(slices.Compact(slices.Sorted(slices.Values(turns))))
 }
 
-func (s *soak) expectReportedKill(orphan control.Mark) {
+// expectAskedAbout checks that no resource is created twice without an approval: after the kill that lost the orphan,
+// the very next apply of its workspace had a plan that named it, and was approved. It returns what that plan said.
+func (s *soak) expectAskedAbout(orphan control.Mark) v1alpha1.UnaccountedResource {
 	s.Expect(s.killed[orphan.Pod]).To(BeTrue(), "state was lost without a hard kill: %+v", orphan)
-	runs := slices.DeleteFunc(s.history.in(), func(run v1alpha1.TerraformRun) bool {
-		return run.Status.Job == nil || run.Status.Job.Pod != orphan.Pod
+	killed := s.theApply(orphan, func(run v1alpha1.RunStatus) bool { return run.Job.Pod == orphan.Pod })
+	s.Expect(killed.Failure).To(HaveField("Message", ContainSubstring(mayBeIncomplete)), "%+v", orphan)
+
+	next := s.theApply(orphan, func(run v1alpha1.RunStatus) bool {
+		return run.Inputs.WorkspaceUID == killed.Inputs.WorkspaceUID && run.Inputs.State.Applies == killed.Inputs.State.Applies+1
 	})
-	s.Expect(runs).To(HaveExactElements(HaveField("Status.Failure.Message", ContainSubstring(mayBeIncomplete))), "%+v", orphan)
+	s.Expect(next.Approval).NotTo(BeNil(), "an apply followed unasked: %+v", orphan)
+	s.Expect(next.Plan.Unaccounted).NotTo(BeNil(), "%+v", orphan)
+	var named []v1alpha1.UnaccountedResource
+	s.Expect(next.Plan.Unaccounted.Resources).To(ContainElement(
+		And(HaveField("Address", "terraform_data.thing"), HaveField("ID", BeElementOf(orphan.Resource, ""))), &named), "%+v", orphan)
+	return named[0]
+}
+
+// theApply finds the one run that started an apply and matches.
+func (s *soak) theApply(orphan control.Mark, matches func(v1alpha1.RunStatus) bool) v1alpha1.RunStatus {
+	runs := slices.DeleteFunc(s.history.in(), func(run v1alpha1.TerraformRun) bool {
+		return run.Status.ApplyStartedAt == nil || !matches(run.Status)
+	})
+	s.Expect(runs).To(HaveLen(1), "%+v", orphan)
+	return runs[0].Status
 }
 
 // recordedThings are the ids of the marked resources in the workspace's state.

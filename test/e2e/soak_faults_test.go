@@ -66,6 +66,7 @@ func (s *soak) inject(faults []soakFault) {
 	for tick := 0; len(faults)+len(due)+len(s.lifts) > 0; tick++ {
 		<-ticks.C
 		s.endOutages()
+		s.approveUnaccounted(s.approver, s.history.in(v1alpha1.PhaseAwaitingApproval))
 		if tick%looksPerFault == 0 && len(faults)+len(due) > 0 {
 			s.keepBusy()
 			next := min(1, len(faults))

@@ -38,6 +38,8 @@ type soak struct {
 	killed   map[string]bool
 	injected map[string]int
 	history  *runHistory
+	// approver answers the plans that ask about unaccounted resources, and no others.
+	approver user
 	revision int
 	// lifts end the outages of git and AWS that are in force.
 	lifts []outageEnd
@@ -55,7 +57,7 @@ func TestSoak(t *testing.T) {
 	w := newWorld(t, nil)
 	s := &soak{
 		world: w, random: rand.New(rand.NewPCG(*soakSeed, 0)), s3: w.environment("dev", "dev", namingItsPod),
-		killed: map[string]bool{}, injected: map[string]int{}, history: w.watchRuns(),
+		killed: map[string]bool{}, injected: map[string]int{}, history: w.watchRuns(), approver: w.user("approver"),
 	}
 	w.editEnvironment(w.local, namingItsPod)
 	t.Cleanup(func() {

@@ -18,8 +18,9 @@ type detail struct {
 	State     string   `json:"state,omitempty"`
 	DependsOn []string `json:"dependsOn,omitempty"`
 	// Warnings are the troubles that Message does not tell of.
-	Warnings []string `json:"warnings,omitempty"`
-	Next     []advice `json:"next,omitempty"`
+	Warnings    []string              `json:"warnings,omitempty"`
+	Unaccounted *v1alpha1.Unaccounted `json:"unaccounted,omitempty"`
+	Next        []advice              `json:"next,omitempty"`
 }
 
 // advice is something to do.
@@ -29,7 +30,7 @@ type advice struct {
 }
 
 func describe(ws *workspace) detail {
-	d := detail{summary: summarise(ws), Source: source(ws.Spec.Source), State: ws.Status.State.Location}
+	d := detail{summary: summarise(ws), Source: source(ws.Spec.Source), State: ws.Status.State.Location, Unaccounted: ws.Status.Unaccounted}
 	for _, key := range ws.Upstreams() {
 		d.DependsOn = append(d.DependsOn, strings.TrimPrefix(key.String(), ws.Namespace+"/"))
 	}
@@ -130,6 +131,7 @@ func (d detail) text(style term.Style) string {
 	fact(d.State != "", "State", "%s", d.State)
 	fact(len(d.DependsOn) > 0, "Depends on", "%s", strings.Join(d.DependsOn, ", "))
 	text.WriteString("\n" + term.Table(facts, 0))
+	text.WriteString(unaccountedText(d.Unaccounted, style))
 	for _, next := range d.Next {
 		steps = append(steps, []term.Cell{{}, {Text: next.Command}, {Text: "# " + next.Purpose, Paint: style.Dim}})
 	}

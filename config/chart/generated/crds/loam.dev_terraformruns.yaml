@@ -991,6 +991,44 @@ spec:
                     description: When the plan was made.
                     format: date-time
                     type: string
+                  unaccounted:
+                    description: What an interrupted apply may have created, and this
+                      plan neither finds nor imports. The plan then needs approval.
+                    properties:
+                      count:
+                        description: How many there are.
+                        format: int32
+                        type: integer
+                      resources:
+                        description: The first 100, or as many as fit 32 KiB, the
+                          most certain first. The plan's text has the rest.
+                        items:
+                          description: UnaccountedResource is one of them.
+                          properties:
+                            address:
+                              description: The resource's address.
+                              type: string
+                            id:
+                              description: The id that the engine reported.
+                              type: string
+                            import:
+                              description: The `import` block to commit. It is commented
+                                out where a person has to complete it.
+                              type: string
+                            stage:
+                              description: 'How far its creation is known to have
+                                come: `Planned`, `Started` or `Created`. It may have
+                                come further.'
+                              type: string
+                          required:
+                          - address
+                          - import
+                          - stage
+                          type: object
+                        type: array
+                    required:
+                    - count
+                    type: object
                   unknown:
                     description: Changes of a kind that Loam does not know.
                     format: int32

@@ -1,0 +1,51 @@
+package run
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/creates"
+	"github.com/loam-operator/loam/internal/protocol"
+)
+
+// keepCreates sees to the record of creates before a run ends, and so before the next can read it.
+func (r *Reconciler) keepCreates(ctx context.Context, run *v1alpha1.TerraformRun, next v1alpha1.RunPhase) error {
+	in := run.Status.Inputs
+	if next == v1alpha1.PhaseSucceeded && run.Spec.Operation == v1alpha1.OperationMoveState {
+		return r.State.CopyCreates(ctx, in.State.Location, in.MoveTo)
+	}
+	if !next.Finished() || !killedWhileApplying(run.Status) {
+		return nil
+	}
+	record, err := r.State.Creates(ctx, in.State.Location)
+	if err != nil || record.Run == run.UID {
+		return err
+	}
+	record.Creates, record.Run = withPlanned(record.Creates, run.Status.Plan), run.UID
+	return r.State.SaveCreates(ctx, in.State.Location, record)
+}
+
+func killedWhileApplying(status v1alpha1.RunStatus) bool {
+	if status.Phase != v1alpha1.PhaseApplying || status.Job.PodUID == "" {
+		return false
+	}
+	report := status.Job.Report
+	return report == nil || report.Failure != nil && strings.Contains(report.Failure.Message, protocol.MayBeIncomplete)
+}
+
+// withPlanned stands in for a pod that left no record: any create of its plan may have happened.
+func withPlanned(record protocol.Creates, plan *v1alpha1.Plan) protocol.Creates {
+	unlisted := plan.Add
+	for _, change := range plan.Changes {
+		if action := protocol.Action(change.Action); action == protocol.Create || action == protocol.Replace {
+			if entry := creates.Assumed(change.Address, action == protocol.Replace); !slices.Contains(record.Listed, entry) {
+				record.Listed = append(record.Listed, entry)
+			}
+			unlisted--
+		}
+	}
+	record.Unlisted += max(unlisted, 0)
+	return creates.Fit(record)
+}
