@@ -17,14 +17,16 @@ import (
 
 // detail is a workspace with its runs, newest first, and the texts of one of them.
 type detail struct {
-	Key      string               `json:"key"`
-	Problem  string               `json:"problem,omitempty"`
-	Message  string               `json:"message"`
-	Ref      v1alpha1.GitRef      `json:"ref"`
-	Drift    v1alpha1.DriftStatus `json:"drift"`
-	HeldBy   string               `json:"heldBy,omitempty"`
-	Unmerged bool                 `json:"unmerged,omitempty"`
-	OtherRef bool                 `json:"otherRef,omitempty"`
+	Key     string `json:"key"`
+	Problem string `json:"problem,omitempty"`
+	// Unanswered says that the problem is an outage, so what the page has may still be right.
+	Unanswered bool                 `json:"unanswered,omitempty"`
+	Message    string               `json:"message"`
+	Ref        v1alpha1.GitRef      `json:"ref"`
+	Drift      v1alpha1.DriftStatus `json:"drift"`
+	HeldBy     string               `json:"heldBy,omitempty"`
+	Unmerged   bool                 `json:"unmerged,omitempty"`
+	OtherRef   bool                 `json:"otherRef,omitempty"`
 	// Warnings are the troubles that Message does not tell of.
 	Warnings []string  `json:"warnings,omitempty"`
 	Runs     []runView `json:"runs,omitempty"`

@@ -73,10 +73,7 @@ func (s *Server) reread(ctx context.Context, o *opened) *detail {
 	d := &detail{Key: o.key.String()}
 	err := d.read(ctx, s.session, o)
 	_, unanswered := errors.AsType[*url.Error](err)
-	if o.sent != nil && (unanswered || errors.Is(err, context.DeadlineExceeded)) {
-		*d = *o.sent // The reader keeps their place through an outage.
-	}
-	d.Problem = s.explain(err)
+	d.Problem, d.Unanswered = s.explain(err), unanswered || errors.Is(err, context.DeadlineExceeded)
 	if reflect.DeepEqual(d, o.sent) {
 		return nil
 	}

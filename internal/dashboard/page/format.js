@@ -38,5 +38,5 @@ export function counts(plan) {
   return h('span', { class: 'counts', role: 'img', 'aria-label': label },
     [['add', '+', add], ['change', '~', change], ['destroy', '−', destroy]].map(([kind, sign, count]) =>
       h('span', { class: count ? kind : 'dim' }, sign + count)),
-    others.map(([tone, text]) => h('span', { class: tone }, text)));
+    others.map(([tone, text]) => h('span', { class: tone }, `· ${text}`)));
 }

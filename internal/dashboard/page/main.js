@@ -42,7 +42,9 @@ function receive(update) {
     if (row.gone) fleet.delete(row.key);
     else fleet.set(row.key, indexed(row));
   }
-  detail = update.detail ?? detail;
+  // The reader keeps their place through an outage.
+  if (detail && update.detail?.unanswered) detail = { ...detail, problem: update.detail.problem };
+  else detail = update.detail ?? detail;
   loaded = true;
   fill($('who'), `${update.user} · ${update.scope}`);
   report(!update.problem, update.problem ?? update.manager);
