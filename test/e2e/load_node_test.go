@@ -116,7 +116,7 @@ func (w *world) fillNode() {
 		w.must(cluster.DeleteAllOf(w.ctx, &v1alpha1.TerraformWorkspace{}, client.InNamespace(w.namespace)))
 		w.must(cluster.Delete(w.ctx, filler))
 	})
-	w.Eventually(get[corev1.Pod]).WithArguments(w, filler.Name).Should(HaveField("Status.Phase", corev1.PodRunning))
+	w.Eventually(func() (*corev1.Pod, error) { return get[corev1.Pod](w, filler.Name) }).Should(HaveField("Status.Phase", corev1.PodRunning))
 }
 
 func (w *world) podsInPhase(phase corev1.PodPhase) []corev1.Pod {
