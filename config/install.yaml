@@ -5322,6 +5322,21 @@ spec:
                   report:
                     description: What the pod reported at its end.
                     properties:
+                      actions:
+                        description: What became of the apply's `action` blocks.
+                        properties:
+                          succeeded:
+                            description: The first 50 whose invocations all succeeded.
+                            items:
+                              type: string
+                            type: array
+                          unfinished:
+                            description: The first 50 that failed, were interrupted,
+                              or were left out after their resource had changed.
+                            items:
+                              type: string
+                            type: array
+                        type: object
                       engineVersion:
                         description: The version of the engine that ran.
                         type: string
@@ -6581,6 +6596,34 @@ spec:
                     items:
                       type: string
                     type: array
+                type: object
+              failedActions:
+                description: The actions that did not succeed. The workspace is not
+                  Ready until they have, or are dismissed.
+                properties:
+                  addresses:
+                    description: The first 20 addresses. Each goes when an apply has
+                      invoked it with success.
+                    items:
+                      type: string
+                    type: array
+                  id:
+                    description: What the annotation `loam.dev/dismiss` must say to
+                      dismiss them. It changes with each new failure.
+                    type: string
+                  message:
+                    description: That run's error.
+                    type: string
+                  more:
+                    description: Whether there are more than these. Only a dismissal
+                      ends those.
+                    type: boolean
+                  run:
+                    description: The last run in which one failed.
+                    type: string
+                required:
+                - id
+                - run
                 type: object
               failedApply:
                 description: The last apply that stopped partway, until an apply succeeds.

@@ -304,6 +304,9 @@ type JobReport struct {
 	// The module's checks that failed.
 	// +optional
 	FailedChecks *FailedChecks `json:"failedChecks,omitempty"`
+	// What became of the apply's `action` blocks.
+	// +optional
+	Actions ActionReport `json:"actions,omitzero"`
 	// The version of the engine that ran.
 	// +optional
 	EngineVersion string `json:"engineVersion,omitempty"`

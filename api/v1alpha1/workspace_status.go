@@ -66,6 +66,10 @@ type WorkspaceStatus struct {
 	// +optional
 	Unaccounted *Unaccounted `json:"unaccounted,omitempty"`
 
+	// The actions that did not succeed. The workspace is not Ready until they have, or are dismissed.
+	// +optional
+	FailedActions *FailedActions `json:"failedActions,omitempty"`
+
 	// The plan that waits.
 	// +optional
 	PendingPlan *PendingPlan `json:"pendingPlan,omitempty"`

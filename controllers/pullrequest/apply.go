@@ -21,11 +21,11 @@ func (p part) namesApplier(login string) bool {
 	})
 }
 
-// applied reports whether the workspace has the request's inputs, and no later plan has found more to do.
+// applied reports whether the workspace has the request's inputs, no action is left undone, and no later plan has found more to do.
 func (f *facts) applied(p part) bool {
 	hold, last := p.ws.Status.Hold, p.ws.Status.LastApplied
 	has := hold.By(f.pr.Name) && hold.Applied && hold.Order == nil && p.ws.UpToDate() && last.Fingerprint == p.Fingerprint
-	return p.Claimed && has && (p.Plan == nil || p.stale() || !p.Plan.HasChanges)
+	return p.Claimed && has && p.ws.Status.FailedActions == nil && (p.Plan == nil || p.stale() || !p.Plan.HasChanges)
 }
 
 // unapplied reports whether the request has something for the workspace that it lacks.

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/drift"
 	"github.com/loam-operator/loam/internal/gate"
 	"github.com/loam-operator/loam/internal/kube"
@@ -39,6 +40,7 @@ func absorb(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 	}
 	absorbState(status, run)
 	absorbFailedApply(status, run)
+	absorbActions(status, run)
 	orderEnded := absorbHeld(status.Hold, run)
 	if run.Spec.Partial() {
 		absorbPartial(ws, run)
@@ -49,10 +51,14 @@ func absorb(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 	switch {
 	case run.Applied():
 		absorbApplied(ws, run)
+		if err := actionsError(ws); err != nil && orderEnded {
+			status.Hold.Result.Failure = new(conditions.Failure(err))
+		}
 	case orderEnded && !mayHaveChangedSomething(run):
 		// The pull request tells of it, and the workspace is as it was.
 	case run.Final() && run.Status.Phase == v1alpha1.PhaseSucceeded:
-		status.LastFailure, status.FailedApply, status.Destroy = nil, nil, &v1alpha1.DestroyStatus{Done: true}
+		status.LastFailure, status.FailedApply, status.FailedActions = nil, nil, nil
+		status.Destroy = &v1alpha1.DestroyStatus{Done: true}
 	case run.Final() && run.Status.Failure != nil:
 		status.LastFailure = failedRun(status, run)
 	case run.Status.Failure == nil:

@@ -20,15 +20,27 @@ func absorbFailedApply(status *v1alpha1.WorkspaceStatus, run *v1alpha1.Terraform
 
 // recallFailure adds what is still unmended to a summary that tells of something else, such as the retry's plan.
 func recallFailure(f facts, summary conditions.Summary) conditions.Summary {
-	earlier := f.ws.Status.FailedApply
-	if last := currentFailure(f); earlier == nil && last != nil && last.Reason != string(problem.Cancelled) {
-		earlier = &v1alpha1.FailedApply{Run: last.Run, Reason: last.Reason, Message: last.Message}
-	}
-	if earlier == nil || summary.Health == conditions.Ready || strings.HasPrefix(summary.Message, "run "+earlier.Run+": ") {
+	reason, message := unmended(f)
+	if reason == "" || summary.Health == conditions.Ready || strings.Contains(summary.Message, message) {
 		return summary
 	}
 	const room = protocol.MaxMessageBytes
-	recalled := fmt.Sprintf(". The last failure was %s: run %s: %s", earlier.Reason, earlier.Run, earlier.Message)
+	recalled := fmt.Sprintf(". The last failure was %s: %s", reason, message)
 	summary.Message = redact.Clip(strings.TrimSuffix(summary.Message, "."), room) + redact.Clip(recalled, room)
 	return summary
+}
+
+// unmended is the gravest failure that no apply has mended, if there is one.
+func unmended(f facts) (reason, message string) {
+	if failed := f.ws.Status.FailedApply; failed != nil {
+		return failed.Reason, fmt.Sprintf("run %s: %s", failed.Run, failed.Message)
+	}
+	if err := actionsError(f.ws); err != nil {
+		failure := conditions.Failure(err)
+		return failure.Reason, failure.Message
+	}
+	if last := currentFailure(f); last != nil && last.Reason != string(problem.Cancelled) {
+		return last.Reason, fmt.Sprintf("run %s: %s", last.Run, last.Message)
+	}
+	return "", ""
 }

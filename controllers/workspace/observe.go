@@ -67,6 +67,7 @@ func (r *Reconciler) observe(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 		f.active = nil
 	}
 	noteUnaccounted(ws, f.active)
+	noteDismissal(ws)
 	if f.successor, err = r.successor(ctx, ws); err != nil {
 		return f, err
 	}

@@ -21,7 +21,7 @@ func failed(failure *v1alpha1.FailedRun) step {
 }
 
 func settled(f facts) conditions.Summary {
-	if err := cmp.Or(f.outputsErr, f.promotionErr); err != nil {
+	if err := cmp.Or(actionsError(f.ws), f.outputsErr, f.promotionErr); err != nil {
 		return conditions.OfError(err)
 	}
 	applied := f.ws.Status.LastApplied

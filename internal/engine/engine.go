@@ -35,6 +35,8 @@ type Engine struct {
 	IsDead func(context.Context, protocol.Lock) (bool, error)
 	// OnCreate, if set, hears when Apply starts and completes a create. It must not block.
 	OnCreate func(address string, stage protocol.Stage, id string)
+	// Actions, if set, follows the action blocks that Apply invokes.
+	Actions *Actions
 
 	tf       *tfexec.Terraform
 	env      map[string]string
@@ -130,7 +132,7 @@ func (e *Engine) read(ctx context.Context, command string, call func(*tfexec.Ter
 func (e *Engine) streamApply(ctx context.Context, args []tfexec.ApplyOption) (events *stream, err error) {
 	err = e.pastDeadLocks(ctx, func(wait *tfexec.LockTimeoutOption) error {
 		events = newStream(e.observer)
-		events.onCreate = e.OnCreate
+		events.onCreate, events.actions = e.OnCreate, e.Actions
 		err := e.run(ctx, e.tf, "apply", func() error { return e.tf.ApplyJSON(ctx, &lineWriter{line: events.read}, append(args, wait)...) })
 		if failure, ok := errors.AsType[*Failure](err); ok {
 			failure.Diagnostics = append(events.errors, failure.Diagnostics...)

@@ -65,6 +65,7 @@ var activities = map[string]string{"create": "creating", "update": "updating", "
 type stream struct {
 	observer Observer
 	onCreate func(address string, stage protocol.Stage, id string)
+	actions  *Actions
 
 	errors    []Diagnostic
 	stateDump []byte
@@ -83,6 +84,9 @@ func newStream(observer Observer) *stream {
 func (s *stream) read(line []byte) {
 	var e event
 	if json.Unmarshal(line, &e) != nil {
+		if message, taken := s.actions.read(line); taken {
+			s.observer.Log(message)
+		}
 		return
 	}
 	if len(e.State) > 0 {
@@ -130,6 +134,7 @@ func (s *stream) ended(hook resourceAction, succeeded bool) {
 	if succeeded && s.stepsLeft[address] > 0 {
 		if s.stepsLeft[address]--; s.stepsLeft[address] == 0 {
 			s.done++
+			s.actions.resourceChanged(address)
 		}
 	}
 }

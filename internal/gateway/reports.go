@@ -124,6 +124,7 @@ func jobReport(result protocol.Result) *v1alpha1.JobReport {
 			report.Failure.Reason = string(problem.InternalError)
 		}
 	}
+	report.Actions = gate.ActionReport(result.Actions)
 	report.FailedChecks = checks.Summarise(result.FailedChecks)
 	if result.State != nil {
 		report.State = new(gate.StateVersion(*result.State))

@@ -64,6 +64,7 @@ var (
 	InitFailed        = define("InitFailed")
 	PlanFailed        = define("PlanFailed")
 	ApplyFailed       = define("ApplyFailed")
+	ActionFailed      = define("ActionFailed")
 	PlanStale         = define("PlanStale")
 	Interrupted       = define("Interrupted")
 	TimedOut          = define("TimedOut")

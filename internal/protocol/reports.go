@@ -67,6 +67,8 @@ type Result struct {
 	FailedChecks []FailedCheck `json:"failedChecks,omitempty"`
 	// Creates, if set, takes the place of the record of creates.
 	Creates *Creates `json:"creates,omitempty"`
+	// Actions are set after an apply, however it ended.
+	Actions Actions `json:"actions,omitzero"`
 	// Outputs are set after a successful apply, and after a plan without changes.
 	Outputs       []Output `json:"outputs,omitempty"`
 	EngineVersion string   `json:"engineVersion,omitempty"`

@@ -60,6 +60,12 @@ func (j *job) applyHeldPlan() error {
 
 // apply reads the state afterwards, however the engine ended.
 func (j *job) apply(planJSON []byte) error {
+	actions, err := engine.PlannedActions(planJSON)
+	if err != nil {
+		return j.explain(err, problem.ApplyFailed)
+	}
+	j.engine.Actions = actions
+	defer j.reportActions(actions)
 	closeCreates, err := j.recordCreates(planJSON)
 	if err != nil {
 		return j.explain(err, problem.ApplyFailed)

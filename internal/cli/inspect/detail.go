@@ -79,6 +79,8 @@ func advise(ws *workspace, s summary) []advice {
 		return []advice{loam("graph", "see what depends on it"), keep}
 	case reason == v1alpha1.ReasonAwaitingApproval:
 		return []advice{loam("approve", "read the plan, and approve it"), loam("cancel", "drop the plan")}
+	case reason == problem.ActionFailed && ws.Status.FailedActions != nil:
+		return []advice{loam("logs --run "+ws.Status.FailedActions.Run, "read the failed run's log"), loam("dismiss", "go on without the action")}
 	case reason == problem.StateLocked:
 		return []advice{loam("unlock", "free the lock, once you know that its holder is gone")}
 	case reason == problem.Cancelled:

@@ -19,9 +19,9 @@ type (
 	run       = v1alpha1.TerraformRun
 )
 
-// Commands are approve, cancel, keep, reconcile, suspend, resume and unlock.
+// Commands are approve, cancel, keep, dismiss, reconcile, suspend, resume and unlock.
 func Commands(s *session.Session) []*cobra.Command {
-	return []*cobra.Command{newApprove(s), newCancel(s), newKeep(s), newReconcile(s), newSuspend(s), newResume(s), newUnlock(s)}
+	return []*cobra.Command{newApprove(s), newCancel(s), newKeep(s), newDismiss(s), newReconcile(s), newSuspend(s), newResume(s), newUnlock(s)}
 }
 
 // ask fails unless the answer is yes. Where nobody can answer, it names the flag that takes the answer's place.

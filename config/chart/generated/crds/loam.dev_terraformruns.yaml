@@ -739,6 +739,21 @@ spec:
                   report:
                     description: What the pod reported at its end.
                     properties:
+                      actions:
+                        description: What became of the apply's `action` blocks.
+                        properties:
+                          succeeded:
+                            description: The first 50 whose invocations all succeeded.
+                            items:
+                              type: string
+                            type: array
+                          unfinished:
+                            description: The first 50 that failed, were interrupted,
+                              or were left out after their resource had changed.
+                            items:
+                              type: string
+                            type: array
+                        type: object
                       engineVersion:
                         description: The version of the engine that ran.
                         type: string

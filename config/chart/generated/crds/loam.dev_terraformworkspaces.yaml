@@ -889,6 +889,34 @@ spec:
                       type: string
                     type: array
                 type: object
+              failedActions:
+                description: The actions that did not succeed. The workspace is not
+                  Ready until they have, or are dismissed.
+                properties:
+                  addresses:
+                    description: The first 20 addresses. Each goes when an apply has
+                      invoked it with success.
+                    items:
+                      type: string
+                    type: array
+                  id:
+                    description: What the annotation `loam.dev/dismiss` must say to
+                      dismiss them. It changes with each new failure.
+                    type: string
+                  message:
+                    description: That run's error.
+                    type: string
+                  more:
+                    description: Whether there are more than these. Only a dismissal
+                      ends those.
+                    type: boolean
+                  run:
+                    description: The last run in which one failed.
+                    type: string
+                required:
+                - id
+                - run
+                type: object
               failedApply:
                 description: The last apply that stopped partway, until an apply succeeds.
                   Ready's message repeats it meanwhile.

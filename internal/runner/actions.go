@@ -1,0 +1,18 @@
+package runner
+
+import (
+	"github.com/loam-operator/loam/internal/engine"
+	"github.com/loam-operator/loam/internal/protocol"
+)
+
+// reportActions puts into the result what became of the apply's action blocks.
+func (j *job) reportActions(actions *engine.Actions) {
+	shown := func(addresses []string) (redacted []string) {
+		for _, address := range addresses[:min(len(addresses), protocol.MaxReportedActions)] {
+			redacted = append(redacted, j.journal.hidden.Text(address))
+		}
+		return redacted
+	}
+	succeeded, unfinished := actions.Outcome()
+	j.result.Actions = protocol.Actions{Succeeded: shown(succeeded), Unfinished: shown(unfinished)}
+}
