@@ -6106,7 +6106,8 @@ spec:
                             type: string
                           soak:
                             description: 'How long that workspace must have been Ready,
-                              and without drift, at the commit. Default: no time.'
+                              without drift or a failed check, at the commit. Default:
+                              no time.'
                             maxLength: 20
                             type: string
                             x-kubernetes-validations:
@@ -6426,8 +6427,8 @@ spec:
                   type: object
                 type: array
               conditions:
-                description: Ready, Reconciling, Retrying, Stalled, SourceReady, Drifted
-                  and Held.
+                description: Ready, Reconciling, Retrying, Stalled, SourceReady, Drifted,
+                  ChecksFailed and Held.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -6642,6 +6643,33 @@ spec:
                 - message
                 - reason
                 - run
+                type: object
+              failedChecks:
+                description: The module's checks that failed at the last apply or
+                  drift check.
+                properties:
+                  checks:
+                    description: The first 10.
+                    items:
+                      description: FailedCheck is a `check` block, or another condition
+                        of the module, that does not hold.
+                      properties:
+                        address:
+                          description: The check's address.
+                          type: string
+                        message:
+                          description: Its error messages.
+                          type: string
+                      required:
+                      - address
+                      type: object
+                    type: array
+                  more:
+                    description: How many more failed.
+                    format: int32
+                    type: integer
+                required:
+                - checks
                 type: object
               fingerprint:
                 description: The fingerprint of the current inputs. Absent while they

@@ -79,7 +79,7 @@ type GitRef struct {
 type Promotion struct {
 	WorkspaceReference `json:",inline"`
 
-	// How long that workspace must have been Ready, and without drift, at the commit. Default: no time.
+	// How long that workspace must have been Ready, without drift or a failed check, at the commit. Default: no time.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=20
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,5}(h|m|s))+$') && duration(self) >= duration('0s')",message="give a duration of at least 0s in h, m and s, such as 2h"

@@ -12,7 +12,7 @@ type WorkspaceStatus struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Ready, Reconciling, Retrying, Stalled, SourceReady, Drifted and Held.
+	// Ready, Reconciling, Retrying, Stalled, SourceReady, Drifted, ChecksFailed and Held.
 	// +listType=map
 	// +listMapKey=type
 	// +optional
@@ -81,6 +81,10 @@ type WorkspaceStatus struct {
 	// What the drift checks found.
 	// +optional
 	Drift DriftStatus `json:"drift,omitzero"`
+
+	// The module's checks that failed at the last apply or drift check.
+	// +optional
+	FailedChecks *FailedChecks `json:"failedChecks,omitempty"`
 
 	// The state, as the last run left it.
 	// +optional

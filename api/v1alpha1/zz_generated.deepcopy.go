@@ -2268,6 +2268,11 @@ func (in *WorkspaceStatus) DeepCopyInto(out *WorkspaceStatus) {
 		**out = **in
 	}
 	in.Drift.DeepCopyInto(&out.Drift)
+	if in.FailedChecks != nil {
+		in, out := &in.FailedChecks, &out.FailedChecks
+		*out = new(FailedChecks)
+		(*in).DeepCopyInto(*out)
+	}
 	in.State.DeepCopyInto(&out.State)
 	if in.Destroy != nil {
 		in, out := &in.Destroy, &out.Destroy

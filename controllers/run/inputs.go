@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/drift"
 	"github.com/loam-operator/loam/internal/inputs"
 	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
@@ -67,7 +66,7 @@ func (r *Reconciler) fixInputs(ctx context.Context, f facts) error {
 	case operation.Pinned() && in.Fingerprint != ws.Status.LastApplied.Fingerprint:
 		err = problem.Retry(problem.PlanStale, inputsFirst)
 	case operation.Pinned():
-		pin(f, &in.Inputs)
+		err = r.pin(ctx, f, &in.Inputs)
 	}
 	if err != nil {
 		return err
@@ -172,13 +171,20 @@ func (r *Reconciler) claimDestination(ctx context.Context, f facts, env *v1alpha
 }
 
 // pin holds a drift check or a correction to the versions of the last apply, and a correction to what may be corrected.
-func pin(f facts, in *inputs.Inputs) {
+func (r *Reconciler) pin(ctx context.Context, f facts, in *inputs.Inputs) error {
 	f.run.Status.Inputs.PinnedTo, in.Ignore = &f.ws.Status.LastApplied.RunReference, f.ws.Spec.Drift.Ignore
-	if f.run.Spec.Operation == v1alpha1.OperationCorrect {
-		if in.Ignore = drift.LeftAlone(f.ws); len(in.Ignore) > 0 {
-			in.Targets = drift.Correctable(f.ws)
-		}
+	if f.run.Spec.Operation != v1alpha1.OperationCorrect {
+		return nil
 	}
+	addresses, err := r.Records.Addresses(ctx, f.ws)
+	if err != nil {
+		return err
+	}
+	var sure bool
+	if in.Ignore, in.Targets, sure = addresses.Correction(f.ws); !sure {
+		return problem.Retry(problem.PlanStale, "a new drift check has to say what to correct")
+	}
+	return nil
 }
 
 const maxRetiredSecrets = 100

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/checks"
 	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/drift"
 	"github.com/loam-operator/loam/internal/gate"
@@ -30,6 +31,7 @@ var mendedElsewhere = []problem.Reason{problem.AssumeRoleFailed, problem.StoreFu
 func absorb(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 	status := &ws.Status
 	status.ActiveRun = nil
+	checks.Absorb(status, run)
 	if run.Spec.Operation == v1alpha1.OperationDriftCheck {
 		absorbCheck(status, run)
 		return

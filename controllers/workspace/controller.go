@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/checks"
 	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/drift"
 	"github.com/loam-operator/loam/internal/graph"
@@ -61,6 +62,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorksp
 	if err != nil {
 		return kube.Result(0, err)
 	}
+	if err := r.dropIgnoredDrift(ctx, ws); err != nil {
+		return kube.Result(0, err)
+	}
 	step := decide(f)
 	if step.release {
 		return kube.Result(0, r.release(ctx, f))
@@ -71,12 +75,23 @@ func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorksp
 	return kube.Result(step.wait(f.now), client.IgnoreNotFound(r.report(ctx, f, before, recallFailure(f, step.summary))))
 }
 
+// dropIgnoredDrift matches spec.drift.ignore against the addresses that status cannot show.
+func (r *Reconciler) dropIgnoredDrift(ctx context.Context, ws *v1alpha1.TerraformWorkspace) error {
+	if len(ws.Spec.Drift.Ignore) == 0 || kube.Deleting(ws) {
+		return nil
+	}
+	addresses, err := r.Records.Addresses(ctx, ws)
+	addresses.DropIgnored(ws)
+	return err
+}
+
 func (r *Reconciler) report(ctx context.Context, f facts, before *v1alpha1.WorkspaceStatus, summary conditions.Summary) error {
 	ws := f.ws
 	ws.Status.ObservedGeneration = ws.Generation
 	ws.Status.PendingPlan = pendingPlan(f.active)
 	conditions.Summarise(&ws.Status.Conditions, ws.Generation, summary)
 	drift.Report(ws)
+	checks.Report(ws)
 	reportHold(ws)
 	if equality.Semantic.DeepEqual(before, &ws.Status) {
 		return nil
@@ -88,6 +103,7 @@ func (r *Reconciler) report(ctx context.Context, f facts, before *v1alpha1.Works
 	metrics.WorkspaceMoved(before, ws)
 	conditions.Announce(r.Events, ws, before.Conditions, summary)
 	conditions.AnnounceFault(r.Events, ws, before.Conditions, ws.Status.Conditions, v1alpha1.ConditionDrifted, metav1.ConditionTrue)
+	conditions.AnnounceFault(r.Events, ws, before.Conditions, ws.Status.Conditions, v1alpha1.ConditionChecksFailed, metav1.ConditionTrue)
 	conditions.AnnounceFault(r.Events, ws, before.Conditions, ws.Status.Conditions, v1alpha1.ConditionSourceReady, metav1.ConditionFalse)
 	return nil
 }

@@ -53,11 +53,6 @@ func Correctable(ws *v1alpha1.TerraformWorkspace) []string {
 	return slices.DeleteFunc(addresses(Differing(ws)), func(address string) bool { return slices.Contains(ws.Status.Drift.Unsettled, address) })
 }
 
-// LeftAlone are the patterns of what a correction should not touch.
-func LeftAlone(ws *v1alpha1.TerraformWorkspace) []string {
-	return slices.Concat(ws.Spec.Drift.Ignore, ws.Status.Drift.Unsettled)
-}
-
 // Checked takes in a check's plan. What differs right after its own correction never settles.
 func Checked(status *v1alpha1.DriftStatus, plan *v1alpha1.Plan) {
 	differing := addresses(plan.Changes)

@@ -28,7 +28,7 @@ func WhyApproval(f Facts) string {
 	return ""
 }
 
-const maxNamedDestructions = 5
+const maxNamed = 5
 
 // need is why a plan needs approval.
 type need struct {
@@ -121,7 +121,7 @@ func destructions(plan *v1alpha1.Plan) []string {
 	var named []string
 	for _, change := range plan.Changes {
 		switch action := protocol.Action(change.Action); {
-		case len(named) == maxNamedDestructions:
+		case len(named) == maxNamed:
 		case action == protocol.Delete:
 			named = append(named, change.Address+" would be deleted")
 		case action == protocol.Replace && len(change.Attributes) > 0:
@@ -138,4 +138,24 @@ func destructions(plan *v1alpha1.Plan) []string {
 		named = append(named, fmt.Sprintf("%d more would be deleted, replaced or forgotten", more))
 	}
 	return named
+}
+
+// sideEffects names the first moves, imports and actions, which no approval waits for and an approver should know of.
+func sideEffects(plan *v1alpha1.Plan) string {
+	var named []string
+	for _, change := range plan.Changes {
+		switch action := protocol.Action(change.Action); {
+		case len(named) == maxNamed:
+		case action == protocol.Move:
+			named = append(named, fmt.Sprintf("moves %s to %s", change.From, change.Address))
+		case action == protocol.Import:
+			named = append(named, "imports "+change.Address)
+		case action == protocol.Invoke:
+			named = append(named, "invokes "+change.Address)
+		}
+	}
+	if len(named) == 0 {
+		return ""
+	}
+	return ". It " + strings.Join(named, ", ")
 }

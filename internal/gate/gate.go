@@ -96,7 +96,7 @@ func judgeChanges(f Facts) Decision {
 	decision := Decision{Outcome: Open}
 	switch {
 	case need.required() && approval == nil:
-		decision = hold(v1alpha1.ReasonAwaitingApproval, "waits for approval: %s. %s", need.explain(plan), need.advice(f))
+		decision = hold(v1alpha1.ReasonAwaitingApproval, "waits for approval: %s%s. %s", need.explain(plan), sideEffects(plan), need.advice(f))
 	case suspension != "":
 		decision = hold(v1alpha1.ReasonSuspended, "waits: %s", suspension)
 	case opens.After(f.Now):

@@ -48,12 +48,32 @@ func Summarise(run *v1alpha1.TerraformRun, report protocol.PlanReport, ignore []
 		}
 		count(&plan.ChangeCounts, change.Action)
 		if len(plan.Changes) < maxListedChanges {
-			plan.Changes = append(plan.Changes, listed(change))
+			plan.Changes = append(plan.Changes, listed(change, shownAddress(run, change, digest)))
 		} else {
 			plan.Unlisted++
 		}
 	}
 	return plan
+}
+
+// shownAddress is a change's address in status. Drift handling reads it back, and so gets a stand-in for one that is redacted or cut.
+func shownAddress(run *v1alpha1.TerraformRun, change protocol.Change, digest func(...string) string) string {
+	shown := redact.Clip(change.Address, maxNameBytes)
+	if shown == change.RealAddress() || !run.Spec.Operation.Pinned() {
+		return shown
+	}
+	return drift.StandIn(shown, digest("address", string(run.Status.Inputs.WorkspaceUID), change.RealAddress()))
+}
+
+// HiddenAddresses are those of a drift check that Summarise gives stand-ins.
+func HiddenAddresses(run *v1alpha1.TerraformRun, report protocol.PlanReport, digest func(...string) string) drift.Addresses {
+	hidden := drift.Addresses{}
+	for _, change := range report.Changes {
+		if shown := shownAddress(run, change, digest); shown != change.RealAddress() {
+			hidden[shown] = change.RealAddress()
+		}
+	}
+	return hidden
 }
 
 // options are what a one-off run asks for beyond its operation.
@@ -121,9 +141,9 @@ func gravestFirst(a, b protocol.Change) int {
 	return cmp.Or(cmp.Compare(gravity(a.Action), gravity(b.Action)), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Action, b.Action))
 }
 
-func listed(change protocol.Change) v1alpha1.ResourceChange {
+func listed(change protocol.Change, address string) v1alpha1.ResourceChange {
 	clip := func(text string) string { return redact.Clip(text, maxNameBytes) }
-	out := v1alpha1.ResourceChange{Address: clip(change.Address), Action: clip(string(change.Action)), From: clip(change.From), Trigger: clip(change.Trigger)}
+	out := v1alpha1.ResourceChange{Address: address, Action: clip(string(change.Action)), From: clip(change.From), Trigger: clip(change.Trigger)}
 	for _, attribute := range change.Attributes[:min(len(change.Attributes), maxAttributes)] {
 		out.Attributes = append(out.Attributes, clip(attribute))
 	}

@@ -61,6 +61,9 @@ func (g *Gateway) plan(ctx context.Context, c *call) error {
 			return err
 		}
 	}
+	if err := g.keepAddresses(ctx, c.run, report); err != nil {
+		return err
+	}
 	plan := gate.Summarise(c.run, report, in.Ignore, g.Resolver.Digest, time.Now())
 	if err := g.record(ctx, c, func(status *v1alpha1.RunStatus) {
 		// A repeated report changes nothing, and a plan that has been judged cannot be swapped for another.
@@ -75,6 +78,25 @@ func (g *Gateway) plan(ctx context.Context, c *call) error {
 		return err
 	}
 	return reply(c, protocol.PlanReply{Verdict: protocol.Verdict(verdict)})
+}
+
+// keepAddresses stores the real addresses of what a drift check found, before status has their stand-ins.
+func (g *Gateway) keepAddresses(ctx context.Context, run *v1alpha1.TerraformRun, report protocol.PlanReport) error {
+	if run.Spec.Operation != v1alpha1.OperationDriftCheck || run.Status.Plan != nil {
+		return nil
+	}
+	hidden := gate.HiddenAddresses(run, report, g.Resolver.Digest)
+	if len(hidden) == 0 {
+		return nil
+	}
+	var size int64
+	for shown, address := range hidden {
+		size += int64(len(shown) + len(address))
+	}
+	if err := g.Budget.Admit(ctx, size); err != nil {
+		return err
+	}
+	return g.Records.SaveAddresses(ctx, run.Status.Inputs.WorkspaceUID, hidden)
 }
 
 func (g *Gateway) awaitVerdict(ctx context.Context, run *v1alpha1.TerraformRun) (v1alpha1.Verdict, error) {

@@ -173,6 +173,12 @@ func Proven(upstream *workspace, soak time.Duration) (commit string, at time.Tim
 		return "", time.Time{}
 	}
 	since := []time.Time{status.LastApplied.Time.Time, ready.LastTransitionTime.Time}
+	if checks := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionChecksFailed); checks != nil {
+		if checks.Reason == v1alpha1.ReasonCheckFailed {
+			return "", time.Time{}
+		}
+		since = append(since, checks.LastTransitionTime.Time)
+	}
 	if drifted != nil && drifted.Reason == v1alpha1.ReasonNoDrift {
 		since = append(since, drifted.LastTransitionTime.Time)
 	}

@@ -87,6 +87,8 @@ func advise(ws *workspace, s summary) []advice {
 		return []advice{loam("reconcile", "make a new plan")}
 	case reason.Awaited() || reason == problem.DependencyCycle:
 		return []advice{loam("graph", "see the workspaces around this one")}
+	case reason == v1alpha1.ReasonCheckFailed:
+		return []advice{loam("logs", "read the run's log"), loam("reconcile", "look again now, and apply what differs")}
 	case reason == v1alpha1.ReasonDriftDetected || reason == v1alpha1.ReasonNeverSettles:
 		return []advice{loam("show", "see what differs"), loam("reconcile", "apply the code again")}
 	case s.Health == health.Waiting || reason == problem.NotAllowed || reason == problem.EnvironmentInvalid || reason == problem.AssumeRoleFailed:
@@ -129,7 +131,7 @@ func (d detail) text(style term.Style) string {
 	fact(true, "Source", "%s", d.Source)
 	fact(d.Commit != "", "Applied", "commit %s, %s ago", d.applied(), age(&d.AppliedAt))
 	fact(d.HeldBy != "", "Held by", "%s, until it is merged, closed or unlocked", d.HeldBy)
-	fact(d.PendingPlan.ID != "", "Waiting plan", "%s (%s), of run %s", d.PendingPlan.ID, counts(d.PendingPlan.ChangeCounts), d.PendingPlan.Run)
+	fact(d.PendingPlan.ID != "", "Waiting plan", "%s (%s), of run %s", d.PendingPlan.ID, d.PendingPlan.Signs(), d.PendingPlan.Run)
 	fact(d.State != "", "State", "%s", d.State)
 	fact(len(d.DependsOn) > 0, "Depends on", "%s", strings.Join(d.DependsOn, ", "))
 	text.WriteString("\n" + term.Table(facts, 0))

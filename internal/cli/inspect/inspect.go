@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/duration"
 
-	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
 )
 
@@ -28,8 +27,4 @@ func age(since *metav1.Time) string {
 		return ""
 	}
 	return duration.HumanDuration(max(time.Since(since.Time), 0))
-}
-
-func counts(c v1alpha1.ChangeCounts) string {
-	return fmt.Sprintf("+%d ~%d -%d", c.Add, c.Change, c.Destroy)
 }

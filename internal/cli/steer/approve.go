@@ -72,7 +72,7 @@ func review(ctx context.Context, s *session.Session, r *run) error {
 	fmt.Fprintln(s.Out, term.For(s.Out).Plan(strings.Trim(text, "\n")))
 	plan, inputs := r.Status.Plan, r.Status.Inputs
 	// These counts are the gate's own, whatever the text says or leaves out.
-	s.Note("\nRun %s, at commit %.12s: %d to add, %d to change, %d to destroy.", r.Name, inputs.Commit, plan.Add, plan.Change, plan.Destroy)
+	s.Note("\nRun %s, at commit %.12s: %s.", r.Name, inputs.Commit, plan.Words())
 	if r.Final() {
 		s.Note("The workspace was deleted, and this is its destroy. `loam keep %s` keeps the resources instead.", r.Spec.Workspace)
 	}
