@@ -36,6 +36,9 @@ start() { running "$1" || "start_${1//-/_}"; }
 
 stop() {
   running "$1" || return 0
-  kill -KILL -- "-$(<"$STATE/pids/$1")"
-  while running "$1"; do sleep 0.05; done
+  local pid
+  pid=$(<"$STATE/pids/$1")
+  kill -KILL -- "-$pid"
+  # A dying process leaves its namespace before its last thread has given up its ports.
+  while grep -qsE '^State:\s+[A-WY] ' /proc/"$pid"/task/*/status; do sleep 0.05; done
 }
