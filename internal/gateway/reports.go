@@ -73,6 +73,7 @@ func (g *Gateway) plan(ctx context.Context, c *call) error {
 	}); err != nil {
 		return err
 	}
+	c.release() // The gate may need the room.
 	verdict, err := g.awaitVerdict(ctx, c.run)
 	if err != nil {
 		return err

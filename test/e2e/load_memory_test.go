@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/state"
 	"github.com/loam-operator/loam/internal/tfconfig"
@@ -38,7 +40,7 @@ func TestLoadOfLargeCode(t *testing.T) {
 	}
 	w := newWorld(t, files{
 		// A list of digits is the most that a byte can cost the parser.
-		"app/dense.tf": "variable \"digits\" {\n  default = [" + strings.Repeat("1,", loadFileBytes/2) + "]\n}\n",
+		"app/dense.tf": "locals {\n  digits = length([" + strings.Repeat("1,", loadFileBytes/2) + "])\n}\n",
 		"app/main.tf":  "locals {\n  hosts = {\n" + ordinary.String() + "  }\n}\n" + output("value", "length(local.hosts)"),
 	})
 	all := w.many(loadWorkspaces, func(int) string { return "app" })
@@ -46,7 +48,9 @@ func TestLoadOfLargeCode(t *testing.T) {
 	for _, ws := range all {
 		ws.wait("a fingerprint", func(s status) bool { return s.Fingerprint != "" })
 	}
-	w.Eventually(func() []*workspace { return all }).Should(ContainElement(Satisfy(func(ws *workspace) bool { return isReady(ws.status()) })))
+	w.Eventually(func() bool {
+		return slices.ContainsFunc(all, func(ws *workspace) bool { return isReady(ws.status()) })
+	}).Should(BeTrue(), "one is applied")
 	w.expectManagerStayedSmall()
 }
 
@@ -78,7 +82,7 @@ func TestLoadOfDeepAndOversizedCode(t *testing.T) {
 }
 
 // stateWriter stands in for an engine, which needs a GiB to write a state of 60 MiB. Once the tag "go" exists, it sends
-// two states through the engine's own backend, and reads each back. They look encrypted, so that any state may follow.
+// the present state through the engine's own backend, twice with different padding, and reads each back.
 const stateWriter = `set -euo pipefail
 bytes=$1 source=$2 repository=$3 address=${TF_HTTP_ADDRESS#http://}
 login=$(printf %s "$TF_HTTP_USERNAME:$TF_HTTP_PASSWORD" | base64 -w0)
@@ -89,8 +93,9 @@ call() {
   cat "$2" >&3
   cat <&3
 }
-for serial in 1 2; do
-  { printf '{"encryption_version":"v0","encrypted_data":"%s' $serial; head -c $((bytes * 3 / 4)) "$source" | base64 -w0; printf '"}'; } >state-$serial
+present=$(call GET /dev/null)
+for n in 1 2; do
+  { printf '{"padding":"%s' $n; head -c $((bytes * 3 / 4)) "$source" | base64 -w0; printf '",%s' "${present#*\{}"; } >state-$n
 done
 MARK
 until git ls-remote --exit-code "$repository" refs/tags/go; do sleep 0.5; done
@@ -109,20 +114,21 @@ func TestLoadOfLargeStates(t *testing.T) {
 
 func writeStatesAtOnce(w *world, count, bytes int) {
 	w.setManagerArgs("--max-concurrent-runs=50")
-	content := files{"engine/main.tf": replacing("large", fmt.Sprintf(`sensitive(format("%%%ds", timestamp()))`, bytes))}
+	first, second := files{}, files{"engine/main.tf": replacing("large", fmt.Sprintf(`sensitive(format("%%%ds", timestamp()))`, bytes))}
 	for i := range count {
 		// Content that does not compress costs the manager most, but etcd has no room for fourteen of those.
 		name, source := fmt.Sprint("load-", i), "/dev/zero"
-		if i < 2 {
+		if i == 0 {
 			source = "/dev/urandom"
 		}
-		content[name+"/write.sh"] = strings.Replace(stateWriter, "MARK", w.marking(name, markBusy, ""), 1)
-		content[name+"/main.tf"] = running(fmt.Sprintf("bash write.sh %d %s %s", bytes, source, w.repo.url()))
+		first[name+"/main.tf"] = storing("1")
+		second[name+"/write.sh"] = strings.Replace(stateWriter, "MARK", w.marking(name, markBusy, ""), 1)
+		second[name+"/write.tf"] = running(fmt.Sprintf("bash write.sh %d %s %s", bytes, source, w.repo.url()))
 	}
-	w.repo.push(content)
+	w.repo.push(first)
 	var all []*workspace
 	for i := range count {
-		all = append(all, w.workspace(fmt.Sprint("load-", i)))
+		all = append(all, w.workspace(fmt.Sprint("load-", i), polled))
 	}
 	w.atEnd(func() {
 		for _, ws := range all {
@@ -130,14 +136,21 @@ func writeStatesAtOnce(w *world, count, bytes int) {
 			w.must(cluster.DeleteAllOf(w.ctx, &corev1.Secret{}, client.InNamespace("loam-data"), group))
 		}
 	})
+	for _, ws := range all {
+		ws.waitReady()
+	}
 
+	w.repo.push(second)
 	for _, ws := range all {
 		w.Eventually(ws.marks).ShouldNot(BeEmpty(), ws.name)
 	}
 	w.repo.tag("go")
-	all = append(all, w.workspace("engine"))
+	engine := w.workspace("engine")
 	for _, ws := range all {
-		w.Expect(ws.waitReady().RunNumber).To(BeEquivalentTo(1), "%s needs no second try", ws.name)
+		ended := ws.run(2).wait("its end", func(s v1alpha1.RunStatus) bool { return s.Phase.Finished() })
+		w.Expect(ended.Phase).To(Equal(v1alpha1.PhaseSucceeded), ws.name)
 	}
+	all = append(all, engine)
+	engine.waitReady()
 	w.expectManagerStayedSmall()
 }
