@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,6 +17,7 @@ import (
 	"github.com/loam-operator/loam/internal/forge"
 	"github.com/loam-operator/loam/internal/forge/comment"
 	"github.com/loam-operator/loam/internal/gate"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/names"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/redact"
@@ -108,13 +110,16 @@ func (r *Reconciler) tellInComment(ctx context.Context, f *facts) {
 // putComment writes the report, and records what the forge then shows.
 func (r *Reconciler) putComment(ctx context.Context, f *facts, said comment.Report, digest string) (err error) {
 	withText := map[client.ObjectKey]comment.Workspace{}
+	reading, end := memory.Code.Begin(ctx, f.pr.Spec.Forge)
+	defer end()
 	text := comment.Render(said, f.forge.CommentLimit(), func(row comment.Workspace) comment.Detail {
-		detail, unread := r.detail(ctx, f, row)
+		detail, unread := r.detail(reading, f, row)
 		if err = cmp.Or(err, unread); detail.Text != "" {
 			withText[client.ObjectKey{Namespace: row.Namespace, Name: row.Name}] = row
 		}
 		return detail
 	})
+	end()
 	if err != nil {
 		return err
 	}
@@ -168,5 +173,7 @@ func (r *Reconciler) detail(ctx context.Context, f *facts, row comment.Workspace
 	if metav1.IsControlledBy(text, run) {
 		detail.Text = text.Data["plan"]
 	}
-	return detail, client.IgnoreNotFound(err)
+	// The comment holds each plan, split into lines, until it has shared out its room.
+	const bytesPerLine = 32
+	return detail, cmp.Or(client.IgnoreNotFound(err), memory.Use(ctx, len(detail.Text)+bytesPerLine*strings.Count(detail.Text, "\n")))
 }

@@ -82,10 +82,10 @@ func Use(ctx context.Context, bytes int) error {
 	return nil
 }
 
-// HoldsScarcePlace reports whether ctx's work is likely to keep other tenants' waiting.
-func HoldsScarcePlace(ctx context.Context) bool {
+// HeldBy reports whether ctx's work has the pool's only place for large work.
+func (p *Pool) HeldBy(ctx context.Context) bool {
 	l := leaseOf(ctx)
-	return l != nil && l.bytes > SmallBytes
+	return l != nil && l.place == &p.large
 }
 
 func (l *lease) moveTo(next *lane) {

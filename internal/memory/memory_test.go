@@ -69,11 +69,12 @@ func TestWorkInsideWorkJoinsIt(t *testing.T) {
 	joined, leave := inner.Begin(ctx, "a")
 	g.Expect(Use(joined, large)).To(Succeed())
 	leave()
-	g.Expect(outer.large.holders).To(ConsistOf("a"))
+	g.Expect(outer.HeldBy(ctx)).To(BeTrue())
+	g.Expect(inner.HeldBy(ctx)).To(BeFalse())
 	end()
 	end()
 	g.Expect(Use(ctx, large)).To(Succeed())
-	g.Expect(HoldsScarcePlace(ctx)).To(BeFalse())
+	g.Expect(outer.HeldBy(ctx)).To(BeFalse())
 	g.Expect(outer.large.holders).To(BeEmpty())
 }
 

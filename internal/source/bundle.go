@@ -39,6 +39,8 @@ func (c *checkout) buildBundle(ctx context.Context, file string) error {
 	if c.touch(file) {
 		return nil
 	}
+	ctx, end := c.inventories.Begin(ctx, c.key)
+	defer end()
 	all := inventory{root: c}
 	if err := all.add(ctx, c); err != nil {
 		return err

@@ -124,7 +124,7 @@ func (r *repository) await(ctx context.Context, b *backoff, key string, notBefor
 	if cause == nil {
 		cause, wait = problem.Retry(problem.GitUnavailable, "still reading %s; the transfer goes on, and Loam looks again soon", r.url), r.limits.wait
 	}
-	if memory.HoldsScarcePlace(ctx) {
+	if memory.Code.HeldBy(ctx) {
 		wait = min(wait, retryWait)
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, wait, cause)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/tree"
 )
@@ -16,11 +17,15 @@ import (
 // maxPathBytes is the longest path or link target that Linux takes.
 const maxPathBytes = 4095
 
+// bytesPerItem is about what an item takes beside its name.
+const bytesPerItem = 300
+
 // inventory is all that goes into a bundle. It is taken first, so that a refusal comes before any large transfer.
 type inventory struct {
 	root    *checkout
 	parts   []part
 	entries int
+	names   int
 	bytes   int64
 }
 
@@ -93,8 +98,11 @@ func (v *inventory) list(ctx context.Context, c *checkout, local *mirror) ([]ite
 		}
 		isFolder[it.Name] = it.Kind == tree.Dir && !it.submodule
 		it.Name = path.Join(c.mount, it.Name)
-		// Names count too: they take up memory here.
-		if err := v.count(1, it.size+int64(len(it.Name))); err != nil {
+		v.names += len(it.Name)
+		if err := v.count(1, it.size); err != nil {
+			return nil, err
+		}
+		if err := memory.Use(ctx, bytesPerItem+2*len(it.Name)); err != nil {
 			return nil, err
 		}
 		items = append(items, it)
@@ -148,6 +156,8 @@ func (v *inventory) count(entries int, bytes int64) error {
 	switch root := v.root; {
 	case v.entries > root.limits.bundleEntries:
 		return problem.New(problem.TooLarge, "%s has more than %d files and folders at %.12s; %s", root.url, root.limits.bundleEntries, root.commit, advice)
+	case v.names > root.limits.bundleNameBytes:
+		return problem.New(problem.TooLarge, "the paths of %s take more than %s at %.12s; %s", root.url, size(int64(root.limits.bundleNameBytes)), root.commit, advice)
 	case v.bytes > root.limits.bundleBytes:
 		return problem.New(problem.TooLarge, "the files of %s, with submodules and LFS, are larger than %s at %.12s; %s",
 			root.url, size(root.limits.bundleBytes), root.commit, advice)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/giturl"
 	"github.com/loam-operator/loam/internal/hostauth"
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/names"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
@@ -28,7 +29,7 @@ type Remote struct {
 // limits are stated in docs/source.md.
 type limits struct {
 	fileBytes, bundleBytes, mirrorBytes, diskBytes, memoryBytes int64
-	bundleEntries, submoduleDepth, submodules                   int
+	bundleEntries, bundleNameBytes, submoduleDepth, submodules  int
 	// headBytes is what one pull request may add to a mirror, and headsBytes what all may before it is dropped.
 	headBytes, headsBytes int64
 	merging               time.Duration
@@ -38,7 +39,7 @@ type limits struct {
 
 var defaultLimits = limits{
 	fileBytes: 16 << 20, bundleBytes: 512 << 20, mirrorBytes: 2 << 30, diskBytes: 4 << 30, memoryBytes: 32 << 20,
-	bundleEntries: 200_000, submoduleDepth: 5, submodules: 100,
+	bundleEntries: 200_000, bundleNameBytes: 64 << 20, submoduleDepth: 5, submodules: 100,
 	headBytes: 256 << 20, headsBytes: 1 << 30, merging: 2 * time.Minute,
 	silence: 20 * time.Second, transfer: 10 * time.Minute, wait: 30 * time.Second,
 }
@@ -54,6 +55,8 @@ type Mirrors struct {
 	stopWork             context.CancelFunc
 	objects, comparisons *cache
 	flights              *flights
+	// inventories is a pool of its own, because an inventory is held while LFS files are downloaded.
+	inventories *memory.Pool
 	// building bounds the bundles that are built at once.
 	building chan struct{}
 	// merging does the same for merges. Neither is held during a call to a server.
@@ -76,6 +79,7 @@ func NewMirrors(dir string) *Mirrors {
 		objects:     newCache(defaultLimits.memoryBytes),
 		comparisons: newCache(comparisonBytes),
 		checked:     map[uint64]checkedRemote{},
+		inventories: memory.NewPool(),
 		building:    make(chan struct{}, 2),
 		merging:     make(chan struct{}, 4),
 		calls:       newTurns(callsPerServer),

@@ -12,6 +12,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/internal/memory"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -44,6 +45,7 @@ func testStore(t *testing.T, empty func(*testing.T) Store) {
 		"a missing blob is not found":           missing,
 		"of many creates one wins":              createsOnce,
 		"readers see only whole blobs":          readsWhole,
+		"a large read waits for room":           waitsForRoom,
 		"lists by group":                        lists,
 		"refuses bad keys and too large a blob": refuses,
 		"JSON keeps digits and text":            keepsJSON,
@@ -59,6 +61,25 @@ func replaces(t *testing.T, g *WithT, s Store) {
 		g.Expect(s.Put(t.Context(), key, data)).To(Succeed())
 		expectHolds(t, s, key, data)
 	}
+}
+
+func waitsForRoom(t *testing.T, g *WithT, s Store) {
+	zeros, pool := make([]byte, memory.MiddleBytes), memory.NewPool()
+	g.Expect(s.Put(t.Context(), key, zeros)).To(Succeed())
+	busy, free := pool.Begin(t.Context(), "busy")
+	defer free()
+	g.Expect(memory.Use(busy, memory.MiddleBytes+1)).To(Succeed())
+
+	read := make(chan int, 1)
+	go func() {
+		ctx, end := pool.Begin(t.Context(), "other")
+		defer end()
+		data, _ := s.Get(ctx, key)
+		read <- len(data)
+	}()
+	g.Eventually(pool.Waiting, time.Minute).Should(Equal(1))
+	free()
+	g.Expect(<-read).To(Equal(len(zeros)))
 }
 
 func missing(t *testing.T, g *WithT, s Store) {
