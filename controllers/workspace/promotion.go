@@ -56,7 +56,7 @@ func followSource(f *facts, source, successor *v1alpha1.TerraformWorkspace) erro
 	case f.promotionErr != nil && recorded.Promoted == "":
 		return f.promotionErr
 	case f.promotionErr != nil:
-		return nil
+		return nil //nolint:nilerr // The workspace stays at its promoted commit, and its status shows the error.
 	case commit != "" && !f.now.Before(at):
 		recorded.Promoted, recorded.PromotedFrom = commit, key.String()
 		return nil

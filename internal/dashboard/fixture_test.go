@@ -74,8 +74,8 @@ func (f *fixture) create(object client.Object) {
 }
 
 // waitingRun makes the first run of a workspace, with a plan at the gate and an empty log.
-func (f *fixture) waitingRun(workspace, plan string) (run *v1alpha1.TerraformRun, log *corev1.ConfigMap) {
-	return f.waitingRunOf(workspace, workspace+"-1", plan, v1alpha1.Plan{ID: planID})
+func (f *fixture) waitingRun(plan string) (run *v1alpha1.TerraformRun, log *corev1.ConfigMap) {
+	return f.waitingRunOf("app", "app-1", plan, v1alpha1.Plan{ID: planID})
 }
 
 func (f *fixture) waitingRunOf(workspace, name, planText string, plan v1alpha1.Plan) (run *v1alpha1.TerraformRun, log *corev1.ConfigMap) {

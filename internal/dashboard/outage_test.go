@@ -46,7 +46,7 @@ func TestThePlanStaysOnScreenThroughAnOutageOfAQuietCluster(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	f.create(f.manifest("app", "app", "dev"))
-	f.waitingRun("app", "+ a plan")
+	f.waitingRun("+ a plan")
 	link, tab := f.serveThroughLink(), browser.Start(t)
 	tab.Open(f.server.Link())
 	tab.Click(".card")

@@ -37,7 +37,7 @@ func TestThePlanOnScreenStaysUntilTheReaderAsksForAnother(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	f.create(f.manifest("app", "app", "dev"))
-	first, _ := f.waitingRun("app", "+ a harmless plan")
+	first, _ := f.waitingRun("+ a harmless plan")
 	tab := f.look()
 	tab.Await("#approve", "Approve")
 

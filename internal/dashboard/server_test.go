@@ -89,7 +89,7 @@ func TestTheStreamSendsOnlyWhatChanged(t *testing.T) {
 func TestTheOpenRunsLogIsLiveAndCleaned(t *testing.T) {
 	f := newFixture(t)
 	f.create(f.manifest("app", "app", "dev"))
-	_, log := f.waitingRun("app", "+ <b>plan</b>")
+	_, log := f.waitingRun("+ <b>plan</b>")
 	f.serve()
 	until := f.listen("name=app&namespace=" + f.namespace)
 	f.Expect(until(HaveField("Detail.Shown", "app-1")).Detail).To(And(
@@ -123,7 +123,7 @@ func TestAPullRequestsPlanOpensOnlyByNameAndItsHoldShows(t *testing.T) {
 
 func TestOnlyTheRunAndPlanOnScreenAreApproved(t *testing.T) {
 	f := newFixture(t)
-	run, _ := f.waitingRun("app", "plan")
+	run, _ := f.waitingRun("plan")
 	f.serve()
 	approve := func(asked request) string {
 		body, err := json.Marshal(asked)

@@ -21,8 +21,8 @@ import (
 )
 
 // largeState needs the one place for large work.
-func largeState(serial int) string {
-	return fmt.Sprintf(`{"version":4,"lineage":"a","serial":%d,"padding":"%s"}`, serial, strings.Repeat("x", memory.MiddleBytes/2))
+func largeState() string {
+	return fmt.Sprintf(`{"version":4,"lineage":"a","serial":1,"padding":"%s"}`, strings.Repeat("x", memory.MiddleBytes/2))
 }
 
 func applyingFixture(t *testing.T) *fixture {
@@ -68,7 +68,7 @@ func liveBytes() int {
 }
 
 func TestLargeStatesWaitOnDiskAndAreStoredEvenIfTheirPodsDie(t *testing.T) {
-	g, state, free := NewWithT(t), largeState(1), occupy(t)
+	g, state, free := NewWithT(t), largeState(), occupy(t)
 	pods, kill := context.WithCancel(t.Context())
 	writes := map[*fixture]<-chan struct{}{}
 	before := liveBytes()
@@ -93,7 +93,7 @@ func TestLargeStatesWaitOnDiskAndAreStoredEvenIfTheirPodsDie(t *testing.T) {
 func TestAnAbandonedWriteNeverReplacesALaterOne(t *testing.T) {
 	f, free := applyingFixture(t), occupy(t)
 	connection, cut := context.WithCancel(t.Context())
-	answered := f.startWrite(connection, largeState(1))
+	answered := f.startWrite(connection, largeState())
 	f.Eventually(memory.Blobs.Waiting, time.Minute).Should(Equal(1))
 	cut()
 	// An encrypted state has no serial to tell which is newer.
@@ -106,7 +106,7 @@ func TestAnAbandonedWriteNeverReplacesALaterOne(t *testing.T) {
 }
 
 func TestAStateIsStoredAndServedWithoutADisk(t *testing.T) {
-	f, state := applyingFixture(t), largeState(1)
+	f, state := applyingFixture(t), largeState()
 	token := f.ownToken()
 	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
 	f.Expect(f.call(token, http.MethodPut, protocol.StateRoute, state).Code).To(Equal(http.StatusOK))
@@ -122,7 +122,7 @@ type slowPod struct {
 func (s slowPod) Write(data []byte) (int, error) { return s.pipe.Write(data) }
 
 func TestASlowPodHoldsNoMemory(t *testing.T) {
-	f, state := applyingFixture(t), largeState(1)
+	f, state := applyingFixture(t), largeState()
 	token := f.ownToken()
 	sent, send := io.Pipe()
 	answered := f.start(t.Context(), token, http.MethodPut, protocol.StateRoute, sent, httptest.NewRecorder())

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"pgregory.net/rapid"
 )
@@ -13,7 +14,7 @@ func TestDerivedNamesAreValidAndDistinct(t *testing.T) {
 		g := NewWithT(t)
 		base := rapid.StringMatching(`[a-z]([.-]?[a-z0-9]){0,100}`).Draw(t, "base")
 		first, second := Derive(Label, base, "1"), Derive(Label, base, "2")
-		g.Expect(validation.IsValidLabelValue(first)).To(BeEmpty())
+		g.Expect(content.IsLabelValue(first)).To(BeEmpty())
 		g.Expect(validation.IsDNS1123Subdomain(first)).To(BeEmpty())
 		g.Expect(first).NotTo(Equal(second))
 	})

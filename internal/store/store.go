@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 )
 
 // Key names a blob.
@@ -23,7 +23,7 @@ type Key struct {
 func (k Key) String() string { return k.Group + "/" + k.Name }
 
 func (k Key) validate() error {
-	if k.Group == "" || k.Name == "" || len(validation.IsValidLabelValue(k.Group)) > 0 {
+	if k.Group == "" || k.Name == "" || len(content.IsLabelValue(k.Group)) > 0 {
 		return fmt.Errorf("the store key %q needs a name, and a group that is a label value", k)
 	}
 	return nil

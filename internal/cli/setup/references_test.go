@@ -40,9 +40,9 @@ func TestReferencesBetweenWorkspacesAreChecked(t *testing.T) {
 		"an optional output that is not": {manifests: reads("name: network, output: peering, optional: true")},
 		"a rename of what is gone":       {manifests: orders("state: {movedFrom: {name: networks}}")},
 
-		"a misspelt promotion":  {manifests: promoted("prod", "netwrok"), problem: "promoteFrom: the files hold no workspace shop/netwrok; did you mean network?"},
+		"a misspelt promotion":  {manifests: promoted("prod", "netwokk"), problem: "promoteFrom: the files hold no workspace shop/netwokk; did you mean network?"},
 		"a misspelt dependency": {manifests: orders("dependsOn: [{name: networks}]"), problem: "spec.dependsOn[0]: the files hold no workspace shop/networks; did you mean network?"},
-		"a misspelt namespace":  {manifests: reads("namespace: platfrom, name: transit, output: vpc_id"), problem: "did you mean the namespace platform?"},
+		"a misspelt namespace":  {manifests: reads("namespace: platforn, name: transit, output: vpc_id"), problem: "did you mean the namespace platform?"},
 		"a misspelt output":     {manifests: reads("name: network, output: vpcid"), problem: `has no output "vpcid"; did you mean vpc_id?`},
 		"a child's output":      {manifests: reads("name: network, output: inner"), problem: `has no output "inner"; it has größe, vpc_id`},
 		"a misspelt secret":     {manifests: orders("outputs: {sensitive: [pasword]}"), problem: `sensitive[0]: the module of workspace shop/orders has no output "pasword"; did you mean password?`},

@@ -48,7 +48,7 @@ func expectInert(g Gomega, comment string) (rows int) {
 	source := []byte(comment)
 	var html, outside strings.Builder
 	var tables int
-	document := parser.New(parser.WithExtensions(extension.GFMParser, extension.FootnoteParser)).Parse(source)
+	document := parser.New(parser.WithExtensions(extension.NewGFMParser(), extension.NewFootnoteParser())).Parse(source)
 	g.Expect(ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
