@@ -7,8 +7,11 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/job"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/queue"
 	"github.com/loam-operator/loam/internal/waits"
 )
 
@@ -20,7 +23,17 @@ const (
 
 func (r *Reconciler) occupy(f facts) {
 	r.asked.Delete(client.ObjectKeyFromObject(f.run))
-	r.Queue.Occupy(f.run, f.run.Status.Job.PodUID == "" && !f.job.Placed)
+	r.Queue.Occupy(f.run, podOf(f.run, f.job))
+}
+
+func podOf(run *v1alpha1.TerraformRun, seen job.Observation) queue.Pod {
+	switch {
+	case run.Status.Job.PodUID != "" || seen.Placed:
+		return queue.Placed
+	case seen.Unschedulable:
+		return queue.Unschedulable
+	}
+	return queue.Pending
 }
 
 func (r *Reconciler) leave(run client.ObjectKey) {

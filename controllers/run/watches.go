@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/job"
 	"github.com/loam-operator/loam/internal/kube"
 )
 
@@ -49,7 +50,7 @@ func (r *Reconciler) openQueue(ctx context.Context, requests workqueue.TypedRate
 	r.Queue.Open(func(run client.ObjectKey) { requests.Add(reconcile.Request{NamespacedName: run}) })
 	for i := range runs.Items {
 		if run := &runs.Items[i]; run.Status.Phase.HasJob() && r.owns(ctx, run) {
-			r.Queue.Occupy(run, run.Status.Job.PodUID == "")
+			r.Queue.Occupy(run, podOf(run, job.Observation{}))
 		}
 	}
 	return nil

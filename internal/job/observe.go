@@ -31,6 +31,8 @@ type Observation struct {
 	GaveUp bool
 	// Placed means that the pod has a node, and that nothing is known to keep it from starting there.
 	Placed bool
+	// Unschedulable means that the scheduler has found no node for the pod.
+	Unschedulable bool
 	// Detail says why the runner has not started, or how it ended. It is empty while the runner runs undisturbed.
 	Detail string
 }
@@ -100,7 +102,7 @@ func ObservePod(pod *corev1.Pod, now time.Time) Observation {
 		return Observation{Placed: true, Detail: disturbed}
 	}
 	if obstacle := obstacle(pod); obstacle != "" {
-		return Observation{Detail: cmp.Or(disturbed, obstacle)}
+		return Observation{Unschedulable: pod.Spec.NodeName == "", Detail: cmp.Or(disturbed, obstacle)}
 	}
 	starting := fmt.Sprintf("the pod is starting; a slow image or a volume that does not mount shows in `kubectl -n %s describe pod %s`", pod.Namespace, pod.Name)
 	return Observation{Placed: pod.Spec.NodeName != "", Detail: cmp.Or(disturbed, starting)}

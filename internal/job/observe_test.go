@@ -101,6 +101,9 @@ func TestAPodIsPlacedOnceItHasANodeAndNothingKeepsIt(t *testing.T) {
 	g.Expect(placed(podWith(waiting("ImagePullBackOff"), onNode))).To(BeFalse())
 	g.Expect(placed(podWith(waiting("ContainerCreating"), onNode))).To(BeTrue())
 	g.Expect(placed(podWith(running, onNode))).To(BeTrue())
+
+	refused := podWith(waiting(""), condition(corev1.PodScheduled, corev1.ConditionFalse, "Unschedulable"))
+	g.Expect(Observe(nil, refused, "", time.Now())).To(And(HaveField("Unschedulable", true), HaveField("Placed", false)))
 }
 
 func TestOnlyItsOwnExitCodeSaysThatARunnerGaveUp(t *testing.T) {

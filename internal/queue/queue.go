@@ -13,10 +13,6 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 )
 
-// maxPending is how many runs of a lane may have a place while their pods have no room. Kubernetes serves Pending pods
-// in their order of arrival, so each further one would stand before every other tenant's.
-const maxPending = 2
-
 // lane holds the waiting runs that only their order of arrival tells apart.
 type lane struct {
 	rank                   rank
@@ -59,11 +55,10 @@ type Queue struct {
 	running map[client.ObjectKey]lane
 	// byNamespace and byEnvironment count the running.
 	byNamespace, byEnvironment map[string]int
-	// pending are the running whose pods have no room yet, and pendingByLane counts them.
-	pending       map[client.ObjectKey]bool
-	pendingByLane map[lane]int
-	lanes         map[lane]*list.List
-	waiting       map[client.ObjectKey]*list.Element
+	// pending are the running whose pods have not started.
+	pending map[client.ObjectKey]*pendingPod
+	lanes   map[lane]*list.List
+	waiting map[client.ObjectKey]*list.Element
 	// served is the tick at which each namespace last got a place.
 	served map[string]int
 	ticks  int
@@ -73,8 +68,8 @@ type Queue struct {
 func New(limit int) *Queue {
 	return &Queue{
 		limit: limit, limits: map[string]int{}, running: map[client.ObjectKey]lane{}, byNamespace: map[string]int{}, byEnvironment: map[string]int{},
-		pending: map[client.ObjectKey]bool{}, pendingByLane: map[lane]int{},
-		lanes: map[lane]*list.List{}, waiting: map[client.ObjectKey]*list.Element{}, served: map[string]int{},
+		pending: map[client.ObjectKey]*pendingPod{},
+		lanes:   map[lane]*list.List{}, waiting: map[client.ObjectKey]*list.Element{}, served: map[string]int{},
 	}
 }
 
@@ -85,8 +80,8 @@ func (q *Queue) Open(wake func(client.ObjectKey)) {
 	q.wake = wake
 }
 
-// Occupy gives a place to a run that already has a Job, free or not, and notes whether its pod still waits for room.
-func (q *Queue) Occupy(run *v1alpha1.TerraformRun, pending bool) {
+// Occupy gives a place to a run that already has a Job, free or not, and notes how far its pod has come.
+func (q *Queue) Occupy(run *v1alpha1.TerraformRun, pod Pod) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	key := client.ObjectKeyFromObject(run)
@@ -94,7 +89,7 @@ func (q *Queue) Occupy(run *v1alpha1.TerraformRun, pending bool) {
 		q.dequeue(key)
 		q.seat(key, laneOf(run, run.Status.Inputs.Environment))
 	}
-	q.setPending(key, pending)
+	q.notePod(key, pod)
 	q.fill()
 }
 
@@ -118,7 +113,7 @@ func (q *Queue) Enter(run *v1alpha1.TerraformRun, env *v1alpha1.TerraformEnviron
 	case q.full(env.Name):
 		return false, fmt.Sprintf("waiting for one of the %d places of environment %s (maxConcurrentRuns)", q.limits[env.Name], env.Name)
 	case len(q.running) < q.limit:
-		return false, fmt.Sprintf("waiting for the pods of earlier runs in namespace %s to start; those runs say what keeps them", in.namespace)
+		return false, "waiting for the pods of earlier runs to start; if that takes long, the nodes are full or those runs say what keeps them"
 	}
 	return false, fmt.Sprintf("waiting for one of the manager's %d places for runs (--max-concurrent-runs)", q.limit)
 }
@@ -129,7 +124,7 @@ func (q *Queue) Leave(run client.ObjectKey) {
 	defer q.mutex.Unlock()
 	q.dequeue(run)
 	if in, seated := q.running[run]; seated {
-		q.setPending(run, false)
+		delete(q.pending, run)
 		delete(q.running, run)
 		q.byNamespace[in.namespace]--
 		q.byEnvironment[in.environment]--
@@ -138,7 +133,6 @@ func (q *Queue) Leave(run client.ObjectKey) {
 	if len(q.running) == 0 && len(q.waiting) == 0 {
 		clear(q.served)
 		clear(q.byNamespace)
-		clear(q.pendingByLane)
 	}
 }
 
@@ -163,22 +157,7 @@ func (q *Queue) seat(run client.ObjectKey, in lane) {
 	q.running[run], q.served[in.namespace] = in, q.ticks
 	q.byNamespace[in.namespace]++
 	q.byEnvironment[in.environment]++
-	q.setPending(run, true)
-}
-
-func (q *Queue) setPending(run client.ObjectKey, pending bool) {
-	switch in := q.running[run]; {
-	case pending && !q.pending[run]:
-		q.pending[run] = true
-		q.pendingByLane[in]++
-	case !pending && q.pending[run]:
-		delete(q.pending, run)
-		q.pendingByLane[in]--
-	}
-}
-
-func (q *Queue) admits(in lane) bool {
-	return !q.full(in.environment) && q.pendingByLane[in] < maxPending
+	q.notePod(run, Pending)
 }
 
 func (q *Queue) dequeue(run client.ObjectKey) {
@@ -196,8 +175,9 @@ func (q *Queue) dequeue(run client.ObjectKey) {
 func (q *Queue) fill() {
 	for len(q.running) < q.limit {
 		var next *waiter
+		kept := q.keptBack()
 		for in, line := range q.lanes {
-			if first := line.Front().Value.(waiter); q.admits(in) && (next == nil || q.goesBefore(first, *next)) {
+			if first := line.Front().Value.(waiter); !kept[in] && !q.full(in.environment) && (next == nil || q.goesBefore(first, *next)) {
 				next = &first
 			}
 		}

@@ -33,8 +33,9 @@ func TestLoadOnAFullNodeAnotherTenantGetsItsTurn(t *testing.T) {
 	earlier := slices.DeleteFunc(w.allRuns(), func(run v1alpha1.TerraformRun) bool {
 		return run.Status.FinishedAt == nil || !run.Status.FinishedAt.Before(finished)
 	})
-	// Two had the room and two were Pending. A few more can overtake it while it runs.
-	w.Expect(len(earlier)).To(BeNumerically("<=", 8))
+	t.Logf("%d of the %d runs ended before the other tenant's", len(earlier), crowd)
+	// Two had the room, four may go before it, and a few more end while it runs.
+	w.Expect(len(earlier)).To(BeNumerically("<=", 12))
 	w.expectManagerStayedSmall()
 }
 
