@@ -46,7 +46,8 @@ func TestAPlanThatOnlyReadsNeedsNoApprovalAndADriftCheckFindsAFailedCheck(t *tes
 resource "local_file" "made" {
   filename = "made.txt"
   content  = "on this pod only"
-}` + replacing("user", "local_file.made.id") + `
+}
+` + replacing("user", "local_file.made.id") + `
 check "young" {
   assert {
     condition     = terraform_data.age.output == "young"
