@@ -11,9 +11,8 @@ import (
 )
 
 const (
-	// recordPause, and a few times as long as a record took to store, lie between two records. That bounds the load on the store.
-	recordPause   = 100 * time.Millisecond
-	recordRest    = 4
+	// recordPause, and as long as a record took to store, lie between two records. That bounds the load on the store.
+	recordPause   = 20 * time.Millisecond
 	recordTimeout = 10 * time.Second
 )
 
@@ -107,7 +106,7 @@ func relay(ctx context.Context, news chan struct{}, send func(context.Context) e
 		call, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 		err := send(call)
 		cancel()
-		pause := min(recordPause+recordRest*time.Since(start), longestPause)
+		pause := min(recordPause+time.Since(start), longestPause)
 		if err != nil {
 			pause = longestPause
 			signal(news)
