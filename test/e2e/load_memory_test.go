@@ -39,7 +39,7 @@ func TestLoadOfLargeCode(t *testing.T) {
 		fmt.Fprintf(&ordinary, "  host_%d = { name = \"host-%[1]d\", ports = [80, 443], public = true }\n", i)
 	}
 	w := newWorld(t, files{
-		// A list of digits is the most that a byte can cost the parser.
+		// A list of digits is about the most that a byte can cost the parser.
 		"app/dense.tf": "locals {\n  digits = length([" + strings.Repeat("1,", loadFileBytes/2) + "])\n}\n",
 		"app/main.tf":  "locals {\n  hosts = {\n" + ordinary.String() + "  }\n}\n" + output("value", "length(local.hosts)"),
 	})
