@@ -90,7 +90,7 @@ func TestTheDashboardShowsAPlanAsTextAndApprovesAndCancelsAsTheCaller(t *testing
 func TestANewCommitDoesNotSwapThePlanOnScreenAndALongPlanIsReadWhole(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, files{"app/main.tf": storing(`"harmless"`)})
-	app := w.workspace("app", attended)
+	app := w.workspace("app", attended, polled)
 	tab := browser.Start(t, withoutRouteOut...)
 	first := app.waitPending(1, awaitingApproval)
 	tab.Open(w.dashboard(w.user("approver")))
