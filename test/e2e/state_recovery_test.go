@@ -94,6 +94,10 @@ func TestStateThatSomebodyWroteMeanwhileIsNotOverwritten(t *testing.T) {
 	ws.Expect(ws.readState(location)).To(Equal(theirs))
 
 	ws.maintain("discard", v1alpha1.RunSpec{Operation: v1alpha1.OperationDiscardUnsavedState})
+	// What only the discarded state held is unaccounted for.
+	lacking := ws.wait("a plan that waits", func(s status) bool { return s.PendingPlan != nil })
+	ws.Expect(lacking.Unaccounted.Resources).To(ConsistOf(HaveField("Address", "terraform_data.main")))
+	ws.edit(approvedInGit(lacking.PendingPlan.ID))
 	ws.Expect(ws.waitReady().State.Unsaved).To(BeNil())
 	ws.Expect(ws.outputs()).To(HaveKeyWithValue("id", "legacy"))
 }
