@@ -378,8 +378,8 @@ spec:
                           - message: give a role's ARN, such as arn:aws:iam::111111111111:role/terraform-apply
                             rule: self.matches('^arn:aws[a-z-]*:iam::[0-9]{12}:role/[A-Za-z0-9_+=,.@/-]+$')
                         roleARN:
-                          description: The role for applying. It is assumed only after
-                            the gate has opened.
+                          description: The role for applying. With a `planRoleARN`,
+                            it is assumed only after the gate has opened.
                           maxLength: 700
                           type: string
                           x-kubernetes-validations:
@@ -405,8 +405,8 @@ spec:
                     - message: give an AWS region, such as eu-west-1
                       rule: self.matches('^[a-z]+(-[a-z]+)+-[0-9]+$')
                   roleARN:
-                    description: The role for applying. It is assumed only after the
-                      gate has opened.
+                    description: The role for applying. With a `planRoleARN`, it is
+                      assumed only after the gate has opened.
                     maxLength: 700
                     type: string
                     x-kubernetes-validations:

@@ -196,7 +196,7 @@ type RoleARN string
 
 // Roles are the roles of one account.
 type Roles struct {
-	// The role for applying. It is assumed only after the gate has opened.
+	// The role for applying. With a `planRoleARN`, it is assumed only after the gate has opened.
 	RoleARN RoleARN `json:"roleARN"`
 	// The role for planning, best a read-only one. Default: `roleARN`.
 	// +optional
