@@ -5,7 +5,7 @@ import (
 )
 
 // Values are named JSON values of any type.
-type Values map[string]apiextensionsv1.JSON //nolint:govet // controller-gen knows this type only under the alias.
+type Values map[string]apiextensionsv1.JSON //nolint:govet,staticcheck // controller-gen knows this type only under the alias.
 
 // Placeholders are the values of `$NAME` and `${NAME}` in templates.
 //

@@ -75,10 +75,11 @@ func (f *fixture) create(object client.Object) {
 
 // waitingRun makes the first run of a workspace, with a plan at the gate and an empty log.
 func (f *fixture) waitingRun(plan string) (run *v1alpha1.TerraformRun, log *corev1.ConfigMap) {
-	return f.waitingRunOf("app", "app-1", plan, v1alpha1.Plan{ID: planID})
+	return f.waitingRunOf("app-1", plan, v1alpha1.Plan{ID: planID})
 }
 
-func (f *fixture) waitingRunOf(workspace, name, planText string, plan v1alpha1.Plan) (run *v1alpha1.TerraformRun, log *corev1.ConfigMap) {
+func (f *fixture) waitingRunOf(name, planText string, plan v1alpha1.Plan) (run *v1alpha1.TerraformRun, log *corev1.ConfigMap) {
+	const workspace = "app"
 	plan.Time = metav1.Now()
 	run = &v1alpha1.TerraformRun{
 		ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: name},

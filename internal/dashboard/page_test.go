@@ -43,7 +43,7 @@ func TestThePlanOnScreenStaysUntilTheReaderAsksForAnother(t *testing.T) {
 
 	first.Status.Phase = v1alpha1.PhaseSuperseded
 	f.Expect(cluster.Client.Status().Update(t.Context(), first)).To(Succeed())
-	second, _ := f.waitingRunOf("app", "app-2", "- a delete", v1alpha1.Plan{ID: "0123456789ab", ChangeCounts: v1alpha1.ChangeCounts{Destroy: 1}})
+	second, _ := f.waitingRunOf("app-2", "- a delete", v1alpha1.Plan{ID: "0123456789ab", ChangeCounts: v1alpha1.ChangeCounts{Destroy: 1}})
 	tab.Await("#newer", "This plan is out of date, and will not be applied. Run app-2 is newer. +0~0−1")
 	f.Expect(tab.Texts("#text")).To(ConsistOf("+ a harmless plan\n"))
 	f.Expect(tab.Texts("#approve")).To(BeEmpty())
@@ -53,7 +53,7 @@ func TestThePlanOnScreenStaysUntilTheReaderAsksForAnother(t *testing.T) {
 
 	// A workspace that is made anew uses its runs' names again.
 	f.Expect(cluster.Client.Delete(t.Context(), second)).To(Succeed())
-	third, _ := f.waitingRunOf("app", "app-2", "- another delete", v1alpha1.Plan{ID: "ba9876543210"})
+	third, _ := f.waitingRunOf("app-2", "- another delete", v1alpha1.Plan{ID: "ba9876543210"})
 	tab.Await("#newer", "The plan that you were reading is gone")
 	f.Expect(tab.Texts("#approve, #text:not([hidden])")).To(BeEmpty())
 	tab.Click("#show-newer")
@@ -90,7 +90,7 @@ func TestACutPlanIsApprovedOnlyWholeOrWithAWarning(t *testing.T) {
 	f.create(f.manifest("app", "app", "dev"))
 	filler := strings.Repeat(strings.Repeat("x", 999)+"\n", 500)
 	text := filler + "- the delete in the middle\n" + filler
-	run, log := f.waitingRunOf("app", "app-1", redact.Clip(text, protocol.MaxTextBytes), v1alpha1.Plan{
+	run, log := f.waitingRunOf("app-1", redact.Clip(text, protocol.MaxTextBytes), v1alpha1.Plan{
 		ID: planID, ChangeCounts: v1alpha1.ChangeCounts{Forget: 1}, Changes: []v1alpha1.ResourceChange{{Address: "aws_vpc.main", Action: "forget"}},
 	})
 	tab := f.look()

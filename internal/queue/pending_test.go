@@ -23,7 +23,8 @@ type node struct {
 	started          []client.ObjectKey
 }
 
-func newNode(places, room int) *node {
+func newNode(room int) *node {
+	const places = 50
 	n := &node{queue: New(places), room: room, choose: func(among int) int { return among - 1 }}
 	n.queue.Open(func(key client.ObjectKey) { n.pending = append(n.pending, key) })
 	return n
@@ -69,7 +70,7 @@ func TestOnAFullNodeAnotherTenantWaitsBehindFewPodsInWhateverOrderTheyAreSchedul
 	rapid.Check(t, func(t *rapid.T) {
 		rapid.SyncTest(t, func(t *rapid.T) {
 			g := NewWithT(t)
-			n := newNode(50, rapid.IntRange(1, 10).Draw(t, "room"))
+			n := newNode(rapid.IntRange(1, 10).Draw(t, "room"))
 			n.choose = func(among int) int { return rapid.IntRange(0, among-1).Draw(t, "scheduled") }
 			n.ask("busy", 80)
 			endOne := func() { n.end(rapid.IntRange(0, len(n.running)-1).Draw(t, "ends")) }
@@ -89,7 +90,7 @@ func TestOnAFullNodeAnotherTenantWaitsBehindFewPodsInWhateverOrderTheyAreSchedul
 
 func TestAPodThatFitsNowhereIsGivenWayOnlyTwice(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		n, pauses := newNode(50, 2), 0
+		n, pauses := newNode(2), 0
 		n.addMisfit()
 		n.ask("busy", 80)
 		for ; pauses <= maxWays; pauses++ {
@@ -108,14 +109,14 @@ func TestAPodThatFitsNowhereIsGivenWayOnlyTwice(t *testing.T) {
 }
 
 func TestWhereThereIsRoomOneTenantGetsEveryFreePlace(t *testing.T) {
-	n := newNode(50, 100)
+	n := newNode(100)
 	n.addMisfit()
 	n.ask("busy", 80)
 	NewWithT(t).Expect(n.running).To(HaveLen(49))
 }
 
 func TestPodsThatNeverStartKeepOnlyTheirOwnKindWaiting(t *testing.T) {
-	g, n := NewWithT(t), newNode(50, 0)
+	g, n := NewWithT(t), newNode(0)
 	n.ask("busy", 80)
 	enter := func(namespace, env string) string {
 		_, why := n.queue.Enter(run(namespace, env, v1alpha1.OperationApply), environment(env, 0))
