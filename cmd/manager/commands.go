@@ -10,8 +10,8 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/loam-operator/loam/internal/manager"
-	"github.com/loam-operator/loam/internal/state"
-	"github.com/loam-operator/loam/internal/store"
+	"github.com/loam-operator/loam/internal/storage/state"
+	"github.com/loam-operator/loam/internal/storage/store"
 )
 
 // commands are for kubectl exec in a manager's pod.

@@ -11,8 +11,8 @@ import (
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	"github.com/loam-operator/loam/internal/limits/memory"
 	"github.com/loam-operator/loam/internal/manager"
-	"github.com/loam-operator/loam/internal/memory"
 )
 
 func main() {

@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/loam-operator/loam/internal/nodecache"
+	"github.com/loam-operator/loam/internal/runner/nodecache"
 )
 
 func runNodeCache(args []string) error {

@@ -19,14 +19,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/allow"
-	"github.com/loam-operator/loam/internal/awsauth"
-	"github.com/loam-operator/loam/internal/conditions"
-	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/cloud/awsauth"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/policy"
+	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/window"
+	"github.com/loam-operator/loam/internal/rules/allow"
+	"github.com/loam-operator/loam/internal/rules/policy"
+	"github.com/loam-operator/loam/internal/rules/window"
 )
 
 // +kubebuilder:rbac:groups=loam.dev,resources=terraformenvironments,verbs=get;list;watch;patch

@@ -18,12 +18,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
-	"github.com/loam-operator/loam/internal/inputs"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/notify"
+	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/manager/inputs"
+	"github.com/loam-operator/loam/internal/manager/notify"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/records"
+	"github.com/loam-operator/loam/internal/storage/records"
 )
 
 const (

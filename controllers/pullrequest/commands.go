@@ -9,8 +9,8 @@ import (
 
 	"github.com/loam-operator/loam/internal/forge"
 	"github.com/loam-operator/loam/internal/forge/comment"
-	"github.com/loam-operator/loam/internal/names"
-	"github.com/loam-operator/loam/internal/redact"
+	"github.com/loam-operator/loam/internal/text/names"
+	"github.com/loam-operator/loam/internal/text/redact"
 )
 
 const (

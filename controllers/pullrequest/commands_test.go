@@ -7,8 +7,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/forge"
+	"github.com/loam-operator/loam/internal/kube/conditions"
 )
 
 func TestWhatAnApplyCommandMeans(t *testing.T) {

@@ -12,12 +12,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/allow"
 	"github.com/loam-operator/loam/internal/forge"
-	"github.com/loam-operator/loam/internal/giturl"
-	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/git/giturl"
+	"github.com/loam-operator/loam/internal/git/source"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/source"
+	"github.com/loam-operator/loam/internal/manager/inputs"
+	"github.com/loam-operator/loam/internal/rules/allow"
 )
 
 // repositoryKey names a repository under one forge name. Its requests have one comment each.

@@ -8,9 +8,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/forge"
-	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/problem"
 )
 

@@ -14,10 +14,10 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/forge"
-	"github.com/loam-operator/loam/internal/inputs"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/names"
+	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/text/names"
 )
 
 // pollRetry is the longest wait after a poll that failed, unless a rate limit asks for more.

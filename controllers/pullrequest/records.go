@@ -17,7 +17,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/forge"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/names"
+	"github.com/loam-operator/loam/internal/text/names"
 )
 
 // recordsOf are a repository's TerraformPullRequests, by number. They are the cache's own.

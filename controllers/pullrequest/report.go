@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/forge/comment"
+	"github.com/loam-operator/loam/internal/kube/conditions"
 )
 
 // report is what the comment should say. It names no commit of the base, so that unrelated ones cause no edit.

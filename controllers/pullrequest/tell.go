@@ -13,14 +13,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/forge"
 	"github.com/loam-operator/loam/internal/forge/comment"
-	"github.com/loam-operator/loam/internal/gate"
-	"github.com/loam-operator/loam/internal/memory"
-	"github.com/loam-operator/loam/internal/names"
+	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/limits/memory"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/redact"
+	"github.com/loam-operator/loam/internal/rules/gate"
+	"github.com/loam-operator/loam/internal/text/names"
+	"github.com/loam-operator/loam/internal/text/redact"
 )
 
 // progressInterval is the least time between two edits that only tell of progress.

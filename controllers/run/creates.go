@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/creates"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/protocol/creates"
 )
 
 // keepCreates sees to the record of creates before a run ends, and so before the next can read it.

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/job"
+	"github.com/loam-operator/loam/internal/manager/job"
 	"github.com/loam-operator/loam/internal/problem"
 )
 

@@ -4,10 +4,10 @@ import (
 	"time"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
-	"github.com/loam-operator/loam/internal/gate"
-	"github.com/loam-operator/loam/internal/inputs"
 	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/manager/inputs"
+	"github.com/loam-operator/loam/internal/rules/gate"
 )
 
 // judge takes the plan to the gate. It is not ready to while the workspace's status lags behind its spec.

@@ -13,9 +13,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/gate"
-	"github.com/loam-operator/loam/internal/names"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/rules/gate"
+	"github.com/loam-operator/loam/internal/text/names"
 )
 
 // content is what a plan really is, which its id only stands for.

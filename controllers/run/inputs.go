@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/inputs"
-	"github.com/loam-operator/loam/internal/memory"
+	"github.com/loam-operator/loam/internal/limits/memory"
+	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/records"
-	"github.com/loam-operator/loam/internal/store"
+	"github.com/loam-operator/loam/internal/storage/records"
+	"github.com/loam-operator/loam/internal/storage/store"
 )
 
 // gathered are a run's inputs, and where they are from.

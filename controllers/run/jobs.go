@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/job"
+	"github.com/loam-operator/loam/internal/manager/job"
 	"github.com/loam-operator/loam/internal/problem"
 )
 

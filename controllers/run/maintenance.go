@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
-	"github.com/loam-operator/loam/internal/memory"
+	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/limits/memory"
+	"github.com/loam-operator/loam/internal/module/render"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/render"
-	"github.com/loam-operator/loam/internal/state"
+	"github.com/loam-operator/loam/internal/storage/state"
 )
 
 // longestSession is how long a pod can go on after the gateway has stopped serving it.

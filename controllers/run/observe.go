@@ -11,12 +11,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/job"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/memory"
-	"github.com/loam-operator/loam/internal/policy"
+	"github.com/loam-operator/loam/internal/limits/memory"
+	"github.com/loam-operator/loam/internal/manager/job"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/rules/policy"
 )
 
 // facts are all that decide looks at.

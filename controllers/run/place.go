@@ -8,11 +8,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/inputs"
-	"github.com/loam-operator/loam/internal/job"
+	"github.com/loam-operator/loam/internal/limits/waits"
+	"github.com/loam-operator/loam/internal/manager/inputs"
+	"github.com/loam-operator/loam/internal/manager/job"
+	"github.com/loam-operator/loam/internal/manager/queue"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/queue"
-	"github.com/loam-operator/loam/internal/waits"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/queue"
-	"github.com/loam-operator/loam/internal/waits"
+	"github.com/loam-operator/loam/internal/limits/waits"
+	"github.com/loam-operator/loam/internal/manager/queue"
 )
 
 func TestARunThatWaitsForGitGivesItsPlaceAwayOnce(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/job"
 	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/manager/job"
 )
 
 // lostNodeCheck is how often a deleted pod is looked at: a lost node sends no event.

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/allow"
-	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/rules/allow"
 )
 
 // resolve gathers the workspace's inputs, from the run's own ref or pull request if it names one.

@@ -17,8 +17,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/job"
 	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/manager/job"
 )
 
 const workers = 16

@@ -9,12 +9,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/checks"
-	"github.com/loam-operator/loam/internal/conditions"
-	"github.com/loam-operator/loam/internal/drift"
-	"github.com/loam-operator/loam/internal/gate"
 	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/rules/checks"
+	"github.com/loam-operator/loam/internal/rules/drift"
+	"github.com/loam-operator/loam/internal/rules/gate"
 )
 
 const (

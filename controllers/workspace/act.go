@@ -10,10 +10,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/names"
+	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/text/names"
 )
 
 // act makes a run if the step asks for one, and gives it the workspace. The run starts only once that is in status,

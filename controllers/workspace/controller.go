@@ -13,17 +13,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/checks"
-	"github.com/loam-operator/loam/internal/conditions"
-	"github.com/loam-operator/loam/internal/drift"
-	"github.com/loam-operator/loam/internal/graph"
-	"github.com/loam-operator/loam/internal/inputs"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/logs"
-	"github.com/loam-operator/loam/internal/metrics"
-	"github.com/loam-operator/loam/internal/outputs"
-	"github.com/loam-operator/loam/internal/records"
-	"github.com/loam-operator/loam/internal/state"
+	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/manager/inputs"
+	"github.com/loam-operator/loam/internal/manager/outputs"
+	"github.com/loam-operator/loam/internal/manager/telemetry/logs"
+	"github.com/loam-operator/loam/internal/manager/telemetry/metrics"
+	"github.com/loam-operator/loam/internal/rules/checks"
+	"github.com/loam-operator/loam/internal/rules/drift"
+	"github.com/loam-operator/loam/internal/rules/graph"
+	"github.com/loam-operator/loam/internal/storage/records"
+	"github.com/loam-operator/loam/internal/storage/state"
 )
 
 // +kubebuilder:rbac:groups=loam.dev,resources=terraformworkspaces,verbs=get;list;watch;patch

@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
-	"github.com/loam-operator/loam/internal/drift"
-	"github.com/loam-operator/loam/internal/inputs"
 	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/rules/drift"
 )
 
 const (

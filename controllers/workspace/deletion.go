@@ -12,10 +12,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/records"
+	"github.com/loam-operator/loam/internal/storage/records"
 )
 
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,verbs=get,resourceNames=terraformworkspaces.loam.dev;terraformruns.loam.dev

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
+	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
-	"github.com/loam-operator/loam/internal/redact"
+	"github.com/loam-operator/loam/internal/text/redact"
 )
 
 // absorbFailedApply keeps a record apart from lastFailure, which schedules retries, and which any later fault or repair replaces.

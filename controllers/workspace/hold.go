@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
 	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/kube/conditions"
 )
 
 // +kubebuilder:rbac:groups=loam.dev,resources=terraformpullrequests,verbs=get;list;watch

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/giturl"
+	"github.com/loam-operator/loam/internal/git/giturl"
 	"github.com/loam-operator/loam/internal/kube"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/redact"
+	"github.com/loam-operator/loam/internal/text/redact"
 )
 
 const maxCommitBytes = 64

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
-	"github.com/loam-operator/loam/internal/gate"
+	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/rules/gate"
 )
 
 func failed(failure *v1alpha1.FailedRun) step {

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/gate"
+	"github.com/loam-operator/loam/internal/rules/gate"
 )
 
 // readUnaccounted shows the record of creates as a run has left it.

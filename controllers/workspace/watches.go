@@ -16,11 +16,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
-	"github.com/loam-operator/loam/internal/giturl"
-	"github.com/loam-operator/loam/internal/graph"
-	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/git/giturl"
 	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/manager/inputs"
+	"github.com/loam-operator/loam/internal/rules/graph"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/giturl"
-	"github.com/loam-operator/loam/internal/health"
+	"github.com/loam-operator/loam/internal/git/giturl"
+	"github.com/loam-operator/loam/internal/rules/health"
 )
 
 // row is what the grid and the graph need of a workspace. Workspaces are named as NAMESPACE/NAME.

@@ -9,7 +9,7 @@ import (
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/google/go-github/v93/github"
 
-	"github.com/loam-operator/loam/internal/waits"
+	"github.com/loam-operator/loam/internal/limits/waits"
 )
 
 // installations are those of one app. Each keeps its token until that is about to expire.

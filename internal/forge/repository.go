@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/limits/waits"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/waits"
 )
 
 // api is what differs between the forges. Its errors are not yet explained.

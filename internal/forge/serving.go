@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/giturl"
+	"github.com/loam-operator/loam/internal/git/giturl"
 )
 
 // Serving is the first of env's forges with the git URL's host name. Protocol, port and case do not count.

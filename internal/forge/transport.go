@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loam-operator/loam/internal/metrics"
+	"github.com/loam-operator/loam/internal/limits/waits"
+	"github.com/loam-operator/loam/internal/manager/telemetry/metrics"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/waits"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/waits"
+	"github.com/loam-operator/loam/internal/limits/waits"
 )
 
 func TestCallersOfAForgeThatHangsAllLetGoOfTheirWorkers(t *testing.T) {

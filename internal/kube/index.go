@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/giturl"
+	"github.com/loam-operator/loam/internal/git/giturl"
 )
 
 // Indexes of the cache. WorkspaceField is also a field selector of the API server.

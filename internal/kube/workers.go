@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/loam-operator/loam/internal/waits"
+	"github.com/loam-operator/loam/internal/limits/waits"
 )
 
 // workerPatience is how long a reconcile may keep its worker while it waits for servers.

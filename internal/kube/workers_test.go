@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/loam-operator/loam/internal/waits"
+	"github.com/loam-operator/loam/internal/limits/waits"
 )
 
 // crew plays a controller with two workers, in a bubble of fake time. The namespace of a request is its lane.

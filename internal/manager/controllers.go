@@ -11,11 +11,11 @@ import (
 	"github.com/loam-operator/loam/controllers/pullrequest"
 	"github.com/loam-operator/loam/controllers/run"
 	"github.com/loam-operator/loam/controllers/workspace"
-	"github.com/loam-operator/loam/internal/graph"
-	"github.com/loam-operator/loam/internal/outputs"
-	"github.com/loam-operator/loam/internal/queue"
-	"github.com/loam-operator/loam/internal/state"
-	"github.com/loam-operator/loam/internal/tracing"
+	"github.com/loam-operator/loam/internal/manager/outputs"
+	"github.com/loam-operator/loam/internal/manager/queue"
+	"github.com/loam-operator/loam/internal/manager/telemetry/tracing"
+	"github.com/loam-operator/loam/internal/rules/graph"
+	"github.com/loam-operator/loam/internal/storage/state"
 )
 
 func (p *parts) addControllers(ctx context.Context) error {

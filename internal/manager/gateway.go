@@ -8,8 +8,8 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/loam-operator/loam/internal/gateway"
-	"github.com/loam-operator/loam/internal/state"
+	"github.com/loam-operator/loam/internal/manager/gateway"
+	"github.com/loam-operator/loam/internal/storage/state"
 )
 
 const gatewayShutdown = 3 * time.Second

@@ -12,7 +12,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/loam-operator/loam/internal/providers"
+	"github.com/loam-operator/loam/internal/manager/providers"
 )
 
 const noRegistry = "none"

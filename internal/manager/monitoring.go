@@ -8,7 +8,7 @@ import (
 	registry "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/loam-operator/loam/controllers/run"
-	"github.com/loam-operator/loam/internal/metrics"
+	"github.com/loam-operator/loam/internal/manager/telemetry/metrics"
 	"github.com/loam-operator/loam/internal/problem"
 )
 

@@ -9,13 +9,13 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/loam-operator/loam/internal/awsauth"
-	"github.com/loam-operator/loam/internal/identity"
-	"github.com/loam-operator/loam/internal/inputs"
-	"github.com/loam-operator/loam/internal/job"
+	"github.com/loam-operator/loam/internal/cloud/awsauth"
+	"github.com/loam-operator/loam/internal/git/source"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/records"
-	"github.com/loam-operator/loam/internal/source"
+	"github.com/loam-operator/loam/internal/manager/identity"
+	"github.com/loam-operator/loam/internal/manager/inputs"
+	"github.com/loam-operator/loam/internal/manager/job"
+	"github.com/loam-operator/loam/internal/storage/records"
 )
 
 // parts are what the controllers and the gateway share.

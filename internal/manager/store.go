@@ -9,8 +9,8 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/loam-operator/loam/internal/awsauth"
-	"github.com/loam-operator/loam/internal/store"
+	"github.com/loam-operator/loam/internal/cloud/awsauth"
+	"github.com/loam-operator/loam/internal/storage/store"
 )
 
 const (

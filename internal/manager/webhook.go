@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/loam-operator/loam/internal/identity"
-	"github.com/loam-operator/loam/internal/webhook"
+	"github.com/loam-operator/loam/internal/manager/identity"
+	"github.com/loam-operator/loam/internal/manager/webhook"
 )
 
 // addWebhook serves the receiver on every replica.

@@ -1,8 +1,8 @@
 package runner
 
 import (
-	"github.com/loam-operator/loam/internal/engine"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 // reportActions puts into the result what became of the apply's action blocks.

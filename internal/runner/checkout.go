@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/loam-operator/loam/internal/archive"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/protocol/archive"
 )
 
 // The work folder's layout. Stored archives name their files by it.

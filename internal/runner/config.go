@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loam-operator/loam/internal/memory"
+	"github.com/loam-operator/loam/internal/limits/memory"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 

@@ -5,9 +5,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/loam-operator/loam/internal/creates"
-	"github.com/loam-operator/loam/internal/engine"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/protocol/creates"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 const (

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/loam-operator/loam/internal/address"
-	"github.com/loam-operator/loam/internal/engine"
+	"github.com/loam-operator/loam/internal/module/address"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 func (j *job) removeFromState() error {

@@ -10,10 +10,10 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/loam-operator/loam/internal/archive"
-	"github.com/loam-operator/loam/internal/engine"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/protocol/archive"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 const platform = runtime.GOOS + "_" + runtime.GOARCH

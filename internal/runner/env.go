@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loam-operator/loam/internal/hostauth"
+	"github.com/loam-operator/loam/internal/git/hostauth"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 )

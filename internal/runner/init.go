@@ -7,10 +7,10 @@ import (
 	"path"
 	"slices"
 
-	"github.com/loam-operator/loam/internal/archive"
-	"github.com/loam-operator/loam/internal/engine"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/protocol/archive"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 // installer takes the working folder through init. Mirrored providers are stand-ins until init has selected their versions.

@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loam-operator/loam/internal/address"
-	"github.com/loam-operator/loam/internal/archive"
-	"github.com/loam-operator/loam/internal/engine"
+	"github.com/loam-operator/loam/internal/module/address"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/protocol/archive"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 // openState returns the state with its addresses.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"os"
 
-	"github.com/loam-operator/loam/internal/archive"
-	"github.com/loam-operator/loam/internal/engine"
+	"github.com/loam-operator/loam/internal/protocol/archive"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 // Install copies the runner and both engines into dir, for a pod whose image has none of them.

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/loam-operator/loam/internal/engine"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 // readByEngine matches what would change the configuration under a plan, such as a generated backend.tf.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loam-operator/loam/internal/archive"
-	"github.com/loam-operator/loam/internal/engine"
+	"github.com/loam-operator/loam/internal/protocol/archive"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 // stamp tells whether a file was written to.

@@ -17,7 +17,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/loam-operator/loam/internal/protocol"
-	"github.com/loam-operator/loam/internal/redact"
+	"github.com/loam-operator/loam/internal/text/redact"
 )
 
 func TestResultAlwaysFits(t *testing.T) {

@@ -9,11 +9,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/loam-operator/loam/internal/creates"
-	"github.com/loam-operator/loam/internal/engine"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
-	"github.com/loam-operator/loam/internal/redact"
+	"github.com/loam-operator/loam/internal/protocol/creates"
+	"github.com/loam-operator/loam/internal/runner/engine"
+	"github.com/loam-operator/loam/internal/text/redact"
 )
 
 // planned is a plan on its way through the gate.

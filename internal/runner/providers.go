@@ -13,10 +13,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/loam-operator/loam/internal/engine"
-	"github.com/loam-operator/loam/internal/nodecache"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/runner/engine"
+	"github.com/loam-operator/loam/internal/runner/nodecache"
 )
 
 const parallelProviders = 4

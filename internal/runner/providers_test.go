@@ -20,11 +20,11 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/loam-operator/loam/internal/engine"
-	"github.com/loam-operator/loam/internal/memory"
-	"github.com/loam-operator/loam/internal/nodecache"
+	"github.com/loam-operator/loam/internal/limits/memory"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/runner/engine"
+	"github.com/loam-operator/loam/internal/runner/nodecache"
 )
 
 const (

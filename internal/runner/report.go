@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/loam-operator/loam/internal/protocol"
-	"github.com/loam-operator/loam/internal/redact"
+	"github.com/loam-operator/loam/internal/text/redact"
 )
 
 // outputBudget leaves room in a result for the log, of which JSON can make six times the size, and for the rest.

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/loam-operator/loam/internal/engine"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 // job is one pod's work.

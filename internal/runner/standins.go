@@ -20,8 +20,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/loam-operator/loam/internal/engine"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 // systemCertificates are the folders that Go reads when SSL_CERT_DIR is not set.

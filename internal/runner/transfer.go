@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/loam-operator/loam/internal/engine"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 func (j *job) pull() error {

@@ -7,9 +7,9 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/loam-operator/loam/internal/engine"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 func TestStateMovesToS3WithItsLineage(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/engine"
+	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
 const lockFileName = ".terraform.lock.hcl"

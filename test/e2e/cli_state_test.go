@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/parcel"
+	"github.com/loam-operator/loam/internal/kube/parcel"
 )
 
 func (w *world) expectRefusal(result cliResult, cause string) {

@@ -18,8 +18,8 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
-	"github.com/loam-operator/loam/internal/state"
-	"github.com/loam-operator/loam/internal/store"
+	"github.com/loam-operator/loam/internal/storage/state"
+	"github.com/loam-operator/loam/internal/storage/store"
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 

@@ -13,9 +13,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/module/tfconfig"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/state"
-	"github.com/loam-operator/loam/internal/tfconfig"
+	"github.com/loam-operator/loam/internal/storage/state"
 )
 
 const (

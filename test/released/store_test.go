@@ -11,13 +11,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/archive"
-	"github.com/loam-operator/loam/internal/engine"
-	"github.com/loam-operator/loam/internal/identity"
+	"github.com/loam-operator/loam/internal/manager/identity"
 	"github.com/loam-operator/loam/internal/protocol"
-	"github.com/loam-operator/loam/internal/records"
-	"github.com/loam-operator/loam/internal/state"
-	"github.com/loam-operator/loam/internal/store"
+	"github.com/loam-operator/loam/internal/protocol/archive"
+	"github.com/loam-operator/loam/internal/runner/engine"
+	"github.com/loam-operator/loam/internal/storage/records"
+	"github.com/loam-operator/loam/internal/storage/state"
+	"github.com/loam-operator/loam/internal/storage/store"
 )
 
 func TestTheManagersKeyGivesTheSameDigests(t *testing.T) {

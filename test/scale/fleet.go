@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
+	"github.com/loam-operator/loam/internal/kube/conditions"
 )
 
 const (

@@ -13,14 +13,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/identity"
-	"github.com/loam-operator/loam/internal/inputs"
+	"github.com/loam-operator/loam/internal/git/source"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/outputs"
-	"github.com/loam-operator/loam/internal/records"
-	"github.com/loam-operator/loam/internal/source"
-	"github.com/loam-operator/loam/internal/state"
-	"github.com/loam-operator/loam/internal/store"
+	"github.com/loam-operator/loam/internal/manager/identity"
+	"github.com/loam-operator/loam/internal/manager/inputs"
+	"github.com/loam-operator/loam/internal/manager/outputs"
+	"github.com/loam-operator/loam/internal/storage/records"
+	"github.com/loam-operator/loam/internal/storage/state"
+	"github.com/loam-operator/loam/internal/storage/store"
 )
 
 // shortCommit is how much of a commit the messages show.

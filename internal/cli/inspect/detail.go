@@ -7,8 +7,8 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/term"
-	"github.com/loam-operator/loam/internal/health"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/rules/health"
 )
 
 // detail is one workspace, explained.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
-	"github.com/loam-operator/loam/internal/health"
+	"github.com/loam-operator/loam/internal/rules/health"
 )
 
 // node is a workspace in the graph. One that is only referred to has no status.

@@ -13,7 +13,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
-	"github.com/loam-operator/loam/internal/health"
+	"github.com/loam-operator/loam/internal/rules/health"
 )
 
 // scope is the workspaces that a command looks at.

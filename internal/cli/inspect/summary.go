@@ -10,7 +10,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/term"
-	"github.com/loam-operator/loam/internal/health"
+	"github.com/loam-operator/loam/internal/rules/health"
 )
 
 type workspace = v1alpha1.TerraformWorkspace

@@ -7,7 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
+	"github.com/loam-operator/loam/internal/kube/conditions"
 )
 
 func TestAWaitingPlanHidesNoFailureOtherRefOrDeletion(t *testing.T) {

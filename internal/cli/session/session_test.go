@@ -9,7 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/conditions"
+	"github.com/loam-operator/loam/internal/kube/conditions"
 )
 
 func TestOnlyYesAgrees(t *testing.T) {

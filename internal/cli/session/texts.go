@@ -10,10 +10,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/parcel"
+	"github.com/loam-operator/loam/internal/kube/parcel"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
-	"github.com/loam-operator/loam/internal/redact"
+	"github.com/loam-operator/loam/internal/text/redact"
 )
 
 // Excerpt is as much of a plan's text as one ConfigMap holds.

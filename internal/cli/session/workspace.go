@@ -14,7 +14,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/spelling"
+	"github.com/loam-operator/loam/internal/text/spelling"
 )
 
 const (

@@ -2,8 +2,8 @@ package setup
 
 import (
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/allow"
-	"github.com/loam-operator/loam/internal/render"
+	"github.com/loam-operator/loam/internal/module/render"
+	"github.com/loam-operator/loam/internal/rules/allow"
 )
 
 // checkAllowRules judges each kind of rule alone, to find more than the first that is wrong.

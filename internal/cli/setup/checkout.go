@@ -17,8 +17,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loam-operator/loam/internal/git/tree"
 	"github.com/loam-operator/loam/internal/protocol"
-	"github.com/loam-operator/loam/internal/tree"
 )
 
 const (

@@ -11,10 +11,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/giturl"
-	"github.com/loam-operator/loam/internal/render"
-	"github.com/loam-operator/loam/internal/tfconfig"
-	"github.com/loam-operator/loam/internal/tree"
+	"github.com/loam-operator/loam/internal/git/giturl"
+	"github.com/loam-operator/loam/internal/git/tree"
+	"github.com/loam-operator/loam/internal/module/render"
+	"github.com/loam-operator/loam/internal/module/tfconfig"
 )
 
 // discovery turns the sites of a checkout into workspaces, and tries each out.

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/loam-operator/loam/internal/names"
+	"github.com/loam-operator/loam/internal/text/names"
 )
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/giturl"
-	"github.com/loam-operator/loam/internal/spelling"
+	"github.com/loam-operator/loam/internal/git/giturl"
+	"github.com/loam-operator/loam/internal/text/spelling"
 )
 
 // checkReferences judges what a workspace says of others, and of outputs. Every module must have been checked before.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
-	"github.com/loam-operator/loam/internal/render"
+	"github.com/loam-operator/loam/internal/module/render"
 )
 
 type renderOptions struct {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/module/render"
 	"github.com/loam-operator/loam/internal/protocol"
-	"github.com/loam-operator/loam/internal/render"
 )
 
 func describeFiles(result render.Result) string {

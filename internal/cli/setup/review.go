@@ -11,11 +11,11 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/giturl"
-	"github.com/loam-operator/loam/internal/policy"
+	"github.com/loam-operator/loam/internal/git/giturl"
+	"github.com/loam-operator/loam/internal/git/tree"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/tree"
-	"github.com/loam-operator/loam/internal/window"
+	"github.com/loam-operator/loam/internal/rules/policy"
+	"github.com/loam-operator/loam/internal/rules/window"
 )
 
 // review is the work in progress on some manifests.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loam-operator/loam/internal/tfconfig"
+	"github.com/loam-operator/loam/internal/module/tfconfig"
 )
 
 const templatesFolder = "workspace-templates"

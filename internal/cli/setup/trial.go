@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/git/tree"
+	"github.com/loam-operator/loam/internal/module/render"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/render"
-	"github.com/loam-operator/loam/internal/tree"
 )
 
 // trial is an offline rendering that went on past unset placeholders, to find all of them.

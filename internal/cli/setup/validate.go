@@ -11,7 +11,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
-	"github.com/loam-operator/loam/internal/giturl"
+	"github.com/loam-operator/loam/internal/git/giturl"
 )
 
 type validateOptions struct {

@@ -6,10 +6,10 @@ import (
 	"path"
 	"slices"
 
+	"github.com/loam-operator/loam/internal/git/tree"
+	"github.com/loam-operator/loam/internal/module/render"
+	"github.com/loam-operator/loam/internal/module/tfconfig"
 	"github.com/loam-operator/loam/internal/protocol"
-	"github.com/loam-operator/loam/internal/render"
-	"github.com/loam-operator/loam/internal/tfconfig"
-	"github.com/loam-operator/loam/internal/tree"
 )
 
 // withAutoVarFiles turns what a run passes with -var-file into files that the engine loads by itself, in the same order.

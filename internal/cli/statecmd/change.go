@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/address"
 	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/module/address"
 )
 
 // change is a run that changes the state, with what a person is asked first.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/parcel"
+	"github.com/loam-operator/loam/internal/kube/parcel"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 

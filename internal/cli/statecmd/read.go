@@ -15,10 +15,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/address"
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
-	"github.com/loam-operator/loam/internal/parcel"
+	"github.com/loam-operator/loam/internal/kube/parcel"
+	"github.com/loam-operator/loam/internal/module/address"
 )
 
 // ask returns a run's answer. A run that failed can have one too.

@@ -6,7 +6,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/loam-operator/loam/internal/parcel"
+	"github.com/loam-operator/loam/internal/kube/parcel"
 )
 
 func TestAPushTakesAStateFileAndNamesWhatElseItGot(t *testing.T) {

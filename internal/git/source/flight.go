@@ -1,0 +1,133 @@
+package source
+
+import (
+	"context"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/loam-operator/loam/internal/limits/memory"
+	"github.com/loam-operator/loam/internal/limits/waits"
+	"github.com/loam-operator/loam/internal/problem"
+)
+
+const (
+	firstBackoff = time.Second
+	lastBackoff  = time.Minute
+	// tooLargeBackoff is long because finding out again means another huge transfer.
+	tooLargeBackoff = time.Hour
+	// refusalLife is how long a failure that needs a person is repeated, for callers who accept its age.
+	refusalLife = time.Minute
+	// retryWait is how long callers wait for a server that failed last time.
+	retryWait = 3 * time.Second
+	// recently is the age of a refusal that callers without a demand of their own accept.
+	recently = 10 * time.Second
+)
+
+// flights runs each job once for all who want it at the same time.
+type flights struct {
+	now   func() time.Time
+	mu    sync.Mutex
+	byKey map[string]*flight
+}
+
+type flight struct {
+	started time.Time
+	done    chan struct{}
+	err     error
+}
+
+// do returns the result of a job that started at or after notBefore. The job goes on when ctx ends.
+func (f *flights) do(ctx context.Context, key string, notBefore time.Time, job func() error) error {
+	defer waits.Begin(ctx)()
+	for ctx.Err() == nil {
+		current := f.join(key, notBefore, job)
+		select {
+		case <-ctx.Done():
+		case <-current.done:
+			if !current.started.Before(notBefore) {
+				return current.err
+			}
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func (f *flights) join(key string, notBefore time.Time, job func() error) *flight {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if found := f.byKey[key]; found != nil && (found.err == nil || !found.started.Before(notBefore) && !f.expired(found)) {
+		return found
+	}
+	started := &flight{started: f.now(), done: make(chan struct{})}
+	f.byKey[key] = started
+	go func() {
+		err := job()
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		if started.err = err; err == nil || problem.From(err).Transient {
+			delete(f.byKey, key)
+		}
+		close(started.done)
+	}()
+	return started
+}
+
+func (f *flights) expired(found *flight) bool {
+	return found.err != nil && f.now().Sub(found.started) > refusalLife
+}
+
+func (f *flights) forgetExpired() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	maps.DeleteFunc(f.byKey, func(_ string, found *flight) bool { return f.expired(found) })
+}
+
+// backoff spares a server that is failing.
+type backoff struct {
+	mu      sync.Mutex
+	failure error
+	delay   time.Duration
+	until   time.Time
+}
+
+// try calls f, unless the last failure is too recent. Then it returns that failure.
+func (b *backoff) try(now func() time.Time, f func() error) error {
+	b.mu.Lock()
+	failure, until := b.failure, b.until
+	b.mu.Unlock()
+	if now().Before(until) {
+		return failure
+	}
+	err := f()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch {
+	case now().Before(b.until) && err != nil: // Calls that fail together count once.
+	case problem.Is(err, problem.TooLarge):
+		b.failure, b.until = err, now().Add(tooLargeBackoff)
+	case !problem.Is(err, problem.GitUnavailable):
+		b.failure, b.delay, b.until = nil, 0, time.Time{}
+	default:
+		b.failure, b.delay = err, min(max(2*b.delay, firstBackoff), lastBackoff)
+		b.until = now().Add(b.delay)
+	}
+	return err
+}
+
+// await shares job, and holds the caller only for a short time: shorter still if the server failed last time,
+// or if others wait for the caller's memory.
+func (r *repository) await(ctx context.Context, b *backoff, key string, notBefore time.Time, job func() error) error {
+	b.mu.Lock()
+	cause, wait := b.failure, retryWait
+	b.mu.Unlock()
+	if cause == nil {
+		cause, wait = problem.Retry(problem.GitUnavailable, "still reading %s; the transfer goes on, and Loam looks again soon", r.url), r.limits.wait
+	}
+	if memory.Code.HeldBy(ctx) {
+		wait = min(wait, retryWait)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, wait, cause)
+	defer cancel()
+	return r.flights.do(ctx, key, notBefore, job)
+}

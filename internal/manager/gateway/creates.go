@@ -1,0 +1,45 @@
+package gateway
+
+import (
+	"context"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/protocol/creates"
+	"github.com/loam-operator/loam/internal/storage/state"
+)
+
+// earlierCreates are those that the run's plan must account for. A drift check applies nothing, and nobody approves it.
+func (g *Gateway) earlierCreates(ctx context.Context, run *v1alpha1.TerraformRun) (protocol.Creates, error) {
+	if run.Spec.Operation.Maintains() || run.Spec.Operation == v1alpha1.OperationDriftCheck {
+		return protocol.Creates{}, nil
+	}
+	record, err := g.State.Creates(ctx, run.Status.Inputs.State.Location)
+	return record.Creates, err
+}
+
+func (g *Gateway) writeCreates(ctx context.Context, c *call) error {
+	if c.run.Status.Phase != v1alpha1.PhaseApplying {
+		return forbidden("creates cannot be recorded before the gate opens")
+	}
+	record, err := decode[protocol.Creates](c)
+	if err != nil {
+		return err
+	}
+	return g.saveCreates(ctx, c.run, record)
+}
+
+// saveCreates is subject to no budget, as the state is not.
+func (g *Gateway) saveCreates(ctx context.Context, run *v1alpha1.TerraformRun, record protocol.Creates) error {
+	return g.State.SaveCreates(ctx, run.Status.Inputs.State.Location, state.Creates{Creates: creates.Fit(record), Run: run.UID})
+}
+
+// closeCreates takes the last word of an apply, or of a plan that was let through with nothing to apply.
+func (g *Gateway) closeCreates(ctx context.Context, run *v1alpha1.TerraformRun, result protocol.Result) error {
+	status := run.Status
+	settled := !run.Spec.Operation.ReadOnly() && status.Failure == nil && status.Plan != nil && status.Plan.Verdict == v1alpha1.VerdictFinish
+	if result.Creates == nil || status.Phase != v1alpha1.PhaseApplying && !settled {
+		return nil
+	}
+	return g.saveCreates(ctx, run, *result.Creates)
+}

@@ -1,0 +1,47 @@
+package gateway
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/manager/job"
+	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/text/redact"
+)
+
+// lock tells a runner whether the lock in its way is a dead pod's. Any other goes into status, for a person.
+func (g *Gateway) lock(ctx context.Context, c *call) error {
+	lock, err := decode[protocol.Lock](c)
+	if err != nil {
+		return err
+	}
+	mark, pods := job.StateMark(g.Jobs, c.run), &corev1.PodList{}
+	if err := g.Live.List(ctx, pods, client.InNamespace(g.Jobs.Namespace), client.MatchingLabels{v1alpha1.StateLabel: mark}); err != nil {
+		return err
+	}
+	dead := heldByTheDead(lock, mark, pods.Items, time.Now())
+	if !dead {
+		err = g.record(ctx, c, func(status *v1alpha1.RunStatus) {
+			status.Lock = &v1alpha1.StateLock{ID: redact.Clip(lock.ID, maxProgressBytes), Holder: redact.Clip(lock.Who, maxProgressBytes)}
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return reply(c, protocol.LockReply{Dead: dead})
+}
+
+// heldByTheDead takes a pod that is gone for dead: its finalizer kept it until its end was seen, and
+// no run starts while one that was lost may still be at work.
+func heldByTheDead(lock protocol.Lock, mark string, pods []corev1.Pod, now time.Time) bool {
+	host := lock.Who[strings.LastIndex(lock.Who, "@")+1:]
+	return strings.HasPrefix(host, mark+"-") && !slices.ContainsFunc(pods, func(pod corev1.Pod) bool {
+		return pod.Spec.Hostname == host && !job.ObservePod(&pod, now).Ended
+	})
+}

@@ -1,0 +1,137 @@
+package inputs
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/git/source"
+	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/text/names"
+)
+
+// Glance is as much of a workspace's inputs as it takes to tell whether a run is due. It holds no value.
+type Glance struct {
+	source.Revision
+	Fingerprint string
+	Location    string
+	// Replaced names committed files that the rendering replaces with something else.
+	Replaced []string
+}
+
+// remembered is a workspace's last glance, and what it rests on.
+type remembered struct {
+	Glance
+	// basis changes with everything but the commit.
+	basis   string
+	remote  source.Remote
+	touched footprint
+}
+
+type glances struct {
+	mutex       sync.Mutex
+	byWorkspace map[types.NamespacedName]remembered
+}
+
+func (m *glances) get(key types.NamespacedName) remembered {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return m.byWorkspace[key]
+}
+
+func (m *glances) set(key types.NamespacedName, last remembered) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.byWorkspace == nil {
+		m.byWorkspace = map[types.NamespacedName]remembered{}
+	}
+	m.byWorkspace[key] = last
+}
+
+// Forget drops what is remembered of a workspace.
+func (r *Resolver) Forget(key types.NamespacedName) {
+	r.glances.mutex.Lock()
+	defer r.glances.mutex.Unlock()
+	delete(r.glances.byWorkspace, key)
+}
+
+// Look is Resolve for a workspace at rest: unless something that it depends on has changed,
+// it reads no Secret, no file and nothing from the API server.
+func (r *Resolver) Look(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time) (*Glance, error) {
+	key, basis := client.ObjectKeyFromObject(ws), r.basis(ctx, ws, env)
+	if last := r.glances.get(key); last.basis == basis && !ws.ReconcileRequested() {
+		revision, untouched, err := r.follow(ctx, ws, env, last, notBefore)
+		if err != nil {
+			return nil, err
+		}
+		if untouched {
+			last.Revision = revision
+			r.glances.set(key, last)
+			return &last.Glance, checkLocation(ws.Status.State, last.Location)
+		}
+	}
+	r.Forget(key)
+	resolved, err := r.Resolve(ctx, ws, env, notBefore)
+	if err != nil {
+		return nil, err
+	}
+	glance := resolved.glance
+	r.glances.set(key, remembered{Glance: glance, basis: basis, remote: resolved.remote, touched: resolved.touched})
+	return &glance, nil
+}
+
+// Contains reports whether tip's history has the commit, which may be abbreviated. It follows a Look that succeeded.
+func (r *Resolver) Contains(ctx context.Context, ws *v1alpha1.TerraformWorkspace, tip, commit string) (bool, error) {
+	return r.Mirrors.Contains(ctx, r.glances.get(client.ObjectKeyFromObject(ws)).remote, tip, commit)
+}
+
+// Moved reports whether what git says at notBefore may matter to the workspace. It is false only when it cannot.
+func (r *Resolver) Moved(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time) bool {
+	last := r.glances.get(client.ObjectKeyFromObject(ws))
+	if last.basis == "" || ws.Status.Hold != nil {
+		return true
+	}
+	revision, untouched, err := r.follow(ctx, ws, env, last, notBefore)
+	return err != nil || !untouched || revision.Name != last.Name || revision.Newer != last.Newer
+}
+
+func (r *Resolver) follow(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, last remembered, notBefore time.Time) (source.Revision, bool, error) {
+	revision, err := r.revision(ctx, ws, env, last.remote, notBefore)
+	return revision, err != nil || r.untouched(ctx, last, revision.Commit), err
+}
+
+// untouched reports whether the commit has all that the last resolution saw as it was. Without a comparison, it may not.
+func (r *Resolver) untouched(ctx context.Context, last remembered, commit string) bool {
+	if commit == last.Commit {
+		return true
+	}
+	changes, err := r.Mirrors.Changes(ctx, last.remote, last.Commit, commit)
+	return err == nil && !last.touched.touchedBy(changes)
+}
+
+// basis is taken before anything is read, so a change that comes in between shows at the next look.
+func (r *Resolver) basis(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment) string {
+	parts := []string{string(ws.UID), Settings(ws, env), ws.StateOwner().String()}
+	version := func(kind Kind, namespace, name string) {
+		object := kube.Metadata(string(kind))
+		_ = r.Cache.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object) // A missing one has no version.
+		parts = append(parts, object.ResourceVersion)
+	}
+	for _, ref := range References(ws) {
+		version(ref.Kind, ws.Namespace, ref.Name)
+	}
+	for _, credential := range env.Spec.Credentials {
+		version(Secret, r.Namespace, credential.SecretRef.Name)
+	}
+	for _, key := range ws.Upstreams() {
+		if upstream, err := r.Upstream(ctx, ws, key); err == nil && upstream.Status.LastApplied != nil {
+			parts = append(parts, fmt.Sprint(key, upstream.Generation, upstream.Status.LastApplied.UID))
+		}
+	}
+	return names.Digest(parts...)
+}

@@ -1,0 +1,91 @@
+package inputs
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/loam-operator/loam/internal/git/source"
+	"github.com/loam-operator/loam/internal/git/tree"
+	"github.com/loam-operator/loam/internal/limits/memory"
+	"github.com/loam-operator/loam/internal/module/fingerprint"
+	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/protocol/archive"
+)
+
+const (
+	maxSnapshotBytes = 16 << 20
+	maxSparseBytes   = 512 << 20
+)
+
+// Snapshot packs the fingerprinted files, from which a destroy works when git is gone. It is nil when they are too large.
+func (r *Resolved) Snapshot() ([]byte, error) {
+	var packed bytes.Buffer
+	err := pack(&packed, r.repository, r.Files, maxSnapshotBytes)
+	if problem.Is(err, problem.TooLarge) {
+		return nil, nil
+	}
+	return packed.Bytes(), err
+}
+
+// Source opens the archive that a run works in: the whole repository or, for a sparse source, the fingerprinted files.
+func (r *Resolver) Source(ctx context.Context, remote source.Remote, in Inputs) (io.ReadCloser, error) {
+	if code := in.MergeOf; code != nil { // This replica may not have made it yet.
+		if _, err := r.Mirrors.Merge(ctx, remote, code.Base, code.Head); err != nil {
+			return nil, err
+		}
+	}
+	if !in.Source.Sparse {
+		return r.Mirrors.Bundle(ctx, remote, in.Commit)
+	}
+	ctx, end := memory.Code.Begin(ctx, in.Source.URL)
+	defer end()
+	repository, err := r.Mirrors.Tree(ctx, remote, in.Commit)
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.CreateTemp("", "sparse")
+	if err != nil {
+		return nil, err
+	}
+	err = cmp.Or(os.Remove(file.Name()), pack(file, repository, in.Files, maxSparseBytes))
+	if _, rewound := file.Seek(0, io.SeekStart); cmp.Or(err, rewound) != nil {
+		return nil, cmp.Or(err, rewound, file.Close())
+	}
+	return file, nil
+}
+
+func pack(out io.Writer, repository tree.Tree, files []fingerprint.Input, limit int) error {
+	writer, err := archive.NewWriter(out)
+	if err != nil {
+		return err
+	}
+	size := 0
+	for _, file := range files {
+		content, err := repository.Read(file.Path)
+		if err != nil {
+			return err
+		}
+		if size += len(content); size > limit {
+			return problem.New(problem.TooLarge, "the workspace's own files take over %d MiB; move large files out of its folder", limit>>20)
+		}
+		if err := add(writer, file.Path, file.Kind, content); err != nil {
+			return err
+		}
+	}
+	return writer.Close()
+}
+
+func add(writer *archive.Writer, path string, kind tree.Kind, content []byte) error {
+	mode := fs.FileMode(0o644)
+	switch kind {
+	case tree.Symlink:
+		return writer.Symlink(path, string(content))
+	case tree.Executable:
+		mode = 0o755
+	}
+	return writer.File(path, mode, int64(len(content)), bytes.NewReader(content))
+}

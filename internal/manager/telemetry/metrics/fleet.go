@@ -1,0 +1,141 @@
+// Package metrics reports on Loam to Prometheus.
+package metrics
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/problem"
+)
+
+const collectTimeout = 5 * time.Second
+
+var (
+	workspaceCount = prometheus.NewDesc("loam_workspaces", "Workspaces.", []string{"environment", "health"}, nil)
+	queueDepth     = prometheus.NewDesc("loam_queue_runs", "Runs that have a place for a Job, and runs that wait for one.", []string{"state"}, nil)
+	storeUsed      = prometheus.NewDesc("loam_store_used_bytes", "What the store holds.", nil, nil)
+	storeBudget    = prometheus.NewDesc("loam_store_budget_bytes", "The size past which the store refuses new plans.", nil, nil)
+
+	notReady     = perWorkspace("not_ready", "1 for a workspace that has failed, or waits on purpose.", "health", "reason")
+	drifted      = perWorkspace("drifted", "1 for a workspace that differs from its code.", "reason")
+	planWaiting  = perWorkspace("plan_waiting_seconds", "The age of the plan that waits at the gate.", "reason")
+	newerRelease = perWorkspace("newer_release", "1 for a workspace whose repository has a newer release than its ref allows.")
+)
+
+func perWorkspace(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc("loam_workspace_"+name, help, append([]string{"namespace", "workspace", "environment"}, labels...), nil)
+}
+
+// Fleet reads the cache at each scrape, so no series outlives its workspace. Only the leader reports it, or sums would count each replica.
+type Fleet struct {
+	Cache       client.Reader
+	Shard       kube.Shard
+	Now         func() time.Time
+	QueueDepth  func() (running, waiting int)
+	StoreUsed   func() int64
+	StoreBudget int64
+}
+
+// Describe implements prometheus.Collector.
+func (Fleet) Describe(descriptions chan<- *prometheus.Desc) {
+	for _, description := range []*prometheus.Desc{workspaceCount, queueDepth, storeUsed, storeBudget, notReady, drifted, planWaiting, newerRelease} {
+		descriptions <- description
+	}
+}
+
+type scrape chan<- prometheus.Metric
+
+func (s scrape) gauge(description *prometheus.Desc, value float64, labels ...string) {
+	s <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, value, labels...)
+}
+
+// Collect implements prometheus.Collector.
+func (f Fleet) Collect(metrics chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), collectTimeout)
+	defer cancel()
+	out := scrape(metrics)
+	running, waiting := f.QueueDepth()
+	out.gauge(queueDepth, float64(running), "running")
+	out.gauge(queueDepth, float64(waiting), "waiting")
+	out.gauge(storeUsed, float64(f.StoreUsed()))
+	out.gauge(storeBudget, float64(f.StoreBudget))
+	if err := f.collectWorkspaces(ctx, out); err != nil {
+		metrics <- prometheus.NewInvalidMetric(workspaceCount, err)
+	}
+}
+
+func (f Fleet) collectWorkspaces(ctx context.Context, out scrape) error {
+	workspaces, environments := &v1alpha1.TerraformWorkspaceList{}, &v1alpha1.TerraformEnvironmentList{}
+	if err := errors.Join(f.Cache.List(ctx, workspaces, client.UnsafeDisableDeepCopy), f.Cache.List(ctx, environments, client.UnsafeDisableDeepCopy)); err != nil {
+		return err
+	}
+	// A workspace can name any environment, so those that do not exist are counted together.
+	counts := map[string]map[conditions.Health]int{other: {}}
+	for i := range environments.Items {
+		counts[environments.Items[i].Name] = map[conditions.Health]int{}
+	}
+	for i := range workspaces.Items {
+		ws := &workspaces.Items[i]
+		if !f.Shard.Owns(ws) {
+			continue
+		}
+		environment, summary := ws.Spec.Environment, summarise(ws)
+		if counts[environment] == nil {
+			environment = other
+		}
+		counts[environment][summary.Health]++
+		f.collectTrouble(ctx, ws, summary, func(description *prometheus.Desc, value float64, labels ...string) {
+			out.gauge(description, value, append([]string{ws.Namespace, ws.Name, environment}, labels...)...)
+		})
+	}
+	for environment, count := range counts {
+		for health, name := range healths {
+			out.gauge(workspaceCount, float64(count[health]), environment, name)
+		}
+	}
+	return nil
+}
+
+// summarise keeps a workspace Retrying during the next attempt, which would otherwise restart an alert's clock.
+func summarise(ws *v1alpha1.TerraformWorkspace) conditions.Summary {
+	summary, failure := conditions.Read(ws.Status.Conditions), ws.Status.LastFailure
+	if summary.Health == conditions.Working && failure != nil && failure.Transient && failure.Fingerprint == ws.Status.Fingerprint {
+		return conditions.OfFailure(failure.Failure)
+	}
+	return summary
+}
+
+func (f Fleet) collectTrouble(ctx context.Context, ws *v1alpha1.TerraformWorkspace, summary conditions.Summary, gauge func(*prometheus.Desc, float64, ...string)) {
+	if health := summary.Health; health != conditions.Ready && health != conditions.Working || problem.Reason(summary.Reason).Awaited() {
+		gauge(notReady, 1, healths[health], ReasonName(summary.Reason))
+	}
+	if drift := meta.FindStatusCondition(ws.Status.Conditions, v1alpha1.ConditionDrifted); drift != nil && drift.Status == metav1.ConditionTrue {
+		gauge(drifted, 1, ReasonName(drift.Reason))
+	}
+	if ws.Status.Source.NewerRelease != "" {
+		gauge(newerRelease, 1)
+	}
+	if plan := f.waitingPlan(ctx, ws); plan != nil {
+		gauge(planWaiting, seconds(f.Now().Sub(plan.Time.Time)), ReasonName(summary.Reason))
+	}
+}
+
+func (f Fleet) waitingPlan(ctx context.Context, ws *v1alpha1.TerraformWorkspace) *v1alpha1.Plan {
+	active := ws.Status.ActiveRun
+	if ws.Status.PendingPlan == nil || active == nil {
+		return nil
+	}
+	run := &v1alpha1.TerraformRun{}
+	_ = f.Cache.Get(ctx, client.ObjectKey{Namespace: cmp.Or(active.Namespace, ws.Namespace), Name: active.Run}, run) // A run that is gone has no plan.
+	return run.Status.Plan
+}

@@ -1,0 +1,43 @@
+package metrics
+
+import (
+	"slices"
+
+	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/problem"
+)
+
+// other stands for every label value that is not listed here. Steps and reasons come from pods, where module code runs.
+const other = "Other"
+
+var steps = []string{"source", "providers", "init", "plan", "gate", "show", "hold", "apply", "state", "unlock", "pull", "push", "edit"}
+
+// statusReasons are those that are no problem.
+var statusReasons = []string{
+	v1alpha1.ReasonApplied, v1alpha1.ReasonNoChanges, v1alpha1.ReasonPlanned, v1alpha1.ReasonMaintained, v1alpha1.ReasonSuperseded,
+	v1alpha1.ReasonQueued, v1alpha1.ReasonAwaitingApproval, v1alpha1.ReasonOutsideApplyWindow, v1alpha1.ReasonSuspended, v1alpha1.ReasonDeleting,
+	v1alpha1.ReasonDriftDetected, v1alpha1.ReasonNeverSettles, v1alpha1.ReasonHeld,
+}
+
+var healths = map[conditions.Health]string{
+	conditions.Working: "Working", conditions.Ready: "Ready", conditions.Waiting: "Waiting", conditions.Retrying: "Retrying", conditions.Stalled: "Stalled",
+}
+
+// StepName is the name of a step that the runner has, or "Other".
+func StepName(name string) string { return listed(steps, name) }
+
+// ReasonName is a reason that Loam gives, or "Other".
+func ReasonName(reason string) string {
+	if problem.Reason(reason).Known() {
+		return reason
+	}
+	return listed(statusReasons, reason)
+}
+
+func listed(known []string, value string) string {
+	if slices.Contains(known, value) {
+		return value
+	}
+	return other
+}
