@@ -22,7 +22,7 @@ type samples struct {
 
 func loadSamples(t *testing.T) *samples {
 	s := &samples{Gomega: NewWithT(t), t: t, created: map[string]resourceChange{}}
-	manifest, err := os.ReadFile("../../config/samples/policies.yaml")
+	manifest, err := os.ReadFile("../../../config/samples/policies.yaml")
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Expect(yaml.UnmarshalStrict(manifest, &s.env)).To(Succeed())
 	s.Expect(Validate(&s.env)).To(Succeed())
