@@ -32,7 +32,7 @@ const (
 	longestRetry = 5 * time.Minute
 )
 
-// Reconciler compares each workspace's state with what each destination was told.
+// Reconciler compares each workspace's state with what was sent to each destination.
 type Reconciler struct {
 	Cache    client.Reader
 	Live     client.Reader
@@ -48,7 +48,8 @@ func (r *Reconciler) SetUp(manager ctrl.Manager) error {
 	watches := ctrl.NewControllerManagedBy(manager).Named("notification").
 		For(&v1alpha1.TerraformWorkspace{}).
 		Watches(&v1alpha1.TerraformEnvironment{}, kube.WorkspacesIn(r.Cache), builder.WithPredicates(predicate.GenerationChangedPredicate{}))
-	return kube.Workers{Count: workers, Lane: r.lane, FirstRetry: firstRetry, LongestRetry: longestRetry}.Complete(watches, reconcile.AsReconciler(manager.GetClient(), r))
+	senders := kube.Workers{Count: workers, Lane: r.lane, FirstRetry: firstRetry, LongestRetry: longestRetry}
+	return senders.Complete(watches, reconcile.AsReconciler(manager.GetClient(), r))
 }
 
 // lane is the workspace's environment, which names the destinations.
@@ -58,9 +59,9 @@ func (r *Reconciler) lane(ctx context.Context, request reconcile.Request) string
 	return ws.Spec.Environment
 }
 
-// Reconcile delivers the news. A workspace that may not use its environment gets no word into that environment's channels.
+// Reconcile sends the notifications that are due. It sends none for a workspace that may not use its environment.
 func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorkspace) (reconcile.Result, error) {
-	env, _ := r.Resolver.Environment(ctx, ws) // The workspace's own status tells of this error.
+	env, _ := r.Resolver.Environment(ctx, ws) // The workspace's own status reports this error.
 	if env == nil || len(env.Spec.Notifications) == 0 || !r.Shard.Owns(ws) || !kube.Held(ws) {
 		return reconcile.Result{}, nil
 	}
@@ -69,7 +70,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorksp
 		return reconcile.Result{}, err
 	}
 	for _, spec := range env.Spec.Notifications {
-		if failed := r.tell(ctx, ws, spec, told); failed != nil {
+		if failed := r.send(ctx, ws, spec, told); failed != nil {
 			failed = fmt.Errorf("notification %s of environment %s was not delivered, and is tried again: %w", spec.Name, env.Name, failed)
 			conditions.Record(r.Events, env, conditions.OfError(problem.Retry(problem.NotificationFailed, "%v", failed)))
 			err = errors.Join(err, failed)
@@ -78,8 +79,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorksp
 	return reconcile.Result{}, err
 }
 
-// tell records each message only after its delivery: a crash in between repeats one, and loses none.
-func (r *Reconciler) tell(ctx context.Context, ws *v1alpha1.TerraformWorkspace, spec v1alpha1.Notification, told records.Told) error {
+// send records each message only after its delivery: a crash in between repeats one, and loses none.
+func (r *Reconciler) send(ctx context.Context, ws *v1alpha1.TerraformWorkspace, spec v1alpha1.Notification, told records.Told) error {
 	for {
 		message, after := notify.Next(ws, told[spec.Name])
 		if maps.Equal(after, told[spec.Name]) {

@@ -24,8 +24,9 @@ func (p part) namesApplier(login string) bool {
 // applied reports whether the workspace has the request's inputs, no action is left undone, and no later plan has found more to do.
 func (f *facts) applied(p part) bool {
 	hold, last := p.ws.Status.Hold, p.ws.Status.LastApplied
-	has := hold.By(f.pr.Name) && hold.Applied && hold.Order == nil && p.ws.UpToDate() && last.Fingerprint == p.Fingerprint
-	return p.Claimed && has && p.ws.Status.FailedActions == nil && (p.Plan == nil || p.stale() || !p.Plan.HasChanges)
+	hasInputs := hold.By(f.pr.Name) && hold.Applied && hold.Order == nil && p.ws.UpToDate() && last.Fingerprint == p.Fingerprint
+	nothingPlanned := p.Plan == nil || p.stale() || !p.Plan.HasChanges
+	return p.Claimed && hasInputs && p.ws.Status.FailedActions == nil && nothingPlanned
 }
 
 // unapplied reports whether the request has something for the workspace that it lacks.
@@ -34,22 +35,23 @@ func (f *facts) unapplied(p part) bool {
 	return (effect.Changes || p.Claimed || !measured) && !f.applied(p)
 }
 
-// askToApply queues all that the command means, or nothing. It gives no answer while the forge is away, which could not hear one.
+// askToApply queues all that the command means, or nothing. While the forge is down it gives no answer, so the command is retried.
 func (r *Reconciler) askToApply(ctx context.Context, f *facts, written forge.Comment, named []string) (answer string, answered bool) {
 	chosen, refusal := choose(f, written, named)
 	if refusal == "" {
 		refusal = r.checkOrder(ctx, f, chosen)
 	}
 	if refusal == "" {
-		if refusal, answered = mayNotMerge(ctx, f, written.Author, chosen); refusal == "" && answered {
-			refusal, answered = r.clear(ctx, f, chosen)
+		refusal, answered = mayNotMerge(ctx, f, written.Author, chosen)
+		if refusal == "" && answered {
+			refusal, answered = r.checkApplicable(ctx, f, chosen)
 		}
 		if !answered {
 			refusal = fmt.Sprintf("it cannot be checked just now (%v); ask again later", cmp.Or(f.forgeErr, f.obstacle))
 		}
 	}
 	switch {
-	case passing(f.forgeErr):
+	case transient(f.forgeErr):
 		return "", false
 	case refusal != "":
 		return "was refused: " + refusal + ".", true
@@ -61,7 +63,8 @@ func (r *Reconciler) askToApply(ctx context.Context, f *facts, written forge.Com
 	return fmt.Sprintf("was accepted for %s.", count(len(chosen), "workspace")), true
 }
 
-// choose finds the parts that a `loam apply` means, or says why it is refused. Without names, it leaves out those that only a merge applies.
+// choose finds the parts that a `loam apply` means, or says why it is refused.
+// Without names, it leaves out those that only a merge applies.
 func choose(f *facts, written forge.Comment, named []string) (chosen []part, refusal string) {
 	switch {
 	case !f.pr.Status.Trusted:
@@ -71,14 +74,17 @@ func choose(f *facts, written forge.Comment, named []string) (chosen []part, ref
 	}
 	chosen = f.partsThat(part.mayApply)
 	if len(named) > 0 {
-		if chosen, refusal = byName(f, named); refusal != "" {
+		chosen, refusal = byName(f, named)
+		if refusal != "" {
 			return nil, refusal
 		}
 	}
 	if len(chosen) == 0 {
-		return nil, "no workspace here may be applied before the merge; that takes `pullRequests.applyBeforeMerge` on both the workspace and its environment"
+		return nil, "no workspace here may be applied before the merge; " +
+			"that takes `pullRequests.applyBeforeMerge` on both the workspace and its environment"
 	}
-	if chosen = slices.DeleteFunc(chosen, func(p part) bool { return p.Apply != nil || !f.unapplied(p) }); len(chosen) == 0 {
+	chosen = slices.DeleteFunc(chosen, func(p part) bool { return p.Apply != nil || !f.unapplied(p) })
+	if len(chosen) == 0 {
 		return nil, "everything is applied already, or on its way"
 	}
 	for _, p := range chosen {
@@ -116,7 +122,8 @@ func whyNot(p part, written forge.Comment, named bool) string {
 	case p.Plan.Denied:
 		return "has a plan that a policy denies"
 	case p.Plan.HasChanges && !p.Plan.Printed && !named:
-		return fmt.Sprintf("has a plan that this comment has no room for in full; read it with `loam show -n %s %s --run %s`, and name the workspace in the command", p.Namespace, p.Name, p.Run)
+		return fmt.Sprintf("has a plan that this comment has no room for in full; "+
+			"read it with `loam show -n %s %s --run %s`, and name the workspace in the command", p.Namespace, p.Name, p.Run)
 	}
 	return ""
 }
@@ -130,7 +137,8 @@ func (r *Reconciler) checkOrder(ctx context.Context, f *facts, chosen []part) st
 	for _, p := range chosen {
 		for _, upstream := range r.unappliedAbove(ctx, f, p) {
 			if upstream.Apply == nil && !coming[upstream.PullRequestWorkspace] {
-				return fmt.Sprintf("workspace `%s` depends on `%s`, which this request changes too, and which must be applied first", p.Key(), upstream.Key())
+				return fmt.Sprintf("workspace `%s` depends on `%s`, which this request changes too, and which must be applied first",
+					p.Key(), upstream.Key())
 			}
 		}
 	}
@@ -151,9 +159,10 @@ func (r *Reconciler) unappliedAbove(ctx context.Context, f *facts, p part) (abov
 // currentBase is the base's tip as of this reconcile, or why the request does not count as up to date.
 type currentBase struct{ commit, refusal string }
 
-// clear checks afresh that the request is approved, up to date and fit to be merged, and that its code may be applied to these parts.
-func (r *Reconciler) clear(ctx context.Context, f *facts, parts []part) (refusal string, answered bool) {
-	if refusal, answered = unfit(ctx, f, parts); refusal != "" || !answered {
+// checkApplicable checks afresh that the request is approved, up to date and mergeable, and that its code may be applied to these parts.
+func (r *Reconciler) checkApplicable(ctx context.Context, f *facts, parts []part) (refusal string, answered bool) {
+	refusal, answered = unmergeable(ctx, f, parts)
+	if refusal != "" || !answered {
 		return refusal, answered
 	}
 	if f.currentBase == nil && !lookAtBase(ctx, f) {
@@ -167,7 +176,7 @@ func (r *Reconciler) clear(ctx context.Context, f *facts, parts []part) (refusal
 		if err == nil {
 			err = repository.MayApply(ctx, v1alpha1.PullRequestCode{Base: f.currentBase.commit, Head: f.pr.Spec.Head})
 		}
-		if passing(err) {
+		if transient(err) {
 			f.obstacle = err
 			return "", false
 		}
@@ -200,7 +209,8 @@ func judgeReview(review forge.Review, parts []part, head string) string {
 	case len(review.Objectors) > 0:
 		return fmt.Sprintf("it is not approved, because `%s` asked for changes", review.Objectors[0])
 	case len(review.Approvers) < needed:
-		return fmt.Sprintf("it is not approved; commit `%.12s` needs %s by others with write access, and has %d", head, count(needed, "approval"), len(review.Approvers))
+		return fmt.Sprintf("it is not approved; commit `%.12s` needs %s by others with write access, and has %d",
+			head, count(needed, "approval"), len(review.Approvers))
 	}
 	return ""
 }
@@ -219,11 +229,12 @@ func lookAtBase(ctx context.Context, f *facts) bool {
 	}
 	base, err := f.base.through.Branch(ctx, f.now)
 	includes, includesErr := f.base.through.Includes(ctx, f.pr.Spec.Head, base.Commit)
-	if err = cmp.Or(err, includesErr); err != nil {
-		f.obstacle = awaiting(err)
+	if err := cmp.Or(err, includesErr); err != nil {
+		f.obstacle = asTransient(err)
 		return false
 	}
-	if f.currentBase = (&currentBase{commit: base.Commit}); !includes {
+	f.currentBase = &currentBase{commit: base.Commit}
+	if !includes {
 		f.currentBase.refusal = fmt.Sprintf("it is not up to date; merge `%s` into it, or rebase it", f.pr.Spec.BaseBranch)
 	}
 	return true

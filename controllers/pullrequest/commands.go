@@ -20,14 +20,15 @@ const (
 	usage          = "The commands are `loam plan`, `loam apply`, which may name workspaces, and `loam unlock`."
 )
 
-// obey carries out the new commands in order, and reports whether there were any. One that the forge's fault interrupts comes again.
-func (r *Reconciler) obey(ctx context.Context, f *facts) (obeyed bool) {
+// handleCommands runs the new commands in order, and reports whether there were any. One that a forge error interrupts is retried.
+func (r *Reconciler) handleCommands(ctx context.Context, f *facts) (handled bool) {
 	status, unread := &f.pr.Status, false
 	r.repositories.with(repositoryOf(f.pr), func(w *watched) {
 		unread, w.request(f.pr.Spec.Number).unread = w.request(f.pr.Spec.Number).unread, false
 	})
-	// Before Loam has said anything, there is nothing to answer to.
-	if !unread || len(f.members) == 0 || status.Told.CommentID == 0 && status.Trusted && len(status.Workspaces) == 0 {
+	// Before Loam has commented or found a workspace to plan, there is nothing that a command could refer to.
+	nothingToReport := status.Told.CommentID == 0 && status.Trusted && len(status.Workspaces) == 0
+	if !unread || len(f.members) == 0 || nothingToReport {
 		return false
 	}
 	done, commands := r.readComments(ctx, f), 0
@@ -36,11 +37,12 @@ func (r *Reconciler) obey(ctx context.Context, f *facts) (obeyed bool) {
 			continue
 		}
 		if command, is := comment.Parse(written.Text); is {
-			if commands++; commands > commandsAtOnce || !r.carryOut(ctx, f, written, command) {
+			commands++
+			if commands > commandsAtOnce || !r.handleCommand(ctx, f, written, command) {
 				done = false
 				break
 			}
-			obeyed = true
+			handled = true
 		}
 		status.LastComment = written.ID
 	}
@@ -48,7 +50,7 @@ func (r *Reconciler) obey(ctx context.Context, f *facts) (obeyed bool) {
 		r.readAgain(f)
 		f.wakeIn(pollRetry)
 	}
-	return obeyed
+	return handled
 }
 
 func (r *Reconciler) readAgain(f *facts) {
@@ -69,7 +71,8 @@ func (r *Reconciler) readComments(ctx context.Context, f *facts) bool {
 		if !written.Own || !comment.IsReport(written.Text, f.pr.Spec.Forge) {
 			continue
 		}
-		if status.Told.CommentID = written.ID; names.Digest(written.Text) != status.Told.Text {
+		status.Told.CommentID = written.ID
+		if names.Digest(written.Text) != status.Told.Text {
 			status.Told.Report = ""
 			for _, p := range f.partsThat(func(p part) bool { return p.Plan != nil }) {
 				p.Plan.ShownAt = nil
@@ -83,8 +86,8 @@ func (r *Reconciler) readComments(ctx context.Context, f *facts) bool {
 	return f.commentsRead
 }
 
-// carryOut reports whether the command was answered.
-func (r *Reconciler) carryOut(ctx context.Context, f *facts, written forge.Comment, command comment.Command) bool {
+// handleCommand reports whether the command was answered.
+func (r *Reconciler) handleCommand(ctx context.Context, f *facts, written forge.Comment, command comment.Command) bool {
 	var writer bool
 	if !f.ask(func() (err error) {
 		writer, err = f.forge.CanWrite(ctx, written.Author)
@@ -104,7 +107,8 @@ func (r *Reconciler) carryOut(ctx context.Context, f *facts, written forge.Comme
 		answer = unlock(f)
 	case command.Verb == comment.Apply:
 		var answered bool
-		if answer, answered = r.askToApply(ctx, f, written, command.Args); !answered {
+		answer, answered = r.askToApply(ctx, f, written, command.Args)
+		if !answered {
 			return false
 		}
 	}

@@ -58,14 +58,15 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return kube.Result(0, client.IgnoreNotFound(err))
 	}
 	runsErr := r.matchRuns(ctx, f)
-	tellErr := r.tell(ctx, f)
-	if pr.Status.ForgeFailure = nil; f.forgeErr != nil {
+	reportErr := r.report(ctx, f)
+	pr.Status.ForgeFailure = nil
+	if f.forgeErr != nil {
 		pr.Status.ForgeFailure = new(conditions.Failure(f.forgeErr))
 	}
 	if err := r.write(ctx, f); err != nil {
 		return kube.Result(0, client.IgnoreNotFound(err))
 	}
-	return r.finish(ctx, f, errors.Join(runsErr, tellErr))
+	return r.finish(ctx, f, errors.Join(runsErr, reportErr))
 }
 
 func (r *Reconciler) advance(ctx context.Context, f *facts) error {
@@ -82,7 +83,7 @@ func (r *Reconciler) advance(ctx context.Context, f *facts) error {
 	if err := r.refresh(ctx, f); err != nil {
 		return err
 	}
-	if r.obey(ctx, f) {
+	if r.handleCommands(ctx, f) {
 		if err := r.refresh(ctx, f); err != nil {
 			return err
 		}
@@ -93,12 +94,12 @@ func (r *Reconciler) advance(ctx context.Context, f *facts) error {
 
 // refresh finds the workspaces that the request changes, and brings their plans up to date.
 func (r *Reconciler) refresh(ctx context.Context, f *facts) error {
-	r.survey(ctx, f)
+	r.findChanges(ctx, f)
 	for _, part := range f.parts() {
 		if err := r.readRun(ctx, f, part); err != nil {
 			return err
 		}
-		absorbResult(f, part)
+		recordApplyResult(f, part)
 		plan(f, part)
 	}
 	return nil
@@ -117,11 +118,11 @@ func (r *Reconciler) write(ctx context.Context, f *facts) error {
 // finish deletes the record of a request that has ended, and otherwise says when to look again.
 func (r *Reconciler) finish(ctx context.Context, f *facts, err error) (reconcile.Result, error) {
 	switch until := forge.RetryAt(f.forgeErr); {
-	case err == nil && f.ended() && !passing(f.forgeErr):
+	case err == nil && f.ended() && !transient(f.forgeErr):
 		return kube.Result(0, client.IgnoreNotFound(r.Live.Delete(ctx, f.pr, client.Preconditions{ResourceVersion: &f.pr.ResourceVersion})))
 	case !until.IsZero():
 		return kube.Result(max(until.Sub(f.now), time.Second), err)
-	case passing(f.forgeErr) || passing(f.obstacle):
+	case transient(f.forgeErr) || transient(f.obstacle):
 		return kube.Result(0, errors.Join(err, f.forgeErr, f.obstacle))
 	}
 	return kube.Result(f.after, err)

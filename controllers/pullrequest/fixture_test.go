@@ -21,7 +21,9 @@ func keyOf(name string) client.ObjectKey { return client.ObjectKey{Namespace: "s
 func opened() *facts {
 	env := &v1alpha1.TerraformEnvironment{ObjectMeta: metav1.ObjectMeta{Name: "dev"}}
 	env.Spec.PullRequests.ApplyBeforeMerge = true
-	f := &facts{now: noon, pr: &v1alpha1.TerraformPullRequest{ObjectMeta: metav1.ObjectMeta{Name: "infra-1"}}, members: map[client.ObjectKey]member{}}
+	f := &facts{observed: observed{
+		now: noon, pr: &v1alpha1.TerraformPullRequest{ObjectMeta: metav1.ObjectMeta{Name: "infra-1"}}, members: map[client.ObjectKey]member{},
+	}}
 	f.pr.Spec.PullRequestFacts = v1alpha1.PullRequestFacts{Number: 1, State: v1alpha1.PullRequestOpen, BaseBranch: "main"}
 	for _, name := range []string{"app", "db", "dns"} {
 		ws := &v1alpha1.TerraformWorkspace{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: name, UID: types.UID(name)}}
@@ -53,9 +55,9 @@ func (f *facts) push(head string, changed map[string]string) {
 }
 
 func (f *facts) settle() {
-	takeStock(f)
+	updateParts(f)
 	for _, p := range f.parts() {
-		absorbResult(f, p)
+		recordApplyResult(f, p)
 		plan(f, p)
 	}
 	f.recorded = f.pr.Status.DeepCopy()
@@ -73,7 +75,7 @@ func (f *facts) planAll() {
 
 func (f *facts) planned(name, content string) {
 	p := f.part(name)
-	absorbRun(f, p, v1alpha1.RunStatus{
+	recordPlanResult(f, p, v1alpha1.RunStatus{
 		Phase:  v1alpha1.PhaseSucceeded,
 		Inputs: &v1alpha1.RunInputs{Fingerprint: p.Fingerprint, State: p.ws.Status.State},
 		Plan:   &v1alpha1.Plan{Content: content, HasChanges: true, ChangeCounts: v1alpha1.ChangeCounts{Add: 1}},

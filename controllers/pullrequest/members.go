@@ -74,7 +74,8 @@ type membership struct {
 func membersOf(ctx context.Context, resolver *inputs.Resolver, repository client.ObjectKey) (membership, error) {
 	all := membership{refused: map[client.ObjectKey]bool{}}
 	workspaces := &v1alpha1.TerraformWorkspaceList{}
-	if err := resolver.Cache.List(ctx, workspaces, client.MatchingFields{kube.RepositoryField: repository.Name}, client.UnsafeDisableDeepCopy); err != nil {
+	ofRepository := client.MatchingFields{kube.RepositoryField: repository.Name}
+	if err := resolver.Cache.List(ctx, workspaces, ofRepository, client.UnsafeDisableDeepCopy); err != nil {
 		return all, err
 	}
 	type placement struct{ environment, namespace, url string }
@@ -86,7 +87,8 @@ func membersOf(ctx context.Context, resolver *inputs.Resolver, repository client
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(byKey), compareKeys) {
 		m := member{ws: byKey[key]}
-		if m.env = environments[m.ws.Spec.Environment]; m.env == nil {
+		m.env = environments[m.ws.Spec.Environment]
+		if m.env == nil {
 			m.env = &v1alpha1.TerraformEnvironment{} // A missing one has no forge.
 			if err := resolver.Cache.Get(ctx, client.ObjectKey{Name: m.ws.Spec.Environment}, m.env); client.IgnoreNotFound(err) != nil {
 				return all, err
@@ -140,10 +142,12 @@ func tipsOf(ctx context.Context, resolver *inputs.Resolver, members []member, no
 			continue
 		}
 		var found tip
-		if found.through, found.err = resolver.RepositoryOf(ctx, m.ws, m.env); found.err == nil {
+		found.through, found.err = resolver.RepositoryOf(ctx, m.ws, m.env)
+		if found.err == nil {
 			found.Revision, found.err = found.through.Branch(ctx, notBefore)
 		}
-		tips[try.branch], tried[try] = found, true
+		tips[try.branch] = found
+		tried[try] = true
 	}
 	return tips
 }

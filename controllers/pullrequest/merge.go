@@ -20,7 +20,7 @@ func (r *Reconciler) followMerge(ctx context.Context, f *facts) {
 		return !isMember && !f.keepsHold(recorded)
 	})
 	if !status.Merged {
-		r.surveyMerge(ctx, f)
+		r.findMergedChanges(ctx, f)
 	}
 	if len(f.members) > 0 && f.obstacle == nil && f.base.err == nil {
 		r.findUnplanned(ctx, f, v1alpha1.PullRequestCode{Base: f.pr.Spec.BaseCommit, Head: f.pr.Spec.Head})
@@ -28,7 +28,8 @@ func (r *Reconciler) followMerge(ctx context.Context, f *facts) {
 	f.noticed = map[client.ObjectKey]bool{}
 	for _, p := range f.partsThat(func(p part) bool { return p.Outcome != v1alpha1.OutcomeApplied }) {
 		noticed, err := r.hasNoticed(ctx, f, p)
-		if f.noticed[p.Key()] = noticed; noticed {
+		f.noticed[p.Key()] = noticed
+		if noticed {
 			judgeOutcome(p)
 		} else if err != nil {
 			f.wakeIn(pollRetry)
@@ -36,18 +37,20 @@ func (r *Reconciler) followMerge(ctx context.Context, f *facts) {
 	}
 }
 
-// surveyMerge adds what was never planned, as of a fork, and drops the plans that are still being made.
-func (r *Reconciler) surveyMerge(ctx context.Context, f *facts) {
+// findMergedChanges adds what was never planned, as of a fork, and drops the plans that are still being made.
+func (r *Reconciler) findMergedChanges(ctx context.Context, f *facts) {
 	status := &f.pr.Status
 	if len(f.members) > 0 {
 		r.measure(ctx, f, v1alpha1.PullRequestCode{Base: f.pr.Spec.BaseCommit, Head: f.pr.Spec.Head})
 	}
 	effects := f.effects
-	if f.effects = nil; passing(f.obstacle) {
+	f.effects = nil
+	if transient(f.obstacle) {
 		return
 	}
 	for _, p := range f.parts() {
-		if p.Apply = nil; p.planning() || status.Head != f.pr.Spec.Head {
+		p.Apply = nil
+		if p.planning() || status.Head != f.pr.Spec.Head {
 			forgetPlan(p.PullRequestWorkspace)
 		}
 	}
@@ -57,7 +60,9 @@ func (r *Reconciler) surveyMerge(ctx context.Context, f *facts) {
 		}
 	}
 	sortParts(status.Workspaces)
-	status.Head, status.Merged, status.Answer, status.Told.Report = f.pr.Spec.Head, true, "", ""
+	status.Head = f.pr.Spec.Head
+	status.Merged = true
+	status.Answer, status.Told.Report = "", ""
 }
 
 // hasNoticed reports whether the workspace's conditions describe inputs that include the merge.
@@ -69,7 +74,8 @@ func (r *Reconciler) hasNoticed(ctx context.Context, f *facts, p part) (bool, er
 	repository, err := r.Resolver.RepositoryOf(ctx, ws, p.env)
 	if err == nil {
 		var includes bool
-		if includes, err = repository.BranchIncludes(ctx, f.pr.Spec.MergeCommit, f.gitSince); err == nil && !includes {
+		includes, err = repository.BranchIncludes(ctx, f.pr.Spec.MergeCommit, f.gitSince)
+		if err == nil && !includes {
 			return false, nil
 		}
 	}
@@ -77,7 +83,7 @@ func (r *Reconciler) hasNoticed(ctx context.Context, f *facts, p part) (bool, er
 		var glance *inputs.Glance
 		if glance, err = r.Resolver.Look(ctx, ws, p.env, f.gitSince); err == nil {
 			reason := problem.Reason(conditions.Read(ws.Status.Conditions).Reason)
-			// No commit mends these, and the workspace has no fingerprint while they last.
+			// No commit fixes these, and the workspace has no fingerprint while they last.
 			return glance.Fingerprint == ws.Status.Fingerprint || reason == problem.DependencyCycle || reason == problem.StateClaimed, nil
 		}
 	}

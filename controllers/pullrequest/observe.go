@@ -18,24 +18,50 @@ const branchPrefix = "refs/heads/"
 
 // facts are what one reconcile knows of a request.
 type facts struct {
+	observed
+	cached
+	decided
+
+	forge forge.Repository
+	// forgeErr is the forge's first error. After a transient one, the forge is not called again in this reconcile.
+	forgeErr error
+}
+
+// observed is read from the cluster and from git at the start of a reconcile.
+type observed struct {
 	now time.Time
 	pr  *v1alpha1.TerraformPullRequest
-	// recorded is the request's status as it is stored.
+	// recorded is the request's status as it is stored. Each write of status renews it.
 	recorded *v1alpha1.PullRequestStatus
 	// members follow the request's base branch, or do as far as Loam can tell.
 	members map[client.ObjectKey]member
 	refused map[client.ObjectKey]bool
-	// bystanders may get the merge, and unplanned are those of them that it changes.
-	bystanders, unplanned []bystander
+	// bystanders may get the merge, although no request plans them.
+	bystanders []bystander
 	// runs are the request's, as the cache has them.
 	runs map[client.ObjectKey]*v1alpha1.TerraformRun
 
-	// undecided is set while the forge has not said whether the author may write.
-	undecided bool
-
 	gitSince time.Time
 	base     tip
-	effects  map[client.ObjectKey]inputs.Effect
+}
+
+// cached are the forge's answers. Each is asked for only if needed, and kept for the rest of the reconcile.
+type cached struct {
+	comments     []forge.Comment
+	commentsRead bool
+	review       *forge.Review
+	protection   *forge.Protection
+	currentBase  *currentBase
+}
+
+// decided is what the reconcile works out as it goes.
+type decided struct {
+	// trustUnknown is set while the forge has not said whether the author may write.
+	trustUnknown bool
+
+	effects map[client.ObjectKey]inputs.Effect
+	// unplanned are the bystanders that the request changes.
+	unplanned []bystander
 	// unchecked is how many workspaces are taken as unchanged, because git fails for them while it works for others.
 	unchecked int
 	// obstacle says why Loam cannot tell what the request changes.
@@ -45,29 +71,20 @@ type facts struct {
 	// noticed are the members that have looked at their branch since the merge.
 	noticed map[client.ObjectKey]bool
 
-	forge forge.Repository
-	// forgeErr is the first fault of the forge. After a passing one, it is called no more.
-	forgeErr error
-	// These are asked for at most once, and only if needed.
-	comments     []forge.Comment
-	commentsRead bool
-	review       *forge.Review
-	protection   *forge.Protection
-	currentBase  *currentBase
-
 	// after is when to look again, if nothing happens first.
 	after time.Duration
 }
 
 // observe gives nil for a request whose repository is not watched yet. The poller then wakes it.
 func (r *Reconciler) observe(ctx context.Context, pr *v1alpha1.TerraformPullRequest) (*facts, error) {
-	f := &facts{now: r.Clock.Now(), pr: pr, recorded: pr.Status.DeepCopy(), members: map[client.ObjectKey]member{}}
+	f := &facts{observed: observed{now: r.Clock.Now(), pr: pr, recorded: pr.Status.DeepCopy(), members: map[client.ObjectKey]member{}}}
 	r.repositories.with(repositoryOf(pr), func(w *watched) { f.forge, f.gitSince = w.forge, w.gitSince })
 	if f.gitSince.IsZero() {
 		return nil, nil
 	}
 	if f.forge == nil {
-		f.forgeErr = problem.Retry(problem.ForgeUnavailable, "the forge has not answered yet; see the ForgeReady condition of the environments that name it")
+		f.forgeErr = problem.Retry(problem.ForgeUnavailable,
+			"the forge has not answered yet; see the ForgeReady condition of the environments that name it")
 	}
 	all, err := membersOf(ctx, r.Resolver, repositoryOf(pr))
 	if err != nil {
@@ -86,26 +103,28 @@ func (f *facts) findBase(members []member, tips map[string]tip) {
 	for _, m := range members {
 		branch := m.ws.Spec.Source.Ref.Branch
 		found := tips[branch]
-		if branch == f.pr.Spec.BaseBranch || branch == "" && (found.err != nil || found.Name == branchPrefix+f.pr.Spec.BaseBranch) {
-			if f.members[m.key()] = m; f.base.Commit == "" {
+		mayFollowAsDefault := branch == "" && (found.err != nil || found.Name == branchPrefix+f.pr.Spec.BaseBranch)
+		if branch == f.pr.Spec.BaseBranch || mayFollowAsDefault {
+			f.members[m.key()] = m
+			if f.base.Commit == "" {
 				f.base = found
 			}
 		}
 	}
 }
 
-func passing(err error) bool { return err != nil && problem.From(err).Transient }
+func transient(err error) bool { return err != nil && problem.From(err).Transient }
 
-// awaiting is a fault of git that Loam waits out, because it says nothing about the request.
-func awaiting(err error) error { return problem.Retry(problem.From(err).Reason, "%v", err) }
+// asTransient makes a git error one to retry, because it says nothing about the request.
+func asTransient(err error) error { return problem.Retry(problem.From(err).Reason, "%v", err) }
 
 // ask calls the forge unless it is known not to answer, and reports whether the call succeeded.
 func (f *facts) ask(call func() error) bool {
-	if passing(f.forgeErr) {
+	if transient(f.forgeErr) {
 		return false
 	}
 	err := call()
-	if passing(err) {
+	if transient(err) {
 		f.forgeErr = err
 	}
 	f.forgeErr = cmp.Or(f.forgeErr, err)
@@ -140,7 +159,7 @@ func (f *facts) wakeIn(after time.Duration) {
 	}
 }
 
-// answer replaces what the comment says about the last command, and has it told at once.
+// answer replaces what the comment says about the last command, and has the comment updated at once.
 func (f *facts) answer(text string) {
 	if status := &f.pr.Status; status.Answer != text {
 		status.Answer, status.Told.Report = text, ""

@@ -41,26 +41,26 @@ func (p part) busy() bool {
 	return summary.Health == conditions.Working && !problem.Reason(summary.Reason).Awaited()
 }
 
-// returning reports whether the workspace's way back from a request waits at the gate.
+// returning reports whether the plan that undoes a request's unmerged apply awaits approval.
 func (p part) returning() bool {
 	status := p.ws.Status
 	return status.Hold == nil && status.LastApplied != nil && status.LastApplied.Unmerged && status.PendingPlan != nil
 }
 
-// readRun takes in the result of a run that has ended. The cache has little of it.
+// readRun takes in the result of a run that has ended. The cache strips finished runs, so it asks the API server.
 func (r *Reconciler) readRun(ctx context.Context, f *facts, p part) error {
-	if cached := f.runs[p.runKey()]; !p.planning() || cached == nil || !cached.Status.Phase.Finished() {
+	if known := f.runs[p.runKey()]; !p.planning() || known == nil || !known.Status.Phase.Finished() {
 		return nil
 	}
 	run := &v1alpha1.TerraformRun{}
 	if err := r.Live.Get(ctx, p.runKey(), run); err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	absorbRun(f, p, run.Status)
+	recordPlanResult(f, p, run.Status)
 	return nil
 }
 
-func absorbRun(f *facts, p part, run v1alpha1.RunStatus) {
+func recordPlanResult(f *facts, p part, run v1alpha1.RunStatus) {
 	succeeded := run.Phase == v1alpha1.PhaseSucceeded
 	lost := succeeded || run.Failure == nil || run.Failure.Transient && !problem.Reason(run.Failure.Reason).Awaited()
 	switch {
@@ -70,16 +70,17 @@ func absorbRun(f *facts, p part, run v1alpha1.RunStatus) {
 			Denied: gate.Denied(run.Plan), State: stateMark(run.Inputs.State),
 		}
 		if p.Apply != nil && p.Apply.Content != p.Plan.Content {
-			f.callOff(p.PullRequestWorkspace, "its plan changed")
+			f.cancelApply(p.PullRequestWorkspace, "its plan changed")
 		}
 	case lost && p.Lost < maxLost:
 		p.Lost++
 		nameRun(f, p)
 	default:
-		if p.Failed = v1alpha1.ReasonSuperseded; run.Failure != nil {
+		p.Failed = v1alpha1.ReasonSuperseded
+		if run.Failure != nil {
 			p.Failed = run.Failure.Reason
 		}
-		f.callOff(p.PullRequestWorkspace, "its plan failed")
+		f.cancelApply(p.PullRequestWorkspace, "its plan failed")
 	}
 }
 
@@ -93,8 +94,9 @@ func plan(f *facts, p part) {
 	// While the workspace has another request's changes, a new plan would only show those undone, and cost a queued apply its turn.
 	othersChanges := f.heldByOther(p) != nil || p.Apply != nil && p.returning()
 	outdated := p.Basis != basis || p.stale() && !p.busy() && !othersChanges
+	keepPlan := p.Basis != "" && (!outdated || p.at(v1alpha1.ApplyOrdered) || f.applied(p))
 	switch {
-	case p.Basis != "" && (!outdated || p.at(v1alpha1.ApplyOrdered) || f.applied(p)):
+	case keepPlan:
 	case p.ws.Spec.Suspend:
 		forgetPlan(p.PullRequestWorkspace)
 	default:
@@ -104,7 +106,7 @@ func plan(f *facts, p part) {
 	}
 }
 
-// faultOf leaves out the words of a passing fault, which may differ each time.
+// faultOf leaves out the message of a transient error, which may differ each time.
 func faultOf(effect inputs.Effect) string {
 	switch {
 	case effect.Fault == nil:
@@ -136,7 +138,8 @@ func (r *Reconciler) matchRuns(ctx context.Context, f *facts) (err error) {
 	wanted := map[client.ObjectKey]bool{}
 	for _, p := range f.parts() {
 		_, measured := f.effects[p.Key()]
-		if wanted[p.runKey()] = true; measured && p.planning() && f.runs[p.runKey()] == nil {
+		wanted[p.runKey()] = true
+		if measured && p.planning() && f.runs[p.runKey()] == nil {
 			err = cmp.Or(err, client.IgnoreAlreadyExists(r.Live.Create(ctx, newRun(f, p))))
 		}
 	}
@@ -145,7 +148,8 @@ func (r *Reconciler) matchRuns(ctx context.Context, f *facts) (err error) {
 
 func newRun(f *facts, p part) *v1alpha1.TerraformRun {
 	run := kube.AutomaticRun(p.ws, p.Run, v1alpha1.OperationPlan, f.pr.Spec.URL)
-	run.Spec.PullRequest = &v1alpha1.RunPullRequest{Name: f.pr.Name, PullRequestCode: v1alpha1.PullRequestCode{Base: f.base.Commit, Head: f.pr.Spec.Head}}
+	code := v1alpha1.PullRequestCode{Base: f.base.Commit, Head: f.pr.Spec.Head}
+	run.Spec.PullRequest = &v1alpha1.RunPullRequest{Name: f.pr.Name, PullRequestCode: code}
 	return run
 }
 

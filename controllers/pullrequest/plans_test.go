@@ -56,7 +56,7 @@ func TestALostRunIsMadeAgainButNotForEver(t *testing.T) {
 	runs := map[string]bool{}
 	for f.part("app").planning() {
 		runs[f.part("app").Run] = true
-		absorbRun(f, f.part("app"), v1alpha1.RunStatus{Phase: v1alpha1.PhaseFailed, Failure: &v1alpha1.Failure{Reason: string(problem.Interrupted), Transient: true}})
+		recordPlanResult(f, f.part("app"), v1alpha1.RunStatus{Phase: v1alpha1.PhaseFailed, Failure: &v1alpha1.Failure{Reason: string(problem.Interrupted), Transient: true}})
 		f.settle()
 	}
 	g.Expect(runs).To(HaveLen(1 + maxLost))

@@ -44,13 +44,16 @@ func (r *Reconciler) ForgeFault(ctx context.Context, env *v1alpha1.TerraformEnvi
 	return fault
 }
 
-func (r *Reconciler) credential(ctx context.Context, env *v1alpha1.TerraformEnvironment, named v1alpha1.Forge) (credential forge.Credential, _ error) {
+func (r *Reconciler) credential(
+	ctx context.Context, env *v1alpha1.TerraformEnvironment, named v1alpha1.Forge,
+) (credential forge.Credential, _ error) {
 	data, err := r.Resolver.ForgeSecret(ctx, env, named)
 	if err != nil {
 		return credential, err
 	}
 	if credential, err = forge.FromSecret(named.Type, data); err != nil {
-		err = problem.New(problem.InvalidCredential, "Secret %s/%s, named in the forges of environment %s: %v", r.Resolver.Namespace, named.SecretRef.Name, env.Name, err)
+		err = problem.New(problem.InvalidCredential, "Secret %s/%s, named in the forges of environment %s: %v",
+			r.Resolver.Namespace, named.SecretRef.Name, env.Name, err)
 	}
 	return credential, err
 }
@@ -70,11 +73,13 @@ func (r *Reconciler) reconcileRepository(ctx context.Context, request reconcile.
 		return reconcile.Result{}, r.abandon(ctx, key, records, len(all.refused) > 0)
 	}
 
-	due, ways := r.repositories.watch(key, now), waysTo(all.members)
+	due := r.repositories.watch(key, now)
+	ways := waysTo(all.members)
 	var pokedAt time.Time
 	r.repositories.with(key, func(w *watched) { pokedAt, w.pokedAt = w.pokedAt, time.Time{} })
 	if digest := r.digestOf(ctx, ways); !pokedAt.IsZero() || !now.Before(due.next) || digest != due.ways {
-		interval := slices.MinFunc(ways, func(a, b member) int { return cmp.Compare(a.forge.PollInterval(), b.forge.PollInterval()) }).forge.PollInterval()
+		byInterval := func(a, b member) int { return cmp.Compare(a.forge.PollInterval(), b.forge.PollInterval()) }
+		interval := slices.MinFunc(ways, byInterval).forge.PollInterval()
 		r.needGitSince(key, latest(pokedAt, now.Add(-interval)))
 		due.ways, due.next = digest, now.Add(interval)
 		if err := r.poll(ctx, key, ways, due, records); err != nil {
@@ -105,14 +110,17 @@ func (r *Reconciler) digestOf(ctx context.Context, ways []member) string {
 	var parts []string
 	for _, way := range ways {
 		secret := kube.Metadata(string(inputs.Secret))
-		_ = r.Cache.Get(ctx, client.ObjectKey{Namespace: r.Resolver.Namespace, Name: way.forge.SecretRef.Name}, secret) // A missing one has no version.
+		key := client.ObjectKey{Namespace: r.Resolver.Namespace, Name: way.forge.SecretRef.Name}
+		_ = r.Cache.Get(ctx, key, secret) // A missing one has no version.
 		parts = append(parts, fmt.Sprint(way.forge.Type, way.forge.WebURL(), way.forge.PollInterval(), secret.ResourceVersion))
 	}
 	return names.Digest(slices.Compact(parts)...)
 }
 
 // poll goes through the first environment whose credential the forge accepts.
-func (r *Reconciler) poll(ctx context.Context, key client.ObjectKey, ways []member, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest) (err error) {
+func (r *Reconciler) poll(
+	ctx context.Context, key client.ObjectKey, ways []member, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest,
+) (err error) {
 	faults, tried := map[string]error{}, map[string]error{}
 	defer func() { r.noteFaults(key, faults) }()
 	for _, way := range ways {
@@ -148,7 +156,9 @@ func reasonOf(err error) problem.Reason {
 }
 
 // wakeIfMoved wakes every request once a branch, a workspace or an environment has changed.
-func (r *Reconciler) wakeIfMoved(ctx context.Context, key client.ObjectKey, all membership, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest) {
+func (r *Reconciler) wakeIfMoved(
+	ctx context.Context, key client.ObjectKey, all membership, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest,
+) {
 	if len(records) == 0 {
 		return
 	}
@@ -176,7 +186,8 @@ func (r *Reconciler) wakeIfMoved(ctx context.Context, key client.ObjectKey, all 
 // abandon stops watching a repository that has no members. Its records stay while some are merely refused.
 func (r *Reconciler) abandon(ctx context.Context, key client.ObjectKey, records map[int64]*v1alpha1.TerraformPullRequest, keep bool) error {
 	r.noteFaults(key, nil)
-	if r.repositories.forget(key); keep {
+	r.repositories.forget(key)
+	if keep {
 		return nil
 	}
 	for _, record := range records {

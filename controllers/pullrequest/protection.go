@@ -25,21 +25,23 @@ func (r *Reconciler) recheck(ctx context.Context, f *facts) {
 	if len(asked) > 0 && !slices.ContainsFunc(asked, part.busy) {
 		r.repositories.with(repositoryOf(f.pr), func(w *watched) {
 			seen := w.request(f.pr.Spec.Number)
-			if due = due || f.now.Sub(seen.recheckedAt) >= recheckInterval; due {
+			due = due || f.now.Sub(seen.recheckedAt) >= recheckInterval
+			if due {
 				seen.recheckedAt = f.now
 			}
 			f.wakeIn(seen.recheckedAt.Add(recheckInterval).Sub(f.now))
 		})
 	}
 	if due {
-		refusal, _ := unfit(ctx, f, asked)
-		f.callAllOff(asked, refusal)
+		refusal, _ := unmergeable(ctx, f, asked)
+		f.cancelApplies(asked, refusal)
 	}
 }
 
-// unfit says why the request, as it stands, is not one that could be merged once it is applied.
-func unfit(ctx context.Context, f *facts, parts []part) (refusal string, answered bool) {
-	if refusal, answered = unapproved(ctx, f, parts); refusal != "" || !answered {
+// unmergeable says why the request, as it stands, is not one that could be merged once it is applied.
+func unmergeable(ctx context.Context, f *facts, parts []part) (refusal string, answered bool) {
+	refusal, answered = unapproved(ctx, f, parts)
+	if refusal != "" || !answered {
 		return refusal, answered
 	}
 	if f.protection == nil && !f.ask(func() error {
@@ -54,7 +56,7 @@ func unfit(ctx context.Context, f *facts, parts []part) (refusal string, answere
 	return judgeProtection(f, *f.protection), true
 }
 
-// judgeProtection goes by the plan status that is due, since the forge has the last one.
+// judgeProtection uses the plan status that Loam is about to send, since the forge's copy may be out of date.
 func judgeProtection(f *facts, protection forge.Protection) string {
 	const lead = "the forge would not merge it, because "
 	switch planned := planVerdict(f); {
@@ -95,7 +97,8 @@ func judgeRight(right forge.MergeRight, login, branch string, parts []part) stri
 		return fmt.Sprintf("it takes the right to merge into `%s`; ask somebody who has it to give the command", branch)
 	case slices.ContainsFunc(parts, func(p part) bool { return !p.namesApplier(login) }):
 		return fmt.Sprintf("it takes the right to merge into `%s`, and Loam cannot tell who has it: %s. "+
-			"Ask an administrator of the repository to give the command, or to have you added to the environment's `pullRequests.appliers`", branch, right.Hidden)
+			"Ask an administrator of the repository to give the command, "+
+			"or to have you added to the environment's `pullRequests.appliers`", branch, right.Hidden)
 	}
 	return ""
 }

@@ -44,7 +44,7 @@ func TestAnApprovedRequestMustAlsoBeFitToMerge(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g, f := NewWithT(t), shown()
 			f.forge, f.part("db").Plan.Denied = &approvingForge{protection: tc.protection}, tc.dbFails
-			refusal, answered := unfit(t.Context(), f, []part{f.part("app")})
+			refusal, answered := unmergeable(t.Context(), f, []part{f.part("app")})
 			g.Expect(answered).To(BeTrue())
 			g.Expect(refusal).To(MatchRegexp(tc.refusal))
 		})
@@ -53,7 +53,7 @@ func TestAnApprovedRequestMustAlsoBeFitToMerge(t *testing.T) {
 
 func TestAWaitingApplyIsCalledOffOnceACheckTurnsRed(t *testing.T) {
 	g, f := NewWithT(t), shown()
-	said, r, _ := telling(t, f)
+	said, r, _ := reporting(t, f)
 	f.queue("app")
 	r.recheck(t.Context(), f)
 	g.Expect(f.part("app").Apply).NotTo(BeNil())

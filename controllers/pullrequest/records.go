@@ -54,7 +54,9 @@ type listing struct {
 }
 
 // list takes two or three calls, and more for each request that has ended without saying enough.
-func (r *Reconciler) list(ctx context.Context, key client.ObjectKey, way member, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest) (listing, error) {
+func (r *Reconciler) list(
+	ctx context.Context, key client.ObjectKey, way member, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest,
+) (listing, error) {
 	found := listing{requests: map[int64]forge.Request{}, merged: map[int64]bool{}}
 	credential, err := r.credential(ctx, way.env, way.forge)
 	if err != nil {
@@ -77,14 +79,17 @@ func (r *Reconciler) list(ctx context.Context, key client.ObjectKey, way member,
 		found.requests[request.Number] = request
 	}
 	for _, request := range merged {
-		if found.merged[request.Number] = true; !due.merged[request.Number] && (records[request.Number] != nil || !request.MergedAt.Before(due.since)) {
+		found.merged[request.Number] = true
+		followed := records[request.Number] != nil || !request.MergedAt.Before(due.since)
+		if !due.merged[request.Number] && followed {
 			found.requests[request.Number] = request
 		}
 	}
 	for number, record := range records {
 		// Each leader reads a merged one once, in case its record names a commit that the branch never got.
 		isMerged := record.Spec.State == v1alpha1.PullRequestMerged
-		if _, listed := found.requests[number]; !listed && (record.Spec.State == v1alpha1.PullRequestOpen || isMerged && !due.merged[number]) {
+		needsReading := record.Spec.State == v1alpha1.PullRequestOpen || isMerged && !due.merged[number]
+		if _, listed := found.requests[number]; !listed && needsReading {
 			found.requests[number] = forge.Request{}
 		}
 		found.merged[number] = found.merged[number] || isMerged
@@ -102,7 +107,9 @@ func (r *Reconciler) list(ctx context.Context, key client.ObjectKey, way member,
 }
 
 // record brings the TerraformPullRequests in line with the forge.
-func (r *Reconciler) record(ctx context.Context, key client.ObjectKey, found listing, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest) error {
+func (r *Reconciler) record(
+	ctx context.Context, key client.ObjectKey, found listing, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest,
+) error {
 	now, err := r.Clock.Now(), found.unread
 	for number, request := range found.requests {
 		record := records[number]
@@ -135,13 +142,16 @@ func (r *Reconciler) record(ctx context.Context, key client.ObjectKey, found lis
 			return records[number] == nil && found.requests[number].Number == 0
 		})
 	})
-	if due.merged = found.merged; err == nil {
+	due.merged = found.merged
+	if err == nil {
 		due.since = latest(due.since, now.Add(-mergeLag))
 	}
 	return err
 }
 
-func (r *Reconciler) save(ctx context.Context, key client.ObjectKey, cached *v1alpha1.TerraformPullRequest, facts v1alpha1.PullRequestFacts) error {
+func (r *Reconciler) save(
+	ctx context.Context, key client.ObjectKey, cached *v1alpha1.TerraformPullRequest, facts v1alpha1.PullRequestFacts,
+) error {
 	if cached == nil {
 		record := &v1alpha1.TerraformPullRequest{
 			ObjectMeta: metav1.ObjectMeta{Name: recordName(key, facts.Number)},

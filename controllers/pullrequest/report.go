@@ -2,137 +2,182 @@ package pullrequest
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/forge"
 	"github.com/loam-operator/loam/internal/forge/comment"
 	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/limits/memory"
+	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/rules/gate"
+	"github.com/loam-operator/loam/internal/text/names"
+	"github.com/loam-operator/loam/internal/text/redact"
 )
 
-// report is what the comment should say. It names no commit of the base, so that unrelated ones cause no edit.
-func report(f *facts, ahead *v1alpha1.PullRequestReference) comment.Report {
-	spec, status := f.pr.Spec, f.pr.Status
-	said := comment.Report{Name: spec.Forge}
-	switch {
-	case spec.State == v1alpha1.PullRequestClosed:
-		said.Headline = fmt.Sprintf("Closed without a merge. The plans are discarded, and any workspace that was held goes back to `%s`.", spec.BaseBranch)
-	case spec.State == v1alpha1.PullRequestMerged:
-		said.Headline = fmt.Sprintf("Merged as `%.12s`: %s.", spec.MergeCommit, cmp.Or(mergeVerdict(f).text, "no workspace is followed"))
-	case !status.Trusted && len(f.members) > 0:
-		said.Headline = fmt.Sprintf("Commit `%.12s` is not planned: it is from a fork, or its author has no write access.", spec.Head)
-		said.Advice = []string{fmt.Sprintf("A plan runs this code with the workspaces' secrets. Somebody with write access can read it, and then comment `loam plan %s`.", spec.Head)}
-	default:
-		said.Headline = fmt.Sprintf("Commit `%.12s`, merged with `%s`: %s.", spec.Head, spec.BaseBranch, strings.TrimSuffix(status.Summary, "."))
-		said.Advice = advice(f)
+// progressInterval is the least time between two edits that only report progress.
+const progressInterval = 15 * time.Second
+
+// maxKindBytes keeps a status's name within the forges' 255 characters.
+const maxKindBytes = 200
+
+// report sends what the forge does not have yet. The comment goes first, so that a final status finds it complete.
+func (r *Reconciler) report(ctx context.Context, f *facts) error {
+	if f.trustUnknown {
+		return nil
 	}
-	if status.Answer != "" {
-		said.Notes = []string{status.Answer}
-	}
-	if f.unchecked > 0 {
-		said.Notes = append(said.Notes, fmt.Sprintf("%s could not be checked, because git cannot be read with their settings.", count(f.unchecked, "workspace")))
-	}
-	for _, p := range f.parts() {
-		row := comment.Workspace{Namespace: p.Namespace, Name: p.Name, Environment: p.env.Name}
-		if p.Plan != nil {
-			row.Counts = &p.Plan.ChangeCounts
-		}
-		if !p.planning() {
-			row.Run = p.Run
-		}
-		if spec.State == v1alpha1.PullRequestMerged {
-			describeMerged(f, p, &row)
-		} else {
-			describePlan(f, p, &row)
-			describeApply(f, p, ahead, &row)
-		}
-		said.Workspaces = append(said.Workspaces, row)
-	}
-	for _, b := range f.unplanned {
-		said.Workspaces = append(said.Workspaces, comment.Workspace{
-			Namespace: b.ws.Namespace, Name: b.ws.Name, Environment: b.env.Name, State: notPlanned, Notes: []string{whyUnplanned(b)},
-		})
-	}
-	return said
+	r.reportInComment(ctx, f)
+	return r.reportInStatuses(ctx, f)
 }
 
-func advice(f *facts) (lines []string) {
-	if f.howMany(func(p part) bool { return p.mayApply() && p.Apply == nil && f.unapplied(p) }) > 0 {
-		line := "Once this is approved and its required checks pass, somebody who may merge it can comment `loam apply` to apply these plans before the merge."
-		if f.behind {
-			line += fmt.Sprintf(" It must first be up to date with `%s`.", f.pr.Spec.BaseBranch)
-		}
-		lines = append(lines, line)
+func (r *Reconciler) reportInStatuses(ctx context.Context, f *facts) error {
+	due, err := r.shareVerdicts(ctx, f)
+	if err != nil {
+		return err
 	}
-	if held := f.howMany(func(p part) bool { return p.Claimed }); held > 0 {
-		lines = append(lines, fmt.Sprintf("This request holds %s until it is merged or closed. Comment `loam unlock` to let go.", count(held, "workspace")))
+	spec, told := f.pr.Spec, &f.pr.Status.Told
+	if spec.State == v1alpha1.PullRequestMerged {
+		// The merge commit may be the head of another request, and reach other branches, so the name is the branch's own.
+		merge := forge.Status{Commit: spec.MergeCommit, Branch: spec.BaseBranch, URL: spec.URL}
+		r.setStatus(ctx, f, merge, redact.Clip("merged/"+spec.BaseBranch, maxKindBytes), mergeVerdict(f), &told.ApplyStatus)
+		return nil
 	}
-	return append(lines, "Comment `loam plan` to plan again.")
+	head := forge.Status{Commit: spec.Head, Branch: spec.Branch, Request: spec.Number, Fork: spec.Fork, URL: spec.URL}
+	r.setStatus(ctx, f, head, forge.PlanStatus, due.plan, &told.PlanStatus)
+	r.setStatus(ctx, f, head, forge.ApplyStatus, due.apply, &told.ApplyStatus)
+	return nil
 }
 
-func describePlan(f *facts, p part, row *comment.Workspace) {
-	switch {
-	case p.Failed != "":
-		row.State, row.Failed = "plan failed", true
-	case p.planning():
-		row.State = "planning"
-	case p.Plan == nil && p.ws.Spec.Suspend:
-		row.State = "suspended"
-	case p.Plan == nil:
-		row.State = notPlanned
-	case p.Plan.Denied:
-		row.State, row.Failed = "denied", true
-	case !p.Plan.HasChanges:
-		row.State = "no changes"
-	default:
-		row.State = "planned"
-	}
-	if hold := f.heldByOther(p); hold != nil {
-		row.Notes = append(row.Notes, fmt.Sprintf("It is held by %s, whose changes this plan may lack or undo.", hold.PullRequest))
+// setStatus sends a status once, and again for each new pipeline.
+func (r *Reconciler) setStatus(ctx context.Context, f *facts, status forge.Status, kind string, due verdict, told *string) {
+	status.Name, status.State, status.Description = f.pr.Spec.Forge+"/"+kind, due.state, due.text
+	var pipeline int64
+	r.repositories.with(repositoryOf(f.pr), func(w *watched) { pipeline = w.request(f.pr.Spec.Number).pipeline })
+	digest := names.Digest(fmt.Sprint(status, pipeline))
+	if due != (verdict{}) && digest != *told && f.ask(func() error { return f.forge.SetStatus(ctx, status) }) {
+		*told = digest
 	}
 }
 
-func describeApply(f *facts, p part, ahead *v1alpha1.PullRequestReference, row *comment.Workspace) {
-	switch failed := f.applyFailure(p); {
-	case p.at(v1alpha1.ApplyQueued) && ahead != nil:
-		row.State, row.Notes = "queued", []string{fmt.Sprintf("The apply waits its turn, after %s.", ahead)}
-	case p.at(v1alpha1.ApplyQueued) && f.awaitsForge():
-		row.State, row.Notes = "queued", []string{"The apply waits for the forge to say whether this request can be merged."}
-	case p.at(v1alpha1.ApplyQueued):
-		row.State = "queued"
-		if !p.busy() {
-			describeWait(p, row)
+// worthAComment is false for a request that is no concern of Loam's, or one that cannot be merged anyway.
+func worthAComment(f *facts) bool {
+	status := f.pr.Status
+	waitsForAsk := f.pr.Spec.State == v1alpha1.PullRequestOpen && !status.Trusted && len(f.members) > 0
+	return status.Told.CommentID != 0 || len(status.Workspaces) > 0 || f.anyUnplannedWanted() || waitsForAsk ||
+		status.Answer != "" || problem.Is(f.obstacle, problem.TooLarge)
+}
+
+// inProgress reports whether the report will change again by itself, and soon.
+func inProgress(f *facts) bool {
+	return f.howMany(func(p part) bool {
+		working := p.busy() || f.pr.Spec.State == v1alpha1.PullRequestMerged && !f.noticed[p.Key()]
+		return p.planning() || working && (p.Apply != nil || f.pr.Spec.State == v1alpha1.PullRequestMerged && p.Outcome == "")
+	}) > 0
+}
+
+func (r *Reconciler) reportInComment(ctx context.Context, f *facts) {
+	status := &f.pr.Status
+	if !worthAComment(f) {
+		return
+	}
+	said := commentFor(f, r.ahead(ctx, f))
+	encoded, _ := json.Marshal(said) // It holds only text and numbers.
+	digest := names.Digest(string(encoded))
+	if digest == status.Told.Report {
+		return
+	}
+	var wait time.Duration
+	r.repositories.with(repositoryOf(f.pr), func(w *watched) {
+		wait = w.request(f.pr.Spec.Number).commentedAt.Add(progressInterval).Sub(f.now)
+	})
+	if wait > 0 && status.Told.Report != "" && inProgress(f) && !f.ended() {
+		f.wakeIn(wait)
+		return
+	}
+	// An earlier attempt may have posted it and lost the forge's response.
+	if status.Told.CommentID == 0 && !r.readComments(ctx, f) {
+		return
+	}
+	f.ask(func() error { return r.putComment(ctx, f, said, digest) })
+}
+
+// putComment writes the report, and records what the forge then shows.
+func (r *Reconciler) putComment(ctx context.Context, f *facts, said comment.Report, digest string) (err error) {
+	withText := map[client.ObjectKey]comment.Workspace{}
+	reading, end := memory.Code.Begin(ctx, f.pr.Spec.Forge)
+	defer end()
+	text := comment.Render(said, f.forge.CommentLimit(), func(row comment.Workspace) comment.Detail {
+		detail, unread := r.detail(reading, f, row)
+		err = cmp.Or(err, unread)
+		if detail.Text != "" {
+			withText[client.ObjectKey{Namespace: row.Namespace, Name: row.Name}] = row
 		}
-	case p.at(v1alpha1.ApplyAccepted):
-		row.State = "applying"
-	case p.at(v1alpha1.ApplyOrdered):
-		row.State = "applying"
-		if p.ws.Status.Hold.Ordered() != nil {
-			describeWait(p, row)
+		return detail
+	})
+	end()
+	if err != nil {
+		return err
+	}
+	told := &f.pr.Status.Told
+	posted, err := f.forge.PutComment(ctx, f.pr.Spec.Number, told.CommentID, text)
+	if err != nil {
+		return err
+	}
+	told.CommentID, told.Report, told.Text = posted.ID, digest, names.Digest(posted.Text)
+	noteShown(f, posted.UpdatedAt, func(p part) bool {
+		row, read := withText[p.Key()]
+		return read && comment.HasWholePlan(text, row)
+	})
+	r.repositories.with(repositoryOf(f.pr), func(w *watched) { w.request(f.pr.Spec.Number).commentedAt = f.now })
+	return nil
+}
+
+func noteShown(f *facts, at time.Time, printed func(part) bool) {
+	shown := new(metav1.NewTime(at.Truncate(time.Second)))
+	f.pr.Status.HeadShownAt = cmp.Or(f.pr.Status.HeadShownAt, shown)
+	for _, p := range f.partsThat(func(p part) bool { return p.Plan != nil }) {
+		if p.Plan.ShownAt == nil || !p.Plan.Printed && printed(p) {
+			p.Plan.ShownAt, p.Plan.Printed = shown, printed(p)
 		}
-	case f.applied(p):
-		row.State = "applied"
-	case failed != nil:
-		row.State, row.Failed = "apply failed; "+row.State, true
-		row.Notes = append(row.Notes, fmt.Sprintf("The last apply failed, in run `%s`: %s", failed.Run, failed.Failure.Message))
 	}
 }
 
-// describeWait passes on what keeps the workspace, such as an approval or a window.
-func describeWait(p part, row *comment.Workspace) {
-	if summary := conditions.Read(p.ws.Status.Conditions); summary.Health != conditions.Ready && !p.busy() {
-		row.State, row.Notes = "waiting", append(row.Notes, summary.Reason+": "+summary.Message)
-	}
+// madeFor tells Loam's run from one that somebody made under its name.
+func madeFor(f *facts, row comment.Workspace, run *v1alpha1.TerraformRun) bool {
+	return run.Spec.PullRequest != nil && run.Spec.PullRequest.Name == f.pr.Name && run.Spec.Workspace == row.Name
 }
 
-func describeMerged(f *facts, p part, row *comment.Workspace) {
-	if row.State = "applying"; p.Outcome != v1alpha1.OutcomeApplied && (f.noticed[p.Key()] || f.heldByOther(p) != nil) {
-		describeWait(p, row)
+// detail reads what the row's run left, which the runner has redacted.
+func (r *Reconciler) detail(ctx context.Context, f *facts, row comment.Workspace) (detail comment.Detail, _ error) {
+	run := &v1alpha1.TerraformRun{}
+	if err := r.Live.Get(ctx, client.ObjectKey{Namespace: row.Namespace, Name: row.Run}, run); err != nil || !madeFor(f, row, run) {
+		return comment.Detail{Failure: fmt.Sprintf("run %s was deleted; comment `loam plan` for another", row.Run)}, client.IgnoreNotFound(err)
 	}
-	switch p.Outcome {
-	case v1alpha1.OutcomeApplied:
-		row.State = "applied"
-	case v1alpha1.OutcomeFailed:
-		row.State, row.Failed = "apply failed", true
+	if run.Status.Phase != v1alpha1.PhaseSucceeded {
+		return comment.Detail{Failure: conditions.Read(run.Status.Conditions).Message}, nil
 	}
+	detail.Plan = run.Status.Plan
+	p := part{f.pr.Workspace(run.WorkspaceKey()), f.members[run.WorkspaceKey()]}
+	if detail.Plan.HasChanges && p.Outcome == "" && !f.applied(p) {
+		detail.Approval = gate.WhyApproval(gate.Facts{Run: run, Workspace: p.ws, Environment: p.env})
+	}
+	if run.Status.PlanConfigMap == "" {
+		return detail, nil
+	}
+	text := &corev1.ConfigMap{}
+	err := r.Live.Get(ctx, client.ObjectKey{Namespace: run.Namespace, Name: run.Status.PlanConfigMap}, text)
+	if metav1.IsControlledBy(text, run) {
+		detail.Text = text.Data["plan"]
+	}
+	// The comment holds each plan, split into lines, until it has shared out its room.
+	const bytesPerLine = 32
+	return detail, cmp.Or(client.IgnoreNotFound(err), memory.Use(ctx, len(detail.Text)+bytesPerLine*strings.Count(detail.Text, "\n")))
 }

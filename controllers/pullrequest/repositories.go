@@ -43,7 +43,7 @@ type schedule struct {
 type activity struct {
 	updatedAt, lastRead, readUntil time.Time
 	unread                         bool
-	toldAt, recheckedAt            time.Time
+	commentedAt, recheckedAt       time.Time
 	// pipeline is the newest that the request is known to have had.
 	pipeline int64
 	verdicts headVerdicts

@@ -45,19 +45,21 @@ func count(n int, noun string) string {
 
 func (f *facts) howMany(match func(part) bool) int { return len(f.partsThat(match)) }
 
-// planVerdict keeps its words while plans come in, so that they cost no calls.
+// planVerdict keeps the same text while plans come in, so that each finished plan costs no call to the forge.
 func planVerdict(f *facts) verdict {
 	parts := f.parts()
 	all := count(len(parts), "workspace")
-	failed, denied := f.howMany(func(p part) bool { return p.Failed != "" }), f.howMany(func(p part) bool { return p.Plan != nil && p.Plan.Denied })
+	failed := f.howMany(func(p part) bool { return p.Failed != "" })
+	denied := f.howMany(func(p part) bool { return p.Plan != nil && p.Plan.Denied })
+	noConcern := len(f.members) == 0 && f.pr.Status.Told.PlanStatus == ""
 	switch {
-	case f.pr.Spec.State != v1alpha1.PullRequestOpen || f.undecided || len(f.members) == 0 && f.pr.Status.Told.PlanStatus == "":
+	case f.pr.Spec.State != v1alpha1.PullRequestOpen || f.trustUnknown || noConcern:
 		return verdict{}
 	case len(f.members) == 0:
 		return says(forge.Success, "no workspace follows %s", f.pr.Spec.BaseBranch)
 	case !f.pr.Status.Trusted:
 		return says(forge.Pending, "waiting for somebody with write access to comment `loam plan`")
-	case passing(f.obstacle):
+	case transient(f.obstacle):
 		return says(forge.Pending, "waiting to read the repository: %s", reasonOf(f.obstacle))
 	case f.obstacle != nil:
 		return says(forge.Failure, "cannot be planned: %v", f.obstacle)
@@ -82,18 +84,22 @@ func planVerdict(f *facts) verdict {
 // applyVerdict is for the request's head, until the merge.
 // Every request gets it where any workspace applies before the merge, so that it can be a required check.
 func applyVerdict(f *facts) verdict {
-	told := f.pr.Status.Told.ApplyStatus != ""
+	reported := f.pr.Status.Told.ApplyStatus != ""
 	offered := slices.ContainsFunc(slices.Collect(maps.Values(f.members)), func(m member) bool { return m.ws.AppliesBeforeMerge(m.env) })
-	asked, failed := f.howMany(func(p part) bool { return p.Apply != nil }), f.howMany(func(p part) bool { return f.applyFailure(p) != nil })
-	applied, left := f.howMany(f.applied), f.howMany(func(p part) bool { return p.mayApply() && f.unapplied(p) })
+	asked := f.howMany(func(p part) bool { return p.Apply != nil })
+	failed := f.howMany(func(p part) bool { return f.applyFailure(p) != nil })
+	applied := f.howMany(f.applied)
+	left := f.howMany(func(p part) bool { return p.mayApply() && f.unapplied(p) })
+	allQueued := asked > 0 && asked == len(f.partsAt(v1alpha1.ApplyQueued))
+	noStatusNeeded := !reported && (!offered || f.pr.Spec.State == v1alpha1.PullRequestClosed)
 	switch {
 	case f.pr.Spec.State == v1alpha1.PullRequestMerged:
 		return verdict{}
-	case !told && (!offered || f.pr.Spec.State == v1alpha1.PullRequestClosed):
+	case noStatusNeeded:
 		return verdict{}
 	case f.pr.Spec.State == v1alpha1.PullRequestClosed:
 		return says(forge.Failure, "closed without a merge")
-	case asked > 0 && asked == len(f.partsAt(v1alpha1.ApplyQueued)):
+	case allQueued:
 		return says(forge.Pending, "waiting for its turn to apply")
 	case asked > 0:
 		return says(forge.Pending, "applying")
@@ -111,7 +117,9 @@ func applyVerdict(f *facts) verdict {
 
 // applyFailure is why the last order failed, until there is a new one.
 func (f *facts) applyFailure(p part) *v1alpha1.OrderResult {
-	if hold := p.ws.Status.Hold; p.Claimed && p.Apply == nil && hold.By(f.pr.Name) && hold.Result != nil && hold.Result.Failure != nil && !f.applied(p) {
+	hold := p.ws.Status.Hold
+	heldAndIdle := p.Claimed && p.Apply == nil && hold.By(f.pr.Name)
+	if heldAndIdle && hold.Result != nil && hold.Result.Failure != nil && !f.applied(p) {
 		return hold.Result
 	}
 	return nil

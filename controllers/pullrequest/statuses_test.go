@@ -28,14 +28,14 @@ func (l listedRequests) List(_ context.Context, list client.ObjectList, _ ...cli
 	return nil
 }
 
-// telling gives the requests one forge, and a function that sends it the statuses of one.
-func telling(t *testing.T, requests ...*facts) (*approvingForge, *Reconciler, func(*facts)) {
+// reporting gives the requests one forge, and a function that sends it the statuses of one.
+func reporting(t *testing.T, requests ...*facts) (*approvingForge, *Reconciler, func(*facts)) {
 	sent, r := &approvingForge{}, &Reconciler{Cache: listedRequests{all: requests}}
 	for i, f := range requests {
 		f.forge, f.pr.Spec.Forge, f.pr.Spec.Number = sent, "loam", int64(i+1)
 		r.repositories.watch(repositoryOf(f.pr), noon)
 	}
-	return sent, r, func(f *facts) { NewWithT(t).Expect(r.tellInStatuses(t.Context(), f)).To(Succeed()) }
+	return sent, r, func(f *facts) { NewWithT(t).Expect(r.reportInStatuses(t.Context(), f)).To(Succeed()) }
 }
 
 func (a *approvingForge) latest(name string) (last forge.Status) {
@@ -49,38 +49,38 @@ func (a *approvingForge) latest(name string) (last forge.Status) {
 
 func TestAMergeSetsNoStatusThatAnOpenRequestHas(t *testing.T) {
 	g, f := NewWithT(t), shown()
-	sent, _, tell := telling(t, f)
+	sent, _, report := reporting(t, f)
 	f.pr.Spec.State, f.pr.Spec.BaseBranch, f.pr.Spec.MergeCommit, f.pr.Status.Merged = v1alpha1.PullRequestMerged, "dev", "abc", true
-	tell(f)
+	report(f)
 	g.Expect(sent.statuses).To(ConsistOf(And(HaveField("Name", "loam/merged/dev"), HaveField("Commit", "abc"))))
 }
 
 func TestANewPipelineGetsTheStatusesAgain(t *testing.T) {
 	g, f := NewWithT(t), shown()
-	sent, r, tell := telling(t, f)
+	sent, r, report := reporting(t, f)
 	for _, step := range []struct {
 		pipeline int64
 		sent     int
 	}{{0, 2}, {0, 2}, {7, 4}, {7, 4}, {0, 4}, {8, 6}} {
 		r.repositories.with(repositoryOf(f.pr), func(w *watched) { w.request(1).ran(step.pipeline) })
-		tell(f)
+		report(f)
 		g.Expect(sent.statuses).To(HaveLen(step.sent))
 	}
 }
 
 func TestARequestDoesNotTurnAnotherWithItsHeadGreen(t *testing.T) {
 	g, planned, planning := NewWithT(t), shown(), opened()
-	sent, _, tell := telling(t, planned, planning)
+	sent, _, report := reporting(t, planned, planning)
 	for _, f := range []*facts{planned, planning, planned} {
-		tell(f)
+		report(f)
 		g.Expect(sent.latest("loam/plan").State).To(Equal(forge.Pending))
 	}
 	g.Expect(sent.latest("loam/plan").Description).To(Equal("request 2: planning 2 workspaces"))
 
 	planning.pr.Spec.State = v1alpha1.PullRequestClosed
-	tell(planning)
+	report(planning)
 	g.Expect(sent.latest("loam/apply").State).To(Equal(forge.Pending), "closing one does not fail the other")
-	tell(planned)
+	report(planned)
 	g.Expect(sent.latest("loam/plan").State).To(Equal(forge.Success))
 }
 
@@ -120,7 +120,7 @@ func TestWhatWasNotPlannedIsSaidBeforeAndAfterTheMerge(t *testing.T) {
 	f.push("2", nil)
 	g.Expect(planVerdict(f)).To(Equal(verdict{forge.Success, "not planned: shop/eu, shop/us and 1 more"}))
 	g.Expect(worthAComment(f)).To(BeTrue())
-	g.Expect(report(f, nil).Workspaces).To(And(HaveLen(3), HaveEach(And(
+	g.Expect(commentFor(f, nil).Workspaces).To(And(HaveLen(3), HaveEach(And(
 		HaveField("State", "not planned"), HaveField("Notes", ConsistOf(ContainSubstring("promotion from `shop/app`")))))))
 
 	f.pr.Spec.State, f.pr.Status.Merged = v1alpha1.PullRequestMerged, true

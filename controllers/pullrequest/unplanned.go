@@ -21,7 +21,7 @@ type bystander struct {
 	origin v1alpha1.GitRef
 }
 
-// standsBy reports whether a workspace that is no member is one to speak of. A promoted one is, whatever forge its environment names.
+// standsBy reports whether a workspace that is no member is a bystander. A promoted one is, whatever forge its environment names.
 func standsBy(ws *v1alpha1.TerraformWorkspace, servedHere bool) bool {
 	ref := ws.Spec.Source.Ref
 	return ref.PromoteFrom != nil || servedHere && ref.Tag == "" && ref.Commit == ""
@@ -100,7 +100,8 @@ func whyUnplanned(b bystander) string {
 	const lead = "This request changes its inputs, and Loam has not planned that. "
 	switch ref := b.ws.Spec.Source.Ref; {
 	case ref.PromoteFrom != nil:
-		return fmt.Sprintf(lead+"It gets the merge by promotion from `%s`, and plans then, through its usual approvals.", ref.PromoteFrom.From(b.ws.Namespace))
+		return fmt.Sprintf(lead+"It gets the merge by promotion from `%s`, and plans then, through its usual approvals.",
+			ref.PromoteFrom.From(b.ws.Namespace))
 	case ref.Semver != "":
 		return lead + "It gets the merge with a release in its range, and plans then, through its usual approvals."
 	}

@@ -44,10 +44,12 @@ func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
 		}),
 		pollers.Complete(ctrl.NewControllerManagedBy(manager).Named("forge").
 			WatchesRawSource(&r.pollWaker).
-			Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.repositoryOfWorkspace), builder.WithPredicates(memberMoved)).
+			Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.repositoryOfWorkspace),
+				builder.WithPredicates(memberMoved)).
 			Watches(&v1alpha1.TerraformEnvironment{}, handler.EnqueueRequestsFromMapFunc(r.repositoriesIn), specs).
 			Watches(&v1alpha1.TerraformPullRequest{}, handler.EnqueueRequestsFromMapFunc(repositoryOfRecord), specs).
-			Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(r.repositoriesOfNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
+			Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(r.repositoriesOfNamespace),
+				builder.WithPredicates(predicate.LabelChangedPredicate{})).
 			WatchesMetadata(kube.Metadata(string(inputs.Secret)), handler.EnqueueRequestsFromMapFunc(r.everyRepository)),
 			reconcile.Func(r.reconcileRepository)),
 		followers.Complete(ctrl.NewControllerManagedBy(manager).
@@ -55,7 +57,8 @@ func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
 			WatchesRawSource(&r.waker).
 			Watches(&v1alpha1.TerraformPullRequest{}, handler.EnqueueRequestsFromMapFunc(r.behind)).
 			Watches(&v1alpha1.TerraformRun{}, handler.EnqueueRequestsFromMapFunc(requestOfRun), builder.WithPredicates(runEnded)).
-			Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.requestsOfWorkspace), builder.WithPredicates(workspaceMoved)),
+			Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.requestsOfWorkspace),
+				builder.WithPredicates(workspaceMoved)),
 			r),
 	)
 }

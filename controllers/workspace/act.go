@@ -30,12 +30,13 @@ func (r *Reconciler) act(ctx context.Context, f facts, next *step) error {
 		return nil
 	}
 	ws.Status.ActiveRun = new(run.Reference())
-	spendNumber(ws, run)
+	recordRunNumber(ws, run)
 	if run.Spec.Operation != v1alpha1.OperationDriftCheck || kube.Deleting(ws) {
 		next.summary = ofRun(run)
 	}
-	answers := run.Spec.Operation == v1alpha1.OperationApply && !run.Spec.Partial() && f.inputs != nil || run.Final() || run.Spec.Operation == v1alpha1.OperationRecoverState
-	if answers && ws.ReconcileRequested() {
+	fullApply := run.Spec.Operation == v1alpha1.OperationApply && !run.Spec.Partial() && f.inputs != nil
+	handlesRequest := fullApply || run.Final() || run.Spec.Operation == v1alpha1.OperationRecoverState
+	if handlesRequest && ws.ReconcileRequested() {
 		ws.Status.LastHandledReconcile = ws.Annotations[v1alpha1.ReconcileAnnotation]
 	}
 	return nil
@@ -52,8 +53,8 @@ func series(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) (prefix
 	return ws.Name, &ws.Status.RunNumber
 }
 
-// spendNumber reads the number from the name, because the status write that followed the run's creation may have been lost.
-func spendNumber(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
+// recordRunNumber reads the number from the name, because the status write that followed the run's creation may have been lost.
+func recordRunNumber(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 	prefix, counter := series(ws, run)
 	if number, err := strconv.ParseInt(strings.TrimPrefix(run.Name, prefix+"-"), 10, 64); err == nil && run.Automatic() {
 		*counter = max(*counter, number)
@@ -67,11 +68,13 @@ func (r *Reconciler) createRun(ctx context.Context, f facts, next *step) error {
 		return err
 	}
 	if live.ResourceVersion != f.ws.ResourceVersion {
-		return apierrors.NewConflict(v1alpha1.GroupVersion.WithResource("terraformworkspaces").GroupResource(), live.Name, errors.New("the cache is behind"))
+		resource := v1alpha1.GroupVersion.WithResource("terraformworkspaces").GroupResource()
+		return apierrors.NewConflict(resource, live.Name, errors.New("the cache is behind"))
 	}
-	run := newRun(f.ws, *next.start, r.namespaceGoing(ctx, f.ws))
+	run := newRun(f.ws, *next.start, r.namespaceTerminating(ctx, f.ws))
 	prefix, counter := series(f.ws, run)
-	for number := *counter + 1; run.Name == "" || r.Cache.Get(ctx, client.ObjectKeyFromObject(run), &v1alpha1.TerraformRun{}) == nil; number++ {
+	nameTaken := func() bool { return r.Cache.Get(ctx, client.ObjectKeyFromObject(run), &v1alpha1.TerraformRun{}) == nil }
+	for number := *counter + 1; run.Name == "" || nameTaken(); number++ {
 		run.Name = names.Derive(names.Object, prefix, strconv.FormatInt(number, 10))
 	}
 	switch err := r.Live.Create(ctx, run); {
@@ -89,12 +92,14 @@ func (r *Reconciler) createRun(ctx context.Context, f facts, next *step) error {
 	return nil
 }
 
-// newRun is a run without its name. A namespace that is being deleted refuses it, so a deletion's then lives with the Jobs.
-func newRun(ws *v1alpha1.TerraformWorkspace, due request, namespaceGoing bool) *v1alpha1.TerraformRun {
+// newRun is a run without its name. A namespace that is being deleted refuses new objects,
+// so the run of a deleted workspace then goes into the runs namespace.
+func newRun(ws *v1alpha1.TerraformWorkspace, due request, namespaceTerminating bool) *v1alpha1.TerraformRun {
 	run := kube.AutomaticRun(ws, "", due.operation, due.cause)
-	if namespaceGoing && kube.Deleting(ws) {
+	if namespaceTerminating && kube.Deleting(ws) {
 		run.Namespace, run.OwnerReferences, run.Spec.WorkspaceNamespace = v1alpha1.RunsNamespace, nil, ws.Namespace
-		run.Labels[v1alpha1.NamespaceLabel], run.Annotations[v1alpha1.WorkspaceUIDAnnotation] = ws.Namespace, string(ws.UID)
+		run.Labels[v1alpha1.NamespaceLabel] = ws.Namespace
+		run.Annotations[v1alpha1.WorkspaceUIDAnnotation] = string(ws.UID)
 	}
 	return run
 }

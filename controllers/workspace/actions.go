@@ -18,8 +18,8 @@ const (
 	dismissalLength  = 8
 )
 
-// absorbActions keeps each action that did not succeed, until it has.
-func absorbActions(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
+// recordActions keeps each action that did not succeed, until it has.
+func recordActions(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
 	report, more := actionsOf(run)
 	var failed v1alpha1.FailedActions
 	if status.FailedActions != nil {
@@ -41,7 +41,8 @@ func absorbActions(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun)
 	}
 }
 
-// actionsOf doubts every planned action of an apply that left no report. more is set if the plan's summary does not list them all.
+// actionsOf counts every planned action as unfinished if the apply left no report.
+// more is set if the plan's summary does not list them all.
 func actionsOf(run *v1alpha1.TerraformRun) (report v1alpha1.ActionReport, more bool) {
 	job, plan := run.Status.Job, run.Status.Plan
 	switch {

@@ -72,7 +72,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorksp
 	if err := r.act(ctx, f, &step); err != nil {
 		return kube.Result(0, err)
 	}
-	return kube.Result(step.wait(f.now), client.IgnoreNotFound(r.report(ctx, f, before, recallFailure(f, step.summary))))
+	return kube.Result(step.wait(f.now), client.IgnoreNotFound(r.report(ctx, f, before, withLastFailure(f, step.summary))))
 }
 
 // dropIgnoredDrift matches spec.drift.ignore against the addresses that status cannot show.

@@ -87,7 +87,7 @@ func decideRun(f facts) step {
 	if f.ws.Status.State.Unsaved != nil && f.env != nil && f.successor == nil {
 		next = decideRecovery(f)
 	}
-	// A drift check has the workspace to itself, but no say in its conditions.
+	// A drift check has the workspace to itself, but does not affect its conditions.
 	if f.active != nil {
 		return step{summary: next.summary}
 	}
@@ -102,7 +102,9 @@ func decideInputs(f facts) step {
 	failure := currentFailure(f)
 	if f.inputsErr != nil {
 		// Loam cannot tell that anything changed, so what was applied stays Ready.
-		if fault := problem.From(f.inputsErr); fault.Transient && fault.Reason != problem.DependencyNotReady && f.ws.UpToDate() && failure == nil {
+		fault := problem.From(f.inputsErr)
+		outage := fault.Transient && fault.Reason != problem.DependencyNotReady
+		if outage && f.ws.UpToDate() && failure == nil {
 			return step{summary: settled(f)}
 		}
 		return step{summary: conditions.OfError(f.inputsErr)}
@@ -131,7 +133,8 @@ func decideRecovery(f facts) step {
 	if failure != nil && failure.Operation != v1alpha1.OperationRecoverState {
 		failure = nil
 	}
-	return attempt(f, failure, &request{v1alpha1.OperationRecoverState, "run " + f.ws.Status.State.Unsaved.Run + " left a state that is not in place"})
+	cause := "run " + f.ws.Status.State.Unsaved.Run + " left a state that is not in place"
+	return attempt(f, failure, &request{v1alpha1.OperationRecoverState, cause})
 }
 
 // attempt starts a run that is due, unless its last failure or a blocker says to wait.
@@ -150,12 +153,14 @@ func attempt(f facts, failure *v1alpha1.FailedRun, due *request) step {
 
 func mayRetry(f facts, failure *v1alpha1.FailedRun) bool {
 	edited := failure.Settings != "" && failure.Settings != inputs.Settings(f.ws, f.env)
-	return edited || f.ws.ReconcileRequested() || failure.RetryAt != nil && !f.now.Before(failure.RetryAt.Time)
+	retryDue := failure.RetryAt != nil && !f.now.Before(failure.RetryAt.Time)
+	return edited || f.ws.ReconcileRequested() || retryDue
 }
 
-// retryOf keeps a correction's retry to its versions and its addresses.
+// retryOf retries a failed correction as a correction while the inputs are those applied, so that it changes only what drifted.
 func retryOf(ws *v1alpha1.TerraformWorkspace, failure *v1alpha1.FailedRun) v1alpha1.Operation {
-	if failure.Operation == v1alpha1.OperationCorrect && ws.Status.LastApplied != nil && ws.Status.LastApplied.Fingerprint == ws.Status.Fingerprint {
+	inputsApplied := ws.Status.LastApplied != nil && ws.Status.LastApplied.Fingerprint == ws.Status.Fingerprint
+	if failure.Operation == v1alpha1.OperationCorrect && inputsApplied {
 		return v1alpha1.OperationCorrect
 	}
 	return v1alpha1.OperationApply
@@ -164,11 +169,14 @@ func retryOf(ws *v1alpha1.TerraformWorkspace, failure *v1alpha1.FailedRun) v1alp
 func decideDrift(f facts) step {
 	next := step{summary: settled(f)}
 	action, follows := f.ws.Spec.Drift.Action, f.ws.Status.Drift.Next
-	switch due := drift.NextCheck(f.ws); {
+	due := drift.NextCheck(f.ws)
+	correctionDue := action == v1alpha1.DriftCorrect && follows == v1alpha1.OperationCorrect
+	checkDue := follows == v1alpha1.OperationDriftCheck || !f.now.Before(due)
+	switch {
 	case action == v1alpha1.DriftIgnore:
-	case action == v1alpha1.DriftCorrect && follows == v1alpha1.OperationCorrect && len(drift.Correctable(f.ws)) > 0:
+	case correctionDue && len(drift.Correctable(f.ws)) > 0:
 		next.start = &request{v1alpha1.OperationCorrect, "a drift check found differences"}
-	case follows == v1alpha1.OperationDriftCheck || !f.now.Before(due):
+	case checkDue:
 		next.start = &request{v1alpha1.OperationDriftCheck, "a drift check is due"}
 	default:
 		next.wake = due

@@ -66,7 +66,7 @@ func (f *facts) end(run *v1alpha1.TerraformRun, applyStarted bool, err error) {
 	if err != nil {
 		run.Status.Failure = new(conditions.Failure(err))
 	}
-	absorb(f.ws, run)
+	recordResult(f.ws, run)
 }
 
 func TestDecide(t *testing.T) {
@@ -115,7 +115,7 @@ func TestDecide(t *testing.T) {
 		{"a person's failed destroy that touched nothing changes nothing", func(f *facts) {
 			run := f.run("oops", v1alpha1.PhaseFailed)
 			run.Annotations, run.Spec.Operation, run.Status.Failure = nil, v1alpha1.OperationDestroy, new(conditions.Failure(passing))
-			absorb(f.ws, run)
+			recordResult(f.ws, run)
 			f.now = f.now.Add(firstRetry)
 		}, false, conditions.Ready},
 		{"a targeted apply is followed by the whole", func(f *facts) { f.finishPartial(v1alpha1.PhaseSucceeded, true, nil) }, true, conditions.Working},
@@ -138,7 +138,7 @@ func TestDecide(t *testing.T) {
 		}, true, conditions.Working},
 		{"a run that vanished may have applied", func(f *facts) {
 			f.ws.Status.ActiveRun = &v1alpha1.RunReference{Run: "web-2", UID: "web-2"}
-			absorbLost(&f.ws.Status)
+			recordLostRun(&f.ws.Status)
 		}, true, conditions.Working},
 		{"the run of an earlier workspace ends first", func(f *facts) {
 			earlier := f.run("web-9", v1alpha1.PhaseApplying)
@@ -184,7 +184,7 @@ func TestAnApplyThatNeverBeganLeavesTheStateUnmet(t *testing.T) {
 		run := f.run("web-1", v1alpha1.PhaseFailed)
 		run.Status.ApplyStartedAt, run.Status.Failure = run.Status.FinishedAt, &v1alpha1.Failure{Reason: string(reason)}
 		run.Status.Job.Report.Failure = run.Status.Failure
-		absorb(f.ws, run)
+		recordResult(f.ws, run)
 		NewWithT(t).Expect(f.ws.Status.State).To(Equal(v1alpha1.StateStatus{Applies: 1}), string(reason))
 	}
 }

@@ -44,18 +44,22 @@ func (r *Reconciler) observeDeletion(ctx context.Context, f facts) (_ facts, err
 		status.Destroy = nil
 	case status.Destroy == nil:
 		status.Destroy = &v1alpha1.DestroyStatus{}
-	case f.inputsErr == nil && f.active == nil && mendable(destroyFailure(f)):
-		// What cannot be resolved mends nothing, and the recorded inputs stay.
+	case f.inputsErr == nil && f.active == nil && newInputsMayFix(destroyFailure(f)):
+		// If the current inputs cannot be resolved, the destroy keeps the recorded ones.
 		resolved, err := r.resolve(ctx, f)
-		if err == nil && (resolved.Fingerprint != status.Fingerprint || f.ws.ReconcileRequested() && !status.LastFailure.Transient) {
-			status.Destroy.Mended, status.Fingerprint, status.LastFailure = true, resolved.Fingerprint, nil
+		retryRequested := f.ws.ReconcileRequested() && !status.LastFailure.Transient
+		if err == nil && (resolved.Fingerprint != status.Fingerprint || retryRequested) {
+			status.Destroy.Mended = true
+			status.Fingerprint = resolved.Fingerprint
+			status.LastFailure = nil
 		}
 	}
 	return f, nil
 }
 
-// mendable reports whether other inputs could help. Inputs that were never applied are a risk, and are not taken for less.
-func mendable(failure *v1alpha1.FailedRun) bool {
+// newInputsMayFix reports whether a failed destroy may succeed with the current inputs.
+// A lock or a lost pod is no reason to risk a destroy with inputs that were never applied.
+func newInputsMayFix(failure *v1alpha1.FailedRun) bool {
 	return failure != nil && failure.Reason != string(problem.StateLocked) && failure.Reason != string(problem.Interrupted)
 }
 
@@ -92,7 +96,8 @@ func decideDeletion(f facts) step {
 		return step{summary: working(v1alpha1.ReasonDeleting, "waiting for run %s to end", live.Name)}
 	}
 	destroy := f.ws.Status.Destroy
-	if waits, why := awaitDependants(f, destroy != nil && !destroy.Done); waits {
+	destroying := destroy != nil && !destroy.Done
+	if waits, why := awaitDependants(f, destroying); waits {
 		return step{summary: why}
 	}
 	begins := f.ws.DeletionTimestamp.Add(deletionGrace)
@@ -130,20 +135,24 @@ func watchedUntil(f facts) time.Time {
 	return approved.Status.FinishedAt.Add(deletionGrace)
 }
 
-// awaitDependants keeps a destroy back while anything stands on the workspace. A retained one stays while
+// awaitDependants keeps a destroy back while a workspace in use depends on this one. A retained one stays while
 // its dependants are being deleted, which keeps the order of a chain that runs through it.
 func awaitDependants(f facts, destroying bool) (bool, conditions.Summary) {
 	for i := range f.dependants {
 		dependant := &f.dependants[i]
-		switch inUse := dependant.Status.LastAttempted != nil || dependant.Status.ActiveRun != nil; {
-		case !inUse || !destroying && (!kube.Deleting(dependant) || f.cycleErr != nil):
+		key := client.ObjectKeyFromObject(dependant)
+		inUse := dependant.Status.LastAttempted != nil || dependant.Status.ActiveRun != nil
+		mayOutlive := !destroying && (!kube.Deleting(dependant) || f.cycleErr != nil)
+		switch {
+		case !inUse || mayOutlive:
 		case f.cycleErr != nil:
 			return true, conditions.OfError(f.cycleErr)
 		case kube.Deleting(dependant):
-			return true, working(v1alpha1.ReasonDeleting, "waiting for workspace %s, which depends on this one, to go first", client.ObjectKeyFromObject(dependant))
+			return true, working(v1alpha1.ReasonDeleting, "waiting for workspace %s, which depends on this one, to go first", key)
 		default:
 			return true, conditions.Summary{Health: conditions.Waiting, Reason: v1alpha1.ReasonDeleting, Message: fmt.Sprintf(
-				"workspace %s depends on this one, so nothing is destroyed; delete it or its dependency, or set spec.deletionPolicy to Retain", client.ObjectKeyFromObject(dependant))}
+				"workspace %s depends on this one, so nothing is destroyed; "+
+					"delete it or its dependency, or set spec.deletionPolicy to Retain", key)}
 		}
 	}
 	return false, conditions.Summary{}
@@ -159,8 +168,8 @@ func decideDestroy(f facts) step {
 	return attempt(f, destroyFailure(f), &request{v1alpha1.OperationDestroy, "the workspace was deleted"})
 }
 
-// namespaceGoing reports whether the workspace's namespace refuses new runs.
-func (r *Reconciler) namespaceGoing(ctx context.Context, ws *v1alpha1.TerraformWorkspace) bool {
+// namespaceTerminating reports whether the workspace's namespace refuses new runs.
+func (r *Reconciler) namespaceTerminating(ctx context.Context, ws *v1alpha1.TerraformWorkspace) bool {
 	namespace := &corev1.Namespace{}
 	return r.Cache.Get(ctx, client.ObjectKey{Name: ws.Namespace}, namespace) == nil && kube.Deleting(namespace)
 }

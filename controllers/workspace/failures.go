@@ -11,16 +11,16 @@ import (
 	"github.com/loam-operator/loam/internal/text/redact"
 )
 
-// absorbFailedApply keeps a record apart from lastFailure, which schedules retries, and which any later fault or repair replaces.
-func absorbFailedApply(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
+// recordFailedApply keeps a record apart from lastFailure, which schedules retries, and which any later fault or repair replaces.
+func recordFailedApply(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
 	if failure := run.Status.Failure; failure != nil && run.Status.Phase != v1alpha1.PhaseSucceeded && mayHaveChangedSomething(run) {
 		status.FailedApply = &v1alpha1.FailedApply{Run: run.Name, Reason: failure.Reason, Message: failure.Message}
 	}
 }
 
-// recallFailure adds what is still unmended to a summary that tells of something else, such as the retry's plan.
-func recallFailure(f facts, summary conditions.Summary) conditions.Summary {
-	reason, message := unmended(f)
+// withLastFailure adds the unresolved failure to a summary that is about something else, such as the retry's plan.
+func withLastFailure(f facts, summary conditions.Summary) conditions.Summary {
+	reason, message := unresolvedFailure(f)
 	if reason == "" || summary.Health == conditions.Ready || strings.Contains(summary.Message, message) {
 		return summary
 	}
@@ -30,8 +30,8 @@ func recallFailure(f facts, summary conditions.Summary) conditions.Summary {
 	return summary
 }
 
-// unmended is the gravest failure that no apply has mended, if there is one.
-func unmended(f facts) (reason, message string) {
+// unresolvedFailure is the most serious failure that no later apply has fixed, if there is one.
+func unresolvedFailure(f facts) (reason, message string) {
 	if failed := f.ws.Status.FailedApply; failed != nil {
 		return failed.Reason, fmt.Sprintf("run %s: %s", failed.Run, failed.Message)
 	}

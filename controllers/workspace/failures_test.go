@@ -12,7 +12,7 @@ import (
 )
 
 // says is the summary that the workspace's conditions would get.
-func (f *facts) says() conditions.Summary { return recallFailure(*f, decide(*f).summary) }
+func (f *facts) says() conditions.Summary { return withLastFailure(*f, decide(*f).summary) }
 
 func (f *facts) awaitApproval(name string) {
 	f.active = f.run(name, v1alpha1.PhaseAwaitingApproval)

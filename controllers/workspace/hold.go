@@ -32,7 +32,7 @@ func (r *Reconciler) observeHold(ctx context.Context, f facts) error {
 			followOrder(ws, holder)
 			return nil
 		}
-		// The next request waits for status to show the way back.
+		// The next request gets the workspace in a later reconcile, once status shows the return to the branch.
 		endHold(&ws.Status)
 		return nil
 	}
@@ -54,7 +54,8 @@ func claims(request *v1alpha1.TerraformPullRequest, f facts) bool {
 // holder is the request that still claims the workspace, or nil. The cache alone never ends a hold.
 func (r *Reconciler) holder(ctx context.Context, f facts, cached []v1alpha1.TerraformPullRequest) (*v1alpha1.TerraformPullRequest, error) {
 	name := f.ws.Status.Hold.PullRequest.Name
-	if i := slices.IndexFunc(cached, func(request v1alpha1.TerraformPullRequest) bool { return request.Name == name }); i >= 0 && claims(&cached[i], f) {
+	i := slices.IndexFunc(cached, func(request v1alpha1.TerraformPullRequest) bool { return request.Name == name })
+	if i >= 0 && claims(&cached[i], f) {
 		return &cached[i], nil
 	}
 	live := &v1alpha1.TerraformPullRequest{}
@@ -83,8 +84,9 @@ func (r *Reconciler) hasMerged(ctx context.Context, f facts, request *v1alpha1.T
 // followOrder takes up each order once, and drops one that was called off.
 func followOrder(ws *v1alpha1.TerraformWorkspace, request *v1alpha1.TerraformPullRequest) {
 	hold, asked := ws.Status.Hold, request.Workspace(client.ObjectKeyFromObject(ws)).Apply
+	nothingToApply := asked == nil || asked.Stage != v1alpha1.ApplyOrdered || hold.Result != nil && hold.Result.ID == asked.ID
 	switch {
-	case asked == nil || asked.Stage != v1alpha1.ApplyOrdered || hold.Result != nil && hold.Result.ID == asked.ID:
+	case nothingToApply:
 		if hold.Order != nil {
 			hold.Order, ws.Status.LastFailure = nil, nil
 		}
@@ -101,9 +103,9 @@ func endHold(status *v1alpha1.WorkspaceStatus) {
 	status.Hold = nil
 }
 
-// absorbHeld notes what a run did with the holder's code, and reports whether that ends an order.
-// An order outlives only a passing fault that changed nothing: after any other, its plan is spent or wrong.
-func absorbHeld(hold *v1alpha1.Hold, run *v1alpha1.TerraformRun) bool {
+// recordHeldRun records what a run did with the holder's code, and reports whether that ends the ordered apply.
+// The order stays only after a transient failure that changed nothing: after any other, its plan is used up or wrong.
+func recordHeldRun(hold *v1alpha1.Hold, run *v1alpha1.TerraformRun) bool {
 	in, failure := run.Status.Inputs, run.Status.Failure
 	if in == nil || in.HeldBy == nil || !hold.By(in.HeldBy.Name) {
 		return false
@@ -111,7 +113,8 @@ func absorbHeld(hold *v1alpha1.Hold, run *v1alpha1.TerraformRun) bool {
 	touched := run.Applied() || mayHaveChangedSomething(run)
 	if touched {
 		again := hold.Applied && *hold.Code == in.HeldBy.PullRequestCode && in.Order == nil
-		hold.Code, hold.Applied = new(in.HeldBy.PullRequestCode), run.Applied() || again
+		hold.Code = new(in.HeldBy.PullRequestCode)
+		hold.Applied = run.Applied() || again
 	}
 	if in.Order == nil || !touched && (failure == nil || failure.Transient) {
 		return false
@@ -123,7 +126,7 @@ func absorbHeld(hold *v1alpha1.Hold, run *v1alpha1.TerraformRun) bool {
 	return true
 }
 
-// decideHeld starts nothing of Loam's own accord until the holder's code is applied. From then on, the workspace lives as usual, at that commit.
+// decideHeld starts no automatic run until the holder's code is applied. After that, the workspace is reconciled as usual, at that commit.
 func decideHeld(f facts, failure *v1alpha1.FailedRun) (step, bool) {
 	hold := f.ws.Status.Hold
 	switch {
@@ -133,7 +136,8 @@ func decideHeld(f facts, failure *v1alpha1.FailedRun) (step, bool) {
 		return step{}, false
 	case failure != nil:
 		return step{summary: conditions.Summary{Health: conditions.Stalled, Reason: failure.Reason, Message: fmt.Sprintf(
-			"run %s: %s. Held by %s: push a fix and comment `loam apply` there, or `loam unlock`", failure.Run, failure.Message, hold.PullRequest)}}, true
+			"run %s: %s. Held by %s: push a fix and comment `loam apply` there, or `loam unlock`",
+			failure.Run, failure.Message, hold.PullRequest)}}, true
 	}
 	return step{summary: conditions.Summary{Health: conditions.Waiting, Reason: v1alpha1.ReasonHeld, Message: fmt.Sprintf(
 		"a run is due, but %s holds the workspace; comment `loam apply` or `loam unlock` there, or merge or close it", hold.PullRequest)}}, true
@@ -141,7 +145,9 @@ func decideHeld(f facts, failure *v1alpha1.FailedRun) (step, bool) {
 
 // noteMerge names the branch's commit as the applied one, once it has the inputs that a pull request or another ref applied.
 func noteMerge(f facts) {
-	if applied := f.ws.Status.LastApplied; applied != nil && (applied.Unmerged || applied.OtherRef) && f.ws.Status.Hold == nil && f.inputs != nil && f.ws.UpToDate() {
+	applied := f.ws.Status.LastApplied
+	offBranch := applied != nil && (applied.Unmerged || applied.OtherRef)
+	if offBranch && f.ws.Status.Hold == nil && f.inputs != nil && f.ws.UpToDate() {
 		applied.Commit, applied.Unmerged, applied.OtherRef = f.inputs.Commit, false, false
 	}
 }

@@ -60,7 +60,7 @@ func (r *Reconciler) observe(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 		return f, err
 	}
 	if f.active != nil && f.active.Status.Phase.Finished() {
-		absorb(ws, f.active)
+		recordResult(ws, f.active)
 		if err := cmp.Or(r.listVersions(ctx, ws, f.active), r.readUnaccounted(ctx, ws, f.active)); err != nil {
 			return f, err
 		}
@@ -96,8 +96,10 @@ func (r *Reconciler) observe(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 	return f, nil
 }
 
-// activeRun finds the run that status names. The cache may not have it yet, and has little of one without a finalizer.
-func (r *Reconciler) activeRun(ctx context.Context, ws *v1alpha1.TerraformWorkspace, cached []v1alpha1.TerraformRun) (*v1alpha1.TerraformRun, error) {
+// activeRun finds the run that status names. The cache may not have it yet, and strips a run that has no finalizer.
+func (r *Reconciler) activeRun(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, cached []v1alpha1.TerraformRun,
+) (*v1alpha1.TerraformRun, error) {
 	active := ws.Status.ActiveRun
 	if active == nil {
 		return nil, nil
@@ -115,14 +117,15 @@ func (r *Reconciler) activeRun(ctx context.Context, ws *v1alpha1.TerraformWorksp
 	if err != nil && !apierrors.IsNotFound(err) {
 		return nil, err
 	}
-	absorbLost(&ws.Status)
+	recordLostRun(&ws.Status)
 	return nil, nil
 }
 
 func (r *Reconciler) resolve(ctx context.Context, f facts) (*inputs.Glance, error) {
 	ws := f.ws
 	if f.successor != nil {
-		return nil, problem.New(problem.StateClaimed, "workspace %s renames this one and takes over its state; delete this one, which destroys nothing",
+		return nil, problem.New(problem.StateClaimed,
+			"workspace %s renames this one and takes over its state; delete this one, which destroys nothing",
 			client.ObjectKeyFromObject(f.successor))
 	}
 	if err := cmp.Or(r.Graph.Cycle(ctx, ws), r.findOrigin(ctx, ws)); err != nil {
@@ -142,13 +145,15 @@ func (r *Reconciler) resolve(ctx context.Context, f facts) (*inputs.Glance, erro
 	return resolved, nil
 }
 
-// noteInputs records the fingerprint. A passing fault keeps the old one, and with it a plan that waits.
+// noteInputs records the fingerprint. A transient error keeps the old one, and with it a plan that waits.
 func noteInputs(f facts) {
 	status := &f.ws.Status
 	fault := problem.From(f.inputsErr)
 	switch {
 	case fault == nil:
-		status.Fingerprint, status.Source.NewerRelease, status.Source.Tag = f.inputs.Fingerprint, f.inputs.Newer, ""
+		status.Fingerprint = f.inputs.Fingerprint
+		status.Source.NewerRelease = f.inputs.Newer
+		status.Source.Tag = ""
 		if tag, isTag := strings.CutPrefix(f.inputs.Name, "refs/tags/"); isTag {
 			status.Source.Tag = tag
 		}
@@ -159,6 +164,7 @@ func noteInputs(f facts) {
 	case fault != nil && fault.Reason.FromGit():
 		conditions.Set(&status.Conditions, f.ws.Generation, v1alpha1.ConditionSourceReady, false, string(fault.Reason), fault.Message)
 	case fault == nil || meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionSourceReady) != nil && !fault.Transient:
-		conditions.Set(&status.Conditions, f.ws.Generation, v1alpha1.ConditionSourceReady, true, v1alpha1.ReasonFetched, "no fault in reading the repository")
+		conditions.Set(&status.Conditions, f.ws.Generation, v1alpha1.ConditionSourceReady, true, v1alpha1.ReasonFetched,
+			"no fault in reading the repository")
 	}
 }

@@ -61,7 +61,8 @@ func followSource(f *facts, source, successor *v1alpha1.TerraformWorkspace) erro
 		recorded.Promoted, recorded.PromotedFrom = commit, key.String()
 		return nil
 	}
-	switch f.promotesAt = at; {
+	f.promotesAt = at
+	switch {
 	case recorded.Promoted != "":
 		return nil
 	case commit == "":
@@ -71,5 +72,6 @@ func followSource(f *facts, source, successor *v1alpha1.TerraformWorkspace) erro
 }
 
 func sourceGone(source client.ObjectKey, how string) error {
-	return problem.New(problem.PromotionSourceGone, "workspace %s %s, so no commit is promoted from it; correct source.ref.promoteFrom, or follow another ref", source, how)
+	return problem.New(problem.PromotionSourceGone,
+		"workspace %s %s, so no commit is promoted from it; correct source.ref.promoteFrom, or follow another ref", source, how)
 }

@@ -29,7 +29,8 @@ func (r *Reconciler) Pushed(ctx context.Context, repository string) {
 		return
 	}
 	workspaces := &v1alpha1.TerraformWorkspaceList{}
-	if err := r.Cache.List(ctx, workspaces, client.MatchingFields{kube.RepositoryField: repository}, client.UnsafeDisableDeepCopy); err != nil {
+	ofRepository := client.MatchingFields{kube.RepositoryField: repository}
+	if err := r.Cache.List(ctx, workspaces, ofRepository, client.UnsafeDisableDeepCopy); err != nil {
 		log.FromContext(ctx).Error(err, "listing the workspaces of a repository")
 	}
 	if len(workspaces.Items) > 0 {

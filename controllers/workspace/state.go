@@ -60,7 +60,9 @@ func (r *Reconciler) takeOver(ctx context.Context, ws *v1alpha1.TerraformWorkspa
 // findOrigin reads whose name a renamed workspace's state has. The store knows, so movedFrom need not stay in the manifest.
 func (r *Reconciler) findOrigin(ctx context.Context, ws *v1alpha1.TerraformWorkspace) error {
 	recorded, movedFrom := &ws.Status.State, ws.Spec.State.MovedFrom
-	if recorded.InUse() && (recorded.Origin != nil || movedFrom == nil) || recorded.Location != "" && recorded.Origin == nil && movedFrom == nil {
+	originFixed := recorded.InUse() && (recorded.Origin != nil || movedFrom == nil)
+	neverRenamed := recorded.Location != "" && recorded.Origin == nil && movedFrom == nil
+	if originFixed || neverRenamed {
 		return nil
 	}
 	self := client.ObjectKeyFromObject(ws)
@@ -72,7 +74,8 @@ func (r *Reconciler) findOrigin(ctx context.Context, ws *v1alpha1.TerraformWorks
 	if err != nil {
 		return err
 	}
-	if recorded.Origin = nil; origin != self || movedFrom != nil {
+	recorded.Origin = nil
+	if origin != self || movedFrom != nil {
 		recorded.Origin = &v1alpha1.WorkspaceReference{Namespace: origin.Namespace, Name: origin.Name}
 	}
 	return nil
@@ -105,7 +108,8 @@ func (r *Reconciler) listVersions(ctx context.Context, ws *v1alpha1.TerraformWor
 	versions, err := r.State.Versions(ctx, ws.Status.State.Location)
 	ws.Status.State.Versions = nil
 	for _, version := range versions {
-		ws.Status.State.Versions = append(ws.Status.State.Versions, v1alpha1.StoredState{Version: version.Number, Time: metav1.NewTime(version.Time)})
+		stored := v1alpha1.StoredState{Version: version.Number, Time: metav1.NewTime(version.Time)}
+		ws.Status.State.Versions = append(ws.Status.State.Versions, stored)
 	}
 	return err
 }

@@ -7,14 +7,16 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 )
 
-// observeUpstreams looks above the workspace only when that could hold a run back. An output that is missing may be on its way.
+// observeUpstreams checks the workspace's dependencies only when a run is due, or when an output is missing that one may yet publish.
 func (r *Reconciler) observeUpstreams(ctx context.Context, f *facts) {
 	ws := f.ws
-	notBefore, mayCome := time.Time{}, problem.Is(f.inputsErr, problem.ValueNotFound)
+	var notBefore time.Time
+	outputMissing := problem.Is(f.inputsErr, problem.ValueNotFound)
+	runDue := f.inputs != nil && (!ws.UpToDate() || ws.ReconcileRequested() || ws.Status.Hold.Ordered() != nil || currentFailure(*f) != nil)
 	switch {
-	case f.inputs != nil && (!ws.UpToDate() || ws.ReconcileRequested() || ws.Status.Hold.Ordered() != nil || currentFailure(*f) != nil):
+	case runDue:
 		notBefore = f.inputs.CheckedAt
-	case !mayCome:
+	case !outputMissing:
 		return
 	}
 	// A pinned commit counts as looked up just now, and the workspaces above need not ask git that often.
@@ -22,9 +24,10 @@ func (r *Reconciler) observeUpstreams(ctx context.Context, f *facts) {
 		notBefore = time.Time{}
 	}
 	upstream, err := r.Graph.Pending(ctx, ws, notBefore)
-	if f.upstreamErr = err; problem.Is(err, problem.DependencyNotReady) {
+	f.upstreamErr = err
+	if problem.Is(err, problem.DependencyNotReady) {
 		r.waker.Wake(upstream)
-		if mayCome {
+		if outputMissing {
 			f.inputsErr = err
 		}
 	}

@@ -48,7 +48,8 @@ func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
 		Watches(&v1alpha1.TerraformPullRequest{}, handler.EnqueueRequestsFromMapFunc(claimedBy), builder.WithPredicates(claimsMoved)).
 		Watches(&v1alpha1.TerraformRun{}, handler.EnqueueRequestsFromMapFunc(workspaceOfRun), builder.WithPredicates(runMoved)).
 		Watches(&v1alpha1.TerraformEnvironment{}, kube.WorkspacesIn(r.Cache)).
-		Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(r.inNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(r.inNamespace),
+			builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		WatchesMetadata(kube.Metadata(string(inputs.Secret)), r.readersOf(inputs.Secret)).
 		WatchesMetadata(kube.Metadata(string(inputs.ConfigMap)), r.readersOf(inputs.ConfigMap))
 	return kube.Workers{Count: workers, Lane: r.lane}.Complete(watches, reconcile.AsReconciler(manager.GetClient(), r))
@@ -75,7 +76,8 @@ var workspaceMoved = predicate.Funcs{
 		seen := func(object client.Object) string {
 			ws := object.(*v1alpha1.TerraformWorkspace)
 			commit, at := graph.Proven(ws, 0)
-			return fmt.Sprint(ws.Generation, ws.Status.ObservedGeneration, conditions.Read(ws.Status.Conditions).Health, ws.PastRuns(), ws.Status.Source.Promoted, ws.Status.Hold != nil, commit, at.Unix())
+			return fmt.Sprint(ws.Generation, ws.Status.ObservedGeneration, conditions.Read(ws.Status.Conditions).Health,
+				ws.PastRuns(), ws.Status.Source.Promoted, ws.Status.Hold != nil, commit, at.Unix())
 		}
 		return seen(e.ObjectOld) != seen(e.ObjectNew)
 	},
@@ -88,12 +90,14 @@ func (r *Reconciler) related(ctx context.Context, object client.Object) []reconc
 	for i := 0; i < len(found); i++ {
 		for _, below := range kube.WorkspaceRequests(ctx, r.Cache, client.MatchingFields{kube.UpstreamField: found[i].String()}) {
 			if !seen[below] {
-				seen[below], found = true, append(found, below)
+				seen[below] = true
+				found = append(found, below)
 			}
 		}
 	}
 	for _, key := range object.(*v1alpha1.TerraformWorkspace).Upstreams() {
-		if upstream := (&v1alpha1.TerraformWorkspace{}); r.Cache.Get(ctx, key, upstream, client.UnsafeDisableDeepCopy) == nil && kube.Deleting(upstream) {
+		upstream := &v1alpha1.TerraformWorkspace{}
+		if r.Cache.Get(ctx, key, upstream, client.UnsafeDisableDeepCopy) == nil && kube.Deleting(upstream) {
 			found = append(found, kube.Request(upstream))
 		}
 	}
@@ -102,7 +106,8 @@ func (r *Reconciler) related(ctx context.Context, object client.Object) []reconc
 
 // claimsMoved passes over a pull request's plans, which no workspace looks at.
 var claimsMoved = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
-	return e.ObjectOld.GetGeneration() != e.ObjectNew.GetGeneration() || !equality.Semantic.DeepEqual(claimed(e.ObjectOld), claimed(e.ObjectNew))
+	specChanged := e.ObjectOld.GetGeneration() != e.ObjectNew.GetGeneration()
+	return specChanged || !equality.Semantic.DeepEqual(claimed(e.ObjectOld), claimed(e.ObjectNew))
 }}
 
 func claimed(request client.Object) (parts []v1alpha1.PullRequestWorkspace) {

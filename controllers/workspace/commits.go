@@ -44,7 +44,7 @@ func newQuestion(ws *v1alpha1.TerraformWorkspace) bool {
 }
 
 // answerQuestions answers from the look that this reconcile's conditions come from, so the two are written together.
-// A passing fault leaves a question as it was. A lasting one answers it, because the asker should hear of that fault.
+// A transient error leaves a question as it was. Any other error answers it, so that `loam wait` sees the error.
 func (r *Reconciler) answerQuestions(ctx context.Context, f facts) {
 	var answers []v1alpha1.CommitAnswer
 	for _, asked := range questions(f.ws) {

@@ -24,21 +24,23 @@ func (f *facts) heldByOther(p part) *v1alpha1.Hold {
 	return nil
 }
 
-// callOff drops a `loam apply` that has not started. A hold stays.
-func (f *facts) callOff(recorded *v1alpha1.PullRequestWorkspace, why string) {
+// cancelApply drops a `loam apply` that has not started. A hold stays.
+func (f *facts) cancelApply(recorded *v1alpha1.PullRequestWorkspace, why string) {
 	if asked := recorded.Apply; asked != nil {
 		recorded.Apply = nil
-		f.answer(fmt.Sprintf("`loam apply` by `%s` was called off for `%s`: %s. Ask again when the plans here are right.", asked.By, recorded.Key(), why))
+		f.answer(fmt.Sprintf("`loam apply` by `%s` was called off for `%s`: %s. Ask again when the plans here are right.",
+			asked.By, recorded.Key(), why))
 	}
 }
 
-// absorbResult ends an order that the workspace has answered. Unless that applied the plan, there is a new plan to show.
-func absorbResult(f *facts, p part) {
+// recordApplyResult ends an order that the workspace has answered. Unless that applied the plan, there is a new plan to show.
+func recordApplyResult(f *facts, p part) {
 	hold := p.ws.Status.Hold
 	if p.Apply == nil || !hold.By(f.pr.Name) || hold.Result == nil || hold.Result.ID != p.Apply.ID {
 		return
 	}
-	if p.Apply = nil; !f.applied(p) {
+	p.Apply = nil
+	if !f.applied(p) {
 		forgetPlan(p.PullRequestWorkspace)
 	}
 }
@@ -49,13 +51,14 @@ func (r *Reconciler) moveApplies(ctx context.Context, f *facts) {
 		switch {
 		case !p.mayApply():
 			p.Claimed = false
-			f.callOff(p.PullRequestWorkspace, "it may no longer be applied before the merge")
+			f.cancelApply(p.PullRequestWorkspace, "it may no longer be applied before the merge")
 		case p.at(v1alpha1.ApplyQueued) && !f.unapplied(p):
-			f.callOff(p.PullRequestWorkspace, "the request no longer changes it")
+			f.cancelApply(p.PullRequestWorkspace, "the request no longer changes it")
 		case p.at(v1alpha1.ApplyQueued) && p.ws.Spec.Suspend:
-			f.callOff(p.PullRequestWorkspace, "it is suspended")
+			f.cancelApply(p.PullRequestWorkspace, "it is suspended")
 		case p.Claimed && f.heldByOther(p) != nil: // Two requests took the same turn.
-			if p.Claimed = false; p.Apply != nil {
+			p.Claimed = false
+			if p.Apply != nil {
 				p.Apply.Stage = v1alpha1.ApplyQueued
 			}
 		}
@@ -65,10 +68,10 @@ func (r *Reconciler) moveApplies(ctx context.Context, f *facts) {
 	r.order(ctx, f)
 }
 
-func (f *facts) callAllOff(parts []part, why string) {
+func (f *facts) cancelApplies(parts []part, why string) {
 	for _, p := range parts {
 		if why != "" {
-			f.callOff(p.PullRequestWorkspace, why)
+			f.cancelApply(p.PullRequestWorkspace, why)
 		}
 	}
 }
@@ -77,18 +80,19 @@ func (f *facts) callAllOff(parts []part, why string) {
 func (r *Reconciler) takeTurn(ctx context.Context, f *facts) {
 	queued := f.partsAt(v1alpha1.ApplyQueued)
 	if other := r.waitingForUs(ctx, f); other != nil {
-		f.callAllOff(queued, fmt.Sprintf("%s holds it, and is itself waiting for this request; comment `loam unlock` on one of the two", other))
+		why := fmt.Sprintf("%s holds it, and is itself waiting for this request; comment `loam unlock` on one of the two", other)
+		f.cancelApplies(queued, why)
 		return
 	}
 	if len(queued) == 0 || f.obstacle != nil || slices.ContainsFunc(queued, part.unsettled) || r.ahead(ctx, f) != nil {
 		return
 	}
-	refusal, answered := r.clear(ctx, f, queued)
+	refusal, answered := r.checkApplicable(ctx, f, queued)
 	switch {
 	case !answered:
 		f.wakeIn(pollRetry)
 	case refusal != "":
-		f.callAllOff(queued, refusal)
+		f.cancelApplies(queued, refusal)
 	case f.awaitsForge() || f.awaitsRequiredPlan():
 		f.wakeIn(undecidedRetry)
 	default:
@@ -112,7 +116,8 @@ func (r *Reconciler) ahead(ctx context.Context, f *facts) *v1alpha1.PullRequestR
 	for _, p := range f.partsAt(v1alpha1.ApplyQueued) {
 		for _, other := range r.requestsOf(ctx, p.Key()) {
 			theirs := other.Workspace(p.Key()).Apply
-			if p.Claimed || other.Name == f.pr.Name || theirs == nil || other.Spec.State != v1alpha1.PullRequestOpen || !askedBefore(theirs, p.Apply) {
+			competes := other.Name != f.pr.Name && theirs != nil && other.Spec.State == v1alpha1.PullRequestOpen
+			if p.Claimed || !competes || !askedBefore(theirs, p.Apply) {
 				continue
 			}
 			if _, known := free[other.Name]; !known {
@@ -131,9 +136,11 @@ func (r *Reconciler) waitingForUs(ctx context.Context, f *facts) *v1alpha1.PullR
 	first, seen := r.holderAgainst(ctx, f.pr), map[string]bool{}
 	for holder := first; holder != nil && !seen[holder.Name]; {
 		other := &v1alpha1.TerraformPullRequest{}
-		if seen[holder.Name] = true; holder.Name == f.pr.Name {
+		seen[holder.Name] = true
+		if holder.Name == f.pr.Name {
 			return first
-		} else if r.Cache.Get(ctx, client.ObjectKey{Name: holder.Name}, other, client.UnsafeDisableDeepCopy) != nil {
+		}
+		if r.Cache.Get(ctx, client.ObjectKey{Name: holder.Name}, other, client.UnsafeDisableDeepCopy) != nil {
 			return nil
 		}
 		holder = r.holderAgainst(ctx, other)
@@ -169,7 +176,7 @@ func (r *Reconciler) order(ctx context.Context, f *facts) {
 	for _, p := range f.partsAt(v1alpha1.ApplyAccepted) {
 		above := r.unappliedAbove(ctx, f, p)
 		if i := slices.IndexFunc(above, func(upstream part) bool { return upstream.Apply == nil && !upstream.busy() }); i >= 0 {
-			f.callOff(p.PullRequestWorkspace, fmt.Sprintf("`%s`, which it depends on, is not applied", above[i].Key()))
+			f.cancelApply(p.PullRequestWorkspace, fmt.Sprintf("`%s`, which it depends on, is not applied", above[i].Key()))
 		} else if len(above) == 0 && p.Plan != nil && p.ws.Status.Hold.By(f.pr.Name) {
 			p.Apply.Stage = v1alpha1.ApplyOrdered
 		}

@@ -24,63 +24,79 @@ const (
 	longestWait = time.Minute
 )
 
-// mendedElsewhere are retried even though they need a person, because no watch would see the mending.
-var mendedElsewhere = []problem.Reason{problem.AssumeRoleFailed, problem.StoreFull, problem.InternalError}
+// fixedOutsideCluster are retried even though they need a person, because no watch would see the fix.
+var fixedOutsideCluster = []problem.Reason{problem.AssumeRoleFailed, problem.StoreFull, problem.InternalError}
 
-// absorb moves a finished run's result into the workspace's status, which is then the record: the run may be deleted.
-func absorb(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
+// recordResult moves a finished run's result into the workspace's status, which is then the record: the run may be deleted.
+func recordResult(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 	status := &ws.Status
 	status.ActiveRun = nil
 	checks.Absorb(status, run)
 	if run.Spec.Operation == v1alpha1.OperationDriftCheck {
-		absorbCheck(status, run)
+		recordDriftCheck(status, run)
 		return
 	}
 	if run.Spec.Operation.Maintains() {
-		absorbMaintenance(status, run)
+		recordMaintenance(status, run)
 		return
 	}
-	absorbState(status, run)
-	absorbFailedApply(status, run)
-	absorbActions(status, run)
-	orderEnded := absorbHeld(status.Hold, run)
+	recordState(status, run)
+	recordFailedApply(status, run)
+	recordActions(status, run)
+	orderEnded := recordHeldRun(status.Hold, run)
 	if run.Spec.Partial() {
-		absorbPartial(ws, run)
+		recordPartialRun(ws, run)
 		return
 	}
-	absorbApproval(status, run)
+	recordApproval(status, run)
+	recordOutcome(ws, run, orderEnded)
+}
+
+// recordOutcome records what a run of the whole workspace means for lastApplied and lastFailure. The first case that matches wins.
+func recordOutcome(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun, orderEnded bool) {
+	status := &ws.Status
 	correction := run.Spec.Operation == v1alpha1.OperationCorrect
+	var (
+		orderChangedNothing = orderEnded && !mayHaveChangedSomething(run)
+		finalDestroyDone    = run.Final() && run.Status.Phase == v1alpha1.PhaseSucceeded
+		finalDestroyFailed  = run.Final() && run.Status.Failure != nil
+		endedWithoutFailure = run.Status.Failure == nil
+		correctionFailed    = correction && ws.UpToDate()
+		cancelledOrManual   = ws.UpToDate() && (run.Status.Phase == v1alpha1.PhaseCancelled || !run.Automatic())
+		concernsWorkspace   = run.Spec.Operation != v1alpha1.OperationDestroy || mayHaveChangedSomething(run)
+	)
 	switch {
 	case run.Applied():
-		absorbApplied(ws, run)
+		recordApplied(ws, run)
 		if err := actionsError(ws); err != nil && orderEnded {
 			status.Hold.Result.Failure = new(conditions.Failure(err))
 		}
-	case orderEnded && !mayHaveChangedSomething(run):
-		// The pull request tells of it, and the workspace is as it was.
-	case run.Final() && run.Status.Phase == v1alpha1.PhaseSucceeded:
+	case orderChangedNothing:
+		// The pull request's comment reports it, and the workspace is as it was.
+	case finalDestroyDone:
 		status.LastFailure, status.FailedApply, status.FailedActions = nil, nil, nil
 		status.Destroy = &v1alpha1.DestroyStatus{Done: true}
-	case run.Final() && run.Status.Failure != nil:
+	case finalDestroyFailed:
 		status.LastFailure = failedRun(status, run)
-	case run.Status.Failure == nil:
+	case endedWithoutFailure:
 		if run.Annotations[v1alpha1.CauseAnnotation] == requested && run.Status.StartedAt == nil {
 			status.LastHandledReconcile = "" // The request still stands.
 		}
 		if correction {
 			status.Drift.Next = v1alpha1.OperationDriftCheck
 		}
-	case correction && ws.UpToDate():
-		status.Drift.Next, status.Drift.Failure = "", failureOf(run)
-	case ws.UpToDate() && (run.Status.Phase == v1alpha1.PhaseCancelled || !run.Automatic()):
-		// A person's run that touched nothing is that person's concern.
-	case run.Spec.Operation != v1alpha1.OperationDestroy || mayHaveChangedSomething(run):
+	case correctionFailed:
+		status.Drift.Next = ""
+		status.Drift.Failure = failureOf(run)
+	case cancelledOrManual:
+		// The workspace is still up to date, so only the run shows the failure.
+	case concernsWorkspace:
 		status.LastFailure = failedRun(status, run)
 	}
 }
 
-// absorbApplied records the run as the one whose code and values the infrastructure has.
-func absorbApplied(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
+// recordApplied records the run as the one whose code and values the infrastructure has.
+func recordApplied(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 	status, in := &ws.Status, run.Status.Inputs
 	status.LastFailure, status.FailedApply, status.State.Edited = nil, nil, false
 	status.LastApplied = &v1alpha1.AppliedRun{
@@ -95,20 +111,22 @@ func absorbApplied(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) 
 	}
 }
 
-// absorbPartial leaves the run's own fate to the person who made it. If it changed anything, the workspace's inputs get a fresh try.
-func absorbPartial(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
+// recordPartialRun keeps a partial run's failure off the workspace. If the run changed anything, the workspace's inputs are tried again.
+func recordPartialRun(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 	if !mayHaveChangedSomething(run) {
 		return
 	}
 	ws.Status.LastFailure, ws.Status.StandingApproval = nil, nil
 	wholeOfAnotherRef := run.Spec.Operation == v1alpha1.OperationApply && !run.Spec.Limited()
 	if wholeOfAnotherRef && run.Status.Phase == v1alpha1.PhaseSucceeded {
-		absorbApplied(ws, run)
+		recordApplied(ws, run)
 	}
 }
 
-func absorbState(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
-	recorded, applyStarted, succeeded := &status.State, run.Status.ApplyStartedAt != nil, run.Status.Phase == v1alpha1.PhaseSucceeded
+func recordState(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
+	recorded := &status.State
+	applyStarted := run.Status.ApplyStartedAt != nil
+	succeeded := run.Status.Phase == v1alpha1.PhaseSucceeded
 	var left *v1alpha1.StateVersion
 	if job := run.Status.Job; job != nil && job.Report != nil {
 		left = job.Report.State
@@ -126,14 +144,17 @@ func absorbState(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
 		return
 	}
 	recorded.Written = recorded.Written || applyStarted
-	status.LastAttempted, recorded.Location = new(run.Reference()), run.Status.Inputs.State.Location
+	status.LastAttempted = new(run.Reference())
+	recorded.Location = run.Status.Inputs.State.Location
 	if left != nil && (succeeded || left.Lineage != "") {
 		recorded.StateVersion = *left
 	}
 }
 
 // beforeAnyChange are the ways in which an apply fails before it has begun its work.
-var beforeAnyChange = []problem.Reason{problem.PlanStale, problem.StateLocked, problem.InitFailed, problem.EngineUnavailable, problem.ChecksumMismatch}
+var beforeAnyChange = []problem.Reason{
+	problem.PlanStale, problem.StateLocked, problem.InitFailed, problem.EngineUnavailable, problem.ChecksumMismatch,
+}
 
 func mayHaveChangedSomething(run *v1alpha1.TerraformRun) bool {
 	status := run.Status
@@ -146,22 +167,25 @@ func mayHaveChangedSomething(run *v1alpha1.TerraformRun) bool {
 	return !slices.Contains(beforeAnyChange, problem.Reason(status.Job.Report.Failure.Reason))
 }
 
-// absorbMaintenance leaves a person's failed run to that person. Only a failed recovery is the workspace's own trouble.
-func absorbMaintenance(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
+// recordMaintenance records a run that works on the state. Of the failures, only that of a recovery becomes the workspace's.
+func recordMaintenance(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
 	recorded := &status.State
 	if run.Spec.Operation.Edits() {
-		absorbEdit(recorded, run)
+		recordStateEdit(recorded, run)
 	}
 	if run.Status.Phase != v1alpha1.PhaseSucceeded {
 		if run.Spec.Operation == v1alpha1.OperationRecoverState && run.Status.Failure != nil && recorded.Unsaved != nil {
-			recorded.Lock, status.LastFailure = run.Status.Lock, failedRun(status, run)
+			recorded.Lock = run.Status.Lock
+			status.LastFailure = failedRun(status, run)
 		}
 		return
 	}
-	recorded.Lock, status.LastFailure = nil, nil
+	recorded.Lock = nil
+	status.LastFailure = nil
 	switch run.Spec.Operation {
 	case v1alpha1.OperationMoveState:
-		recorded.Location, recorded.Unsaved = run.Status.Inputs.MoveTo, &v1alpha1.UnsavedState{Run: run.Name}
+		recorded.Location = run.Status.Inputs.MoveTo
+		recorded.Unsaved = &v1alpha1.UnsavedState{Run: run.Name}
 	case v1alpha1.OperationRecoverState:
 		if left := run.Status.Job.Report.State; left != nil {
 			recorded.StateVersion = *left
@@ -174,8 +198,9 @@ func absorbMaintenance(status *v1alpha1.WorkspaceStatus, run *v1alpha1.Terraform
 	}
 }
 
-// absorbEdit has a plan follow unless the state is known to be as it was. It leaves another lineage for the gate to judge.
-func absorbEdit(recorded *v1alpha1.StateStatus, run *v1alpha1.TerraformRun) {
+// recordStateEdit marks the state as edited, which causes a plan, unless it is known to be unchanged.
+// A new lineage is not recorded, so that the gate sees that the state was replaced.
+func recordStateEdit(recorded *v1alpha1.StateStatus, run *v1alpha1.TerraformRun) {
 	job := run.Status.Job
 	if job == nil || job.PodUID == "" {
 		return
@@ -194,8 +219,8 @@ func absorbEdit(recorded *v1alpha1.StateStatus, run *v1alpha1.TerraformRun) {
 	}
 }
 
-// absorbApproval keeps an approval whose plan never had its turn.
-func absorbApproval(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
+// recordApproval keeps an approval whose plan was superseded before its apply started.
+func recordApproval(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
 	unused := run.Status.Phase == v1alpha1.PhaseSuperseded && run.Status.ApplyStartedAt == nil && !kube.Deleting(run)
 	switch approval := run.Status.Approval; {
 	case unused && gate.GivenOnRun(approval) && run.Status.Inputs.Fingerprint == status.Fingerprint:
@@ -205,8 +230,8 @@ func absorbApproval(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun
 	}
 }
 
-// absorbCheck moves Ready only for a state that is gone or replaced: that is no routine finding.
-func absorbCheck(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
+// recordDriftCheck records a drift check. It affects Ready only if the state is missing or was replaced.
+func recordDriftCheck(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
 	status.Drift.CheckedAt, status.Drift.Next = run.Status.FinishedAt, ""
 	switch run.Status.Phase {
 	case v1alpha1.PhaseSucceeded:
@@ -225,8 +250,8 @@ func failureOf(run *v1alpha1.TerraformRun) *v1alpha1.Failure {
 	return &failure
 }
 
-// absorbLost closes the account of a run that vanished, finalizer and all. It may have applied anything.
-func absorbLost(status *v1alpha1.WorkspaceStatus) {
+// recordLostRun records an active run that was deleted, its finalizer removed, before its result was read. It may have applied anything.
+func recordLostRun(status *v1alpha1.WorkspaceStatus) {
 	status.State.Applies++
 	status.State.Written = true
 	status.LastAttempted, status.ActiveRun = status.ActiveRun, nil
@@ -237,13 +262,15 @@ func absorbLost(status *v1alpha1.WorkspaceStatus) {
 
 // failedRun works the next attempt out from status alone, so that a restart neither resets nor skips the delay.
 func failedRun(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) *v1alpha1.FailedRun {
-	failed := &v1alpha1.FailedRun{Failure: *run.Status.Failure, Run: run.Name, Operation: run.Spec.Operation, Fingerprint: status.Fingerprint, Attempts: 1}
+	failed := &v1alpha1.FailedRun{
+		Failure: *run.Status.Failure, Run: run.Name, Operation: run.Spec.Operation, Fingerprint: status.Fingerprint, Attempts: 1,
+	}
 	if in := run.Status.Inputs; in != nil {
 		failed.Fingerprint, failed.Settings = in.Fingerprint, in.Settings
 	} else {
-		failed.Transient = true // Its inputs could not be gathered, and the workspace's own look at them has the last word.
+		failed.Transient = true // Its inputs could not be gathered, so the workspace resolves them again and reports any error itself.
 	}
-	failed.Transient = failed.Transient || slices.Contains(mendedElsewhere, problem.Reason(failed.Reason))
+	failed.Transient = failed.Transient || slices.Contains(fixedOutsideCluster, problem.Reason(failed.Reason))
 	if last := status.LastFailure; last != nil && last.Fingerprint == failed.Fingerprint {
 		failed.Attempts = last.Attempts + 1
 	}
@@ -255,7 +282,8 @@ func failedRun(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) *v1
 
 func retryDelay(failed *v1alpha1.FailedRun) time.Duration {
 	longest := longestRetry
-	if reason := problem.Reason(failed.Reason); reason == problem.StateLocked || reason == problem.Interrupted || failed.Operation.Maintains() {
+	reason := problem.Reason(failed.Reason)
+	if reason == problem.StateLocked || reason == problem.Interrupted || failed.Operation.Maintains() {
 		longest = longestWait
 	}
 	return min(firstRetry<<min(failed.Attempts-1, 16), longest)

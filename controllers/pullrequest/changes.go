@@ -13,7 +13,7 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 )
 
-// noteHead starts over for a new commit. Plans stay until the survey finds their inputs changed.
+// noteHead starts over for a new commit. Plans stay until findChanges finds their inputs changed.
 func noteHead(pr *v1alpha1.TerraformPullRequest) {
 	status := &pr.Status
 	if status.Head == pr.Spec.Head {
@@ -35,23 +35,24 @@ func noteHead(pr *v1alpha1.TerraformPullRequest) {
 // trust asks about the author once for each commit.
 func (r *Reconciler) trust(ctx context.Context, f *facts) {
 	if status := &f.pr.Status; len(f.members) > 0 && !status.Trusted && !f.pr.Spec.Fork && status.HeadShownAt == nil {
-		f.undecided = !f.ask(func() (err error) {
+		f.trustUnknown = !f.ask(func() (err error) {
 			status.Trusted, err = f.forge.CanWrite(ctx, f.pr.Spec.Author)
 			return err
 		})
 	}
 }
 
-// survey fetches nothing of a commit that is not trusted.
-func (r *Reconciler) survey(ctx context.Context, f *facts) {
+// findChanges finds the workspaces that the request changes. It fetches nothing of a commit that is not trusted.
+func (r *Reconciler) findChanges(ctx context.Context, f *facts) {
 	f.effects, f.obstacle, f.unplanned = nil, nil, nil
 	if f.pr.Status.Trusted && len(f.members) > 0 {
 		code := v1alpha1.PullRequestCode{Base: f.base.Commit, Head: f.pr.Spec.Head}
-		if r.measure(ctx, f, code); f.obstacle == nil {
+		r.measure(ctx, f, code)
+		if f.obstacle == nil {
 			r.findUnplanned(ctx, f, code)
 		}
 	}
-	takeStock(f)
+	updateParts(f)
 	if f.effects != nil && f.obstacle == nil && len(f.partsThat(part.mayApply)) > 0 {
 		includes, err := f.base.through.Includes(ctx, f.pr.Spec.Head, f.base.Commit)
 		f.behind = err == nil && !includes
@@ -61,18 +62,19 @@ func (r *Reconciler) survey(ctx context.Context, f *facts) {
 // measure finds the code's effect on each member.
 func (r *Reconciler) measure(ctx context.Context, f *facts, code v1alpha1.PullRequestCode) {
 	if f.base.err != nil {
-		f.obstacle = awaiting(f.base.err)
+		f.obstacle = asTransient(f.base.err)
 		return
 	}
 	f.effects, f.unchecked = map[client.ObjectKey]inputs.Effect{}, 0
 	changed := 0
 	for _, key := range slices.SortedFunc(maps.Keys(f.members), compareKeys) {
 		effect, err := r.effectOn(ctx, f, f.members[key], code)
-		if passing(err) {
+		if transient(err) {
 			f.obstacle = cmp.Or(f.obstacle, error(problem.Retry(reasonOf(err), "workspace %s: %v", key, err)))
 			continue
 		}
-		if f.effects[key] = effect; effect.Changes {
+		f.effects[key] = effect
+		if effect.Changes {
 			changed++
 		}
 		if changed > v1alpha1.MaxPullRequestWorkspaces {
@@ -85,43 +87,48 @@ func (r *Reconciler) measure(ctx context.Context, f *facts, code v1alpha1.PullRe
 	}
 }
 
-// effectOn fails only for what is wrong with the request, or will pass. A member that cannot read git by itself either holds up no other:
-// it counts as changed, and so fails its plan, only if the request changes its folder or is known to concern it.
+// effectOn returns only errors that are the request's, or transient. A member whose own git access fails blocks no other member:
+// it counts as changed, and so fails its plan, only if the request changes its folder or already lists it.
 func (r *Reconciler) effectOn(ctx context.Context, f *facts, m member, code v1alpha1.PullRequestCode) (effect inputs.Effect, _ error) {
 	repository, err := r.Resolver.RepositoryOf(ctx, m.ws, m.env)
 	if err == nil {
 		effect, err = repository.EffectOf(ctx, code)
 	}
-	if err == nil || passing(err) && m.readsGit() {
+	if err == nil || transient(err) && m.readsGit() {
 		return effect, err
 	}
 	inFolder, requestErr := f.base.through.ChangesFolder(ctx, code, m.ws.Spec.Source.Path)
-	if effect = (inputs.Effect{Changes: inFolder || f.pr.Workspace(m.key()) != nil, Fault: problem.From(err)}); !effect.Changes {
+	effect = inputs.Effect{Changes: inFolder || f.pr.Workspace(m.key()) != nil, Fault: problem.From(err)}
+	if !effect.Changes {
 		f.unchecked++
 	}
 	return effect, requestErr
 }
 
-// takeStock makes the request's parts those that it changes or holds.
-func takeStock(f *facts) {
+// updateParts makes the request's parts those that it changes or holds.
+func updateParts(f *facts) {
 	status := &f.pr.Status
 	// A fault that will pass says nothing about the parts that could not be measured.
-	unknown := f.undecided || passing(f.obstacle)
+	unknown := f.trustUnknown || transient(f.obstacle)
 	known := map[client.ObjectKey]bool{}
 	var kept []v1alpha1.PullRequestWorkspace
 	for _, part := range status.Workspaces {
 		effect, measured := f.effects[part.Key()]
 		_, isMember := f.members[part.Key()]
+		notMeasuredYet := isMember && !measured && unknown
+		unaffected := !part.Claimed && !effect.Changes && !inBase(f, part, effect)
+		inputsChanged := !measured || part.Fingerprint != effect.Fingerprint
 		switch {
-		case f.keepsHold(part), isMember && !measured && unknown:
-		case !isMember, !part.Claimed && !effect.Changes && !inBase(f, part, effect):
+		case f.keepsHold(part), notMeasuredYet:
+		case !isMember, unaffected:
 			continue
-		case !measured || part.Fingerprint != effect.Fingerprint:
+		case inputsChanged:
 			part.Fingerprint = effect.Fingerprint
 			forgetPlan(&part)
-			f.callOff(&part, "its inputs changed")
+			f.cancelApply(&part, "its inputs changed")
 		}
-		kept, known[part.Key()] = append(kept, part), true
+		kept = append(kept, part)
+		known[part.Key()] = true
 	}
 	for key, effect := range f.effects {
 		if effect.Changes && !known[key] {
