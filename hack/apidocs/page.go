@@ -97,7 +97,8 @@ func writeFields(out *strings.Builder, path string, parent *schema) {
 			checks = slices.Insert(checks, 0, "**required**")
 		}
 		_, shortPath, _ := strings.Cut(fieldPath, ".")
-		fmt.Fprintf(out, "| `%s` | %s | %s | %s |\n", shortPath, typeName(fieldPath, &field), cell(field.Description), cell(strings.Join(checks, "; ")))
+		fmt.Fprintf(out, "| `%s` | %s | %s | %s |\n",
+			shortPath, typeName(fieldPath, &field), cell(field.Description), cell(strings.Join(checks, "; ")))
 		writeFields(out, fieldPath, &field)
 	}
 }

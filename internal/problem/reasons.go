@@ -104,5 +104,5 @@ func (r Reason) FromGit() bool {
 	return r == GitAuthFailed || r == HostKeyRejected || r == RepositoryNotFound || r == RefNotFound || r == GitUnavailable
 }
 
-// Awaited reports whether the reason is no fault, only another workspace that has yet to do its part.
+// Awaited reports whether the reason is no failure, only a wait for another workspace.
 func (r Reason) Awaited() bool { return r == DependencyNotReady || r == AwaitingPromotion }

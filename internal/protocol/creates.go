@@ -1,6 +1,6 @@
 package protocol
 
-// CreatesRoute takes a POST of Creates, once the gate has opened. It takes the place of the last.
+// CreatesRoute takes a POST of Creates, once the gate has opened. Each record replaces the previous one.
 const CreatesRoute = "/creates"
 
 // MayBeIncomplete is in the message of an apply whose engine did not get to save its state.
@@ -34,7 +34,7 @@ type Creation struct {
 	ReplacedKey string `json:"replacedKey,omitempty"`
 }
 
-// Creates are those that a state is not known to hold.
+// Creates are resources that an apply may have created, and that the state is not known to hold.
 type Creates struct {
 	Listed []Creation `json:"listed,omitempty"`
 	// Unlisted counts those of which nothing more is known.

@@ -5,7 +5,7 @@ import (
 	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
-// reportActions puts into the result what became of the apply's action blocks.
+// reportActions adds the outcome of the apply's action blocks to the result.
 func (j *job) reportActions(actions *engine.Actions) {
 	shown := func(addresses []string) (redacted []string) {
 		for _, address := range addresses[:min(len(addresses), protocol.MaxReportedActions)] {

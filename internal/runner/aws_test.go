@@ -50,7 +50,8 @@ func (w *world) useS3() (writers *[]string) {
 	w.t.Cleanup(bucket.Close)
 	w.assignment.EmbeddedState = false
 	w.assignment.Module.Files[0].Content = []byte(s3Backend)
-	w.assignment.AWS = &protocol.AWS{Region: "eu-west-1", Endpoint: bucket.URL, Profiles: []string{protocol.DefaultProfile, protocol.StateProfile}}
+	w.assignment.AWS = &protocol.AWS{Region: "eu-west-1", Endpoint: bucket.URL,
+		Profiles: []string{protocol.DefaultProfile, protocol.StateProfile}}
 	return writers
 }
 

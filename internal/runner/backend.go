@@ -14,12 +14,12 @@ import (
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
-// backend is the engine's http backend for embedded state. It holds a call for as long as the gateway is away.
-// It has no locks, because the gateway lets one run at a time at a state.
+// backend is the engine's http backend for embedded state. While the gateway is unreachable, a request blocks and is retried.
+// It has no locks, because the gateway lets only one run at a time use a state.
 type backend struct {
-	gateway  *gateway
-	password string
-	patient  func(context.Context) (context.Context, context.CancelFunc)
+	gateway   *gateway
+	password  string
+	withGrace func(context.Context) (context.Context, context.CancelFunc)
 	// refused is why the last call failed. The engine itself would report only a status code.
 	refused atomic.Pointer[problem.Problem]
 }
@@ -29,7 +29,7 @@ func (j *job) serveBackend(env map[string]string) error {
 	if err != nil {
 		return err
 	}
-	j.backend = &backend{gateway: j.gateway, password: rand.Text(), patient: j.patient}
+	j.backend = &backend{gateway: j.gateway, password: rand.Text(), withGrace: j.withGrace}
 	j.journal.addSecrets(j.backend.password)
 	j.serve(listener, j.backend)
 	env["TF_HTTP_ADDRESS"] = "http://" + listener.Addr().String() + protocol.StateRoute
@@ -39,7 +39,7 @@ func (j *job) serveBackend(env map[string]string) error {
 	return nil
 }
 
-// serve answers the engine until it has run for the last time.
+// serve runs an HTTP server until the Job's last engine command has ended.
 func (j *job) serve(listener net.Listener, handler http.Handler) {
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
 	context.AfterFunc(j.services, func() { _ = server.Close() })
@@ -69,7 +69,7 @@ func (b *backend) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (b *backend) forward(r *http.Request) ([]byte, error) {
-	ctx, cancel := b.patient(r.Context())
+	ctx, cancel := b.withGrace(r.Context())
 	defer cancel()
 	if r.Method == http.MethodGet {
 		return b.gateway.fetch(ctx, protocol.StateRoute)
@@ -81,7 +81,7 @@ func (b *backend) forward(r *http.Request) ([]byte, error) {
 	return nil, b.gateway.do(ctx, request{method: http.MethodPut, route: protocol.StateRoute, body: state})
 }
 
-// refusal is nil for a run without embedded state too.
+// refusal is why the backend's last request failed. It is nil after a success, and for a run without embedded state.
 func (b *backend) refusal() *problem.Problem {
 	if b == nil {
 		return nil

@@ -68,12 +68,12 @@ func (c *checkout) unpackSource(source io.Reader) error {
 	return archive.Unpack(source, c.repository, unpackLimits)
 }
 
-// restore lays an archive that an earlier Job stored over the work folder.
+// restore unpacks an archive that an earlier Job stored into the work folder, replacing files of the same name.
 func (c *checkout) restore(stored io.Reader) error {
 	return archive.Unpack(stored, c.work, unpackLimits)
 }
 
-// render turns the repository into the working folder.
+// render removes and writes the files that the assignment lists, which makes the working folder ready for init.
 func (c *checkout) render() error {
 	dir := path.Clean(c.module.Dir)
 	if err := c.repository.MkdirAll(dir, 0o755); err != nil {
@@ -98,5 +98,6 @@ func (c *checkout) render() error {
 }
 
 func unusablePath(name string, err error) error {
-	return problem.New(problem.InvalidPath, "%s cannot be written in the checkout: %v; check that the path and its links stay inside the repository", name, err)
+	return problem.New(problem.InvalidPath,
+		"%s cannot be written in the checkout: %v; check that the path and its links stay inside the repository", name, err)
 }

@@ -34,8 +34,8 @@ func cliCredentials(hosts []protocol.HostCredential) string {
 // sources says where each provider comes from: the first folder that holds it, or else the manager's mirror, or else its registry.
 type sources struct {
 	folders []providerFolder
-	// held are the providers of all folders.
-	held       []string
+	// local are the providers that any of the folders has.
+	local      []string
 	registries []string
 	// unmirrored are providers of those registries that the manager has declined.
 	unmirrored []string
@@ -48,30 +48,32 @@ type providerFolder struct {
 
 func (j *job) providerSources() sources {
 	// An engine cannot ask a network mirror for a host with a port.
-	all := sources{registries: slices.DeleteFunc(slices.Clone(j.assignment.Registries), func(host string) bool { return strings.Contains(host, ":") })}
+	hasPort := func(host string) bool { return strings.Contains(host, ":") }
+	all := sources{registries: slices.DeleteFunc(slices.Clone(j.assignment.Registries), hasPort)}
 	if j.config.ProviderMirror != "" {
 		all.addFolder(j.config.ProviderMirror)
 	}
-	// The engine looks here by itself only while it is told of no other source.
+	// A provider_installation block turns off the engine's implied local mirror, so list that folder explicitly.
 	all.addFolder(filepath.Join(j.checkout.workingDir(), "terraform.d", "plugins"))
 	return all
 }
 
 func (s *sources) addFolder(dir string) {
 	providers, _ := fs.Glob(os.DirFS(dir), "[^.]*/[^.]*/[^.]*") // Only a malformed pattern is an error.
-	providers = slices.DeleteFunc(providers, func(address string) bool { return slices.Contains(s.held, address) })
+	providers = slices.DeleteFunc(providers, func(address string) bool { return slices.Contains(s.local, address) })
 	if len(providers) > 0 {
-		s.folders, s.held = append(s.folders, providerFolder{dir, providers}), append(s.held, providers...)
+		s.folders = append(s.folders, providerFolder{dir, providers})
+		s.local = append(s.local, providers...)
 	}
 }
 
 // mirrored reports whether a provider comes from the manager's mirror.
 func (s *sources) mirrored(address string) bool {
 	host, _, _ := strings.Cut(address, "/")
-	return slices.Contains(s.registries, host) && !slices.Contains(s.held, address) && !slices.Contains(s.unmirrored, address)
+	return slices.Contains(s.registries, host) && !slices.Contains(s.local, address) && !slices.Contains(s.unmirrored, address)
 }
 
-// installation is the CLI configuration's block that says the same. mirror is the address of the stand-ins.
+// installation renders the sources as a provider_installation block. mirror is the stub mirror's URL.
 func (s *sources) installation(mirror string) string {
 	var methods strings.Builder
 	for _, folder := range s.folders {
@@ -83,7 +85,7 @@ func (s *sources) installation(mirror string) string {
 	}
 	if len(patterns) > 0 {
 		fmt.Fprintf(&methods, "  network_mirror {\n    url = %s\n    include = %s\n    exclude = %s\n  }\n",
-			cliString(mirror), cliList(patterns), cliList(slices.Concat(s.held, s.unmirrored)))
+			cliString(mirror), cliList(patterns), cliList(slices.Concat(s.local, s.unmirrored)))
 	}
 	if len(s.unmirrored) > 0 {
 		fmt.Fprintf(&methods, "  direct {\n    include = %s\n  }\n", cliList(s.unmirrored))
@@ -91,7 +93,8 @@ func (s *sources) installation(mirror string) string {
 	if methods.Len() == 0 {
 		return ""
 	}
-	return fmt.Sprintf("provider_installation {\n%s  direct {\n    exclude = %s\n  }\n}\n", &methods, cliList(slices.Concat(s.held, patterns)))
+	return fmt.Sprintf("provider_installation {\n%s  direct {\n    exclude = %s\n  }\n}\n",
+		&methods, cliList(slices.Concat(s.local, patterns)))
 }
 
 func cliList(texts []string) string {

@@ -47,8 +47,10 @@ func (w *world) useLockedS3() *cloud {
 	}))
 	w.t.Cleanup(server.Close)
 	w.assignment.EmbeddedState = false
-	w.assignment.Module.Files[0].Content = []byte(strings.Replace(s3Backend, "    key ", "use_lockfile = true\ndynamodb_table = \"locks\"\nkey ", 1))
-	w.assignment.AWS = &protocol.AWS{Region: "eu-west-1", Endpoint: server.URL, Profiles: []string{protocol.DefaultProfile, protocol.StateProfile}}
+	w.assignment.Module.Files[0].Content = []byte(strings.Replace(s3Backend, "    key ",
+		"use_lockfile = true\ndynamodb_table = \"locks\"\nkey ", 1))
+	w.assignment.AWS = &protocol.AWS{Region: "eu-west-1", Endpoint: server.URL,
+		Profiles: []string{protocol.DefaultProfile, protocol.StateProfile}}
 	w.repository["app/main.tf"] = `resource "terraform_data" "a" { input = "only-in-state" }`
 	return c
 }

@@ -32,10 +32,10 @@ type Config struct {
 	TerminationLog string
 	// Grace is how long a state or the result still waits for the gateway once the Job has been told to stop.
 	Grace time.Duration
-	// StartPatience is how long the gateway may be out of reach before the Job has its assignment, and PlanPatience while it only plans.
-	// Zero is for ever.
+	// StartPatience is how long the gateway may be unreachable before the Job has its assignment,
+	// and PlanPatience how long while the Job only plans. Zero means no limit.
 	StartPatience, PlanPatience time.Duration
-	// GitPatience is how long the Job keeps its place in the queue while the gateway cannot get its source. Zero is for ever.
+	// GitPatience is how long the Job retries while the gateway cannot fetch its source. Zero means no limit.
 	GitPatience time.Duration
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// recordPause, and as long as a record took to store, lie between two records. That bounds the load on the store.
+	// recordPause, plus the time that the last record took to store, separates two records. That bounds the load on the store.
 	recordPause   = 20 * time.Millisecond
 	recordTimeout = 10 * time.Second
 )
@@ -24,8 +24,9 @@ func (j *job) readCreates(planJSON []byte) (*creates.Plan, error) {
 	return plan, err
 }
 
-// account compares the creates of earlier applies with the plan. To give one up is a change, even in a plan that has no other.
-func (j *job) account(plan *planned) error {
+// findUnaccounted finds the resources that earlier applies may have created, and that neither the state nor the plan has.
+// Applying the plan would abandon them, so they count as a change even if the plan has no other.
+func (j *job) findUnaccounted(plan *planned) error {
 	if j.assignment.Creates.Count() == 0 {
 		return nil
 	}
@@ -33,13 +34,14 @@ func (j *job) account(plan *planned) error {
 	if err != nil {
 		return err
 	}
-	plan.unaccounted = j.cleanCreates(found.Unaccounted(j.assignment.Creates))
+	plan.unaccounted = j.redactCreates(found.Unaccounted(j.assignment.Creates))
 	plan.HasChanges = plan.HasChanges || plan.unaccounted.Count() > 0
 	return nil
 }
 
-// heldPlanJSON prefers the stored JSON, which spares loading the providers. That has all creates, but not all of the state.
-func (j *job) heldPlanJSON() ([]byte, error) {
+// storedPlanJSON prefers the JSON that the planning Job stored, which saves loading the providers.
+// That JSON omits unchanged resources, so the engine is asked when earlier creates must be compared with the state.
+func (j *job) storedPlanJSON() ([]byte, error) {
 	if j.assignment.Creates.Count() == 0 {
 		if stored, err := j.gateway.fetch(j.work, artifactRoute(protocol.PlanJSON)); err == nil && len(stored) > 0 {
 			return stored, nil
@@ -48,14 +50,14 @@ func (j *job) heldPlanJSON() ([]byte, error) {
 	return j.engine.Document(j.work, j.checkout.planFile())
 }
 
-// cleanCreates makes a record fit to leave the pod.
-func (j *job) cleanCreates(record protocol.Creates) protocol.Creates {
+// redactCreates hides the secrets in a record, and bounds its size.
+func (j *job) redactCreates(record protocol.Creates) protocol.Creates {
 	return creates.Fit(creates.Redact(record, &j.journal.hidden))
 }
 
-// recordCreates stores all that the plan creates, and from then on how far each has come. The engine does not wait
-// for those later records, so the first is what makes a kill safe. finish puts the last one into the result.
-func (j *job) recordCreates(planJSON []byte) (finish func(ending error), err error) {
+// recordCreates stores the plan's creates before the apply starts, then their progress in the background. The engine does not wait
+// for those updates, so if the pod is killed only the first record is sure to exist. finish puts the final record into the result.
+func (j *job) recordCreates(planJSON []byte) (finish func(applyErr error), err error) {
 	plan, err := j.readCreates(planJSON)
 	if err != nil {
 		return nil, err
@@ -64,52 +66,55 @@ func (j *job) recordCreates(planJSON []byte) (finish func(ending error), err err
 	if applying.Record().Count()+j.assignment.Creates.Count() == 0 {
 		return func(error) {}, nil
 	}
-	send := func(ctx context.Context, how func(context.Context, request) error) error {
-		call, err := post(protocol.CreatesRoute, j.cleanCreates(applying.Record()), nil)
+	send := func(ctx context.Context, transport func(context.Context, request) error) error {
+		call, err := post(protocol.CreatesRoute, j.redactCreates(applying.Record()), nil)
 		if err != nil {
 			return err
 		}
-		return how(ctx, call)
+		return transport(ctx, call)
 	}
 	if err := send(j.work, j.gateway.do); err != nil {
 		return nil, err
 	}
 
-	news := make(chan struct{}, 1)
+	changed := make(chan struct{}, 1)
 	j.engine.OnCreate = func(address string, stage protocol.Stage, id string) {
 		applying.Reached(address, stage, id)
-		signal(news)
+		signal(changed)
 	}
 	ctx, stop := context.WithCancel(j.services)
 	var sender sync.WaitGroup
-	sender.Go(func() { relay(ctx, news, func(ctx context.Context) error { return send(ctx, j.gateway.try) }) })
-	return func(ending error) {
+	sender.Go(func() {
+		sendOnChange(ctx, changed, func(ctx context.Context) error { return send(ctx, j.gateway.try) })
+	})
+	return func(applyErr error) {
 		stop()
 		sender.Wait()
 		record := applying.Succeeded()
-		if ending != nil {
-			record = applying.Failed(engine.Doubtful(ending)...)
+		if applyErr != nil {
+			record = applying.Failed(engine.Doubtful(applyErr)...)
 		}
-		j.result.Creates = new(j.cleanCreates(record))
+		j.result.Creates = new(j.redactCreates(record))
 	}, nil
 }
 
-// relay sends after each signal, until ctx ends. It lets a call under way end, which could otherwise overtake the result.
-func relay(ctx context.Context, news chan struct{}, send func(context.Context) error) {
+// sendOnChange calls send after each signal, until ctx ends.
+// It waits for a call in flight, which could otherwise arrive after the result and overwrite the final record.
+func sendOnChange(ctx context.Context, changed chan struct{}, send func(context.Context) error) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-news:
+		case <-changed:
 		}
 		start := time.Now()
 		call, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 		err := send(call)
 		cancel()
-		pause := min(recordPause+time.Since(start), longestPause)
+		pause := min(recordPause+time.Since(start), maxBackoff)
 		if err != nil {
-			pause = longestPause
-			signal(news)
+			pause = maxBackoff
+			signal(changed)
 		}
 		if !sleep(ctx, pause) {
 			return
@@ -117,9 +122,9 @@ func relay(ctx context.Context, news chan struct{}, send func(context.Context) e
 	}
 }
 
-func signal(news chan<- struct{}) {
+func signal(changed chan<- struct{}) {
 	select {
-	case news <- struct{}{}:
+	case changed <- struct{}{}:
 	default:
 	}
 }

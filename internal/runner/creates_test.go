@@ -84,7 +84,8 @@ resource "terraform_data" "a" {
 		w.repository["app/main.tf"] = first
 		w.succeed(hold)
 		w.Expect(w.reports[0]).To(And(HaveField("Changes", BeEmpty()), HaveField("HasChanges", true)))
-		w.Expect(w.reports[0].Unaccounted.Listed).To(HaveExactElements(And(HaveField("Stage", protocol.StageStarted), HaveField("Replaces", true))))
+		w.Expect(w.reports[0].Unaccounted.Listed).To(HaveExactElements(And(HaveField("Stage", protocol.StageStarted),
+			HaveField("Replaces", true))))
 
 		w.assignment.Task = protocol.TaskApply
 		w.Expect(w.succeed().Creates.Count()).To(BeZero())

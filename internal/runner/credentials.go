@@ -65,7 +65,8 @@ func awsConfig(aws *protocol.AWS, executable, socket string) (string, error) {
 			section = profile
 		}
 		// The line must not end in a quote, or the SDK strips it together with the first.
-		fmt.Fprintf(&config, "[%s]\ncredential_process = %s %s %s %s\n\n", section, shellWord(executable), CredentialsCommand, shellWord(socket), profile)
+		fmt.Fprintf(&config, "[%s]\ncredential_process = %s %s %s %s\n\n",
+			section, shellWord(executable), CredentialsCommand, shellWord(socket), profile)
 	}
 	return config.String(), nil
 }
@@ -78,7 +79,7 @@ func (s *sessions) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusNotFound)
 		return
 	}
-	// The SDK asks again only at expiry. Told half of the time that is left, it never signs with keys that are about to end.
+	// The SDK asks again only at expiry. Report half of the remaining time, so that it never signs with keys that are about to expire.
 	askAgain := session.Expiration.Add(-time.Until(session.Expiration) / 2)
 	_ = json.NewEncoder(w).Encode(processCredentials{ // The caller notices a broken answer.
 		Version: 1, AccessKeyID: session.AccessKeyID, SecretAccessKey: session.SecretAccessKey,

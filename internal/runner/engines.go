@@ -36,7 +36,8 @@ func (j *job) openEngine(ctx context.Context) (*engine.Engine, error) {
 	}
 	fetched, err := open(j.fetchEngine(ctx, name, version))
 	if err == nil && fetched.Version != version {
-		return nil, problem.New(problem.EngineUnavailable, "the download of %s %s holds version %s; check the manager's engine mirror", name, version, fetched.Version)
+		return nil, problem.New(problem.EngineUnavailable,
+			"the download of %s %s holds version %s; check the manager's engine mirror", name, version, fetched.Version)
 	}
 	return fetched, err
 }
@@ -59,7 +60,8 @@ func (j *job) fetchEngine(ctx context.Context, name, version string) (program st
 	}
 	program = path.Join(privateDir, engine.Programs[name])
 	if err := extractProgram(zipFile, j.checkout.work, program); err != nil {
-		return "", problem.Retry(problem.EngineUnavailable, "the download of %s %s cannot be unpacked: %v; check the manager's engine mirror", name, version, err)
+		return "", problem.Retry(problem.EngineUnavailable,
+			"the download of %s %s cannot be unpacked: %v; check the manager's engine mirror", name, version, err)
 	}
 	return j.checkout.absolute(program), nil
 }

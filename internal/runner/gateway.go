@@ -21,10 +21,10 @@ import (
 )
 
 const (
-	firstPause   = 50 * time.Millisecond
-	longestPause = 2 * time.Second
-	// unauthorizedPatience is how long a 401 is taken for a fault of the API server that checks the token.
-	unauthorizedPatience = 2 * time.Minute
+	minBackoff = 50 * time.Millisecond
+	maxBackoff = 2 * time.Second
+	// unauthorizedTimeout is how long a 401 is retried: the gateway also answers 401 when the API server cannot review the token.
+	unauthorizedTimeout = 2 * time.Minute
 )
 
 // gateway is the client of one run's routes.
@@ -33,14 +33,14 @@ type gateway struct {
 	url       string
 	tokenFile string
 	log       func(string)
-	// gone is called when the run no longer wants this pod.
-	gone func()
-	// reached, if set, is told of each call whether it got an answer.
-	reached     func(bool)
-	gitPatience time.Duration
+	// onGone is called when the run no longer wants this pod.
+	onGone func()
+	// onCall, if set, is called after each attempt with whether the gateway answered.
+	onCall     func(bool)
+	gitTimeout time.Duration
 }
 
-func newGateway(config Config, log func(string), gone func()) (*gateway, error) {
+func newGateway(config Config, log func(string), onGone func()) (*gateway, error) {
 	roots := x509.NewCertPool()
 	if !roots.AppendCertsFromPEM([]byte(config.GatewayCA)) {
 		return nil, fmt.Errorf("%s holds no PEM certificate", protocol.EnvGatewayCA)
@@ -55,50 +55,50 @@ func newGateway(config Config, log func(string), gone func()) (*gateway, error) 
 		HTTP2: &http.HTTP2Config{SendPingTimeout: 10 * time.Second, PingTimeout: 10 * time.Second},
 	}
 	return &gateway{
-		client:      &http.Client{Transport: transport},
-		url:         strings.TrimRight(config.GatewayURL, "/") + protocol.RunPath(config.Run),
-		tokenFile:   config.TokenFile,
-		log:         log,
-		gone:        gone,
-		gitPatience: config.GitPatience,
+		client:     &http.Client{Transport: transport},
+		url:        strings.TrimRight(config.GatewayURL, "/") + protocol.RunPath(config.Run),
+		tokenFile:  config.TokenFile,
+		log:        log,
+		onGone:     onGone,
+		gitTimeout: config.GitPatience,
 	}, nil
 }
 
-// request is one call. read gets a successful answer's body, again if the connection breaks, and never for a 204.
+// request is one call. read gets the body of a successful answer other than 204, and runs again if the connection breaks.
 type request struct {
 	method, route string
 	body          []byte
 	read          func(io.Reader) error
 }
 
-// outage is an error that is worth another try.
-type outage struct {
+// retryable marks an error after which the call is repeated.
+type retryable struct {
 	error
 	unauthorized bool
 }
 
-func (o outage) Unwrap() error { return o.error }
+func (o retryable) Unwrap() error { return o.error }
 
 // do tries until the gateway answers, refuses, or ctx ends.
 func (g *gateway) do(ctx context.Context, r request) error {
-	lastOtherwise, lastWithGit := time.Now(), time.Now()
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+	lastAuthorized, lastWithGit := time.Now(), time.Now()
+	for pause := minBackoff; ; pause = min(2*pause, maxBackoff) {
 		err := g.try(ctx, r)
-		failed, passing := errors.AsType[outage](err)
-		if !passing {
+		failed, retry := errors.AsType[retryable](err)
+		if !retry {
 			return err
 		}
 		if !failed.unauthorized {
-			lastOtherwise = time.Now()
-		} else if time.Since(lastOtherwise) > unauthorizedPatience {
+			lastAuthorized = time.Now()
+		} else if time.Since(lastAuthorized) > unauthorizedTimeout {
 			return failed.error
 		}
 		if !problem.Is(err, problem.GitUnavailable) {
 			lastWithGit = time.Now()
-		} else if g.gitPatience > 0 && time.Since(lastWithGit) > g.gitPatience {
+		} else if g.gitTimeout > 0 && time.Since(lastWithGit) > g.gitTimeout {
 			return failed.error
 		}
-		if pause == firstPause && ctx.Err() == nil {
+		if pause == minBackoff && ctx.Err() == nil {
 			g.log(fmt.Sprintf("Waiting for the gateway (%s %s): %v", r.method, r.route, err))
 		}
 		if !sleep(ctx, pause/2+rand.N(pause/2)) {
@@ -110,7 +110,7 @@ func (g *gateway) do(ctx context.Context, r request) error {
 func (g *gateway) try(ctx context.Context, r request) error {
 	token, err := os.ReadFile(g.tokenFile)
 	if err != nil {
-		return outage{error: err, unauthorized: true}
+		return retryable{error: err, unauthorized: true}
 	}
 	call, err := http.NewRequestWithContext(ctx, r.method, g.url+r.route, bytes.NewReader(r.body))
 	if err != nil {
@@ -118,18 +118,18 @@ func (g *gateway) try(ctx context.Context, r request) error {
 	}
 	call.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(token)))
 	response, err := g.client.Do(call)
-	if g.reached != nil {
-		g.reached(err == nil)
+	if g.onCall != nil {
+		g.onCall(err == nil)
 	}
 	if err != nil {
-		return outage{error: err}
+		return retryable{error: err}
 	}
 	defer response.Body.Close()
 	switch status := response.StatusCode; {
 	case status >= 500, status == http.StatusTooManyRequests, status == http.StatusUnauthorized:
-		return outage{error: refusal(r, response), unauthorized: status == http.StatusUnauthorized}
+		return retryable{error: refusal(r, response), unauthorized: status == http.StatusUnauthorized}
 	case status == http.StatusGone:
-		g.gone()
+		g.onGone()
 		return refusal(r, response)
 	case status >= 300:
 		return refusal(r, response)
@@ -137,8 +137,9 @@ func (g *gateway) try(ctx context.Context, r request) error {
 		return nil
 	}
 	body := &watchedReader{Reader: response.Body}
-	if err = r.read(body); body.broken != nil {
-		return outage{error: body.broken}
+	err = r.read(body)
+	if body.broken != nil {
+		return retryable{error: body.broken}
 	}
 	return err
 }
@@ -146,7 +147,8 @@ func (g *gateway) try(ctx context.Context, r request) error {
 func refusal(r request, response *http.Response) error {
 	var found problem.Problem
 	if json.NewDecoder(io.LimitReader(response.Body, protocol.MaxTextBytes)).Decode(&found) != nil || found.Reason == "" {
-		return problem.Retry(problem.InternalError, "the gateway answered %s %s with %s; see the manager's log", r.method, r.route, response.Status)
+		return problem.Retry(problem.InternalError, "the gateway answered %s %s with %s; see the manager's log",
+			r.method, r.route, response.Status)
 	}
 	return &found
 }
@@ -197,7 +199,8 @@ func (g *gateway) download(ctx context.Context, route, name string) (found bool,
 
 func (g *gateway) store(ctx context.Context, artifact protocol.Artifact, content []byte) error {
 	if len(content) > protocol.MaxArtifactBytes {
-		return problem.New(problem.TooLarge, "the run's %s takes %d MiB, and the limit is %d MiB; split the workspace, or have it write smaller files",
+		return problem.New(problem.TooLarge,
+			"the run's %s takes %d MiB, and the limit is %d MiB; split the workspace, or have it write smaller files",
 			artifact, len(content)>>20, protocol.MaxArtifactBytes>>20)
 	}
 	return g.do(ctx, request{method: http.MethodPut, route: artifactRoute(artifact), body: content})

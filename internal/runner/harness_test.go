@@ -215,7 +215,8 @@ func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 	case isSession:
 		w.sessions++
 		key := fmt.Sprintf("KEY-%s-%s-%d-", profile, map[bool]string{false: "plan", true: "apply"}[w.gateOpen], w.sessions)
-		err = encoder.Encode(protocol.Credentials{AccessKeyID: key, SecretAccessKey: "aws-secret", SessionToken: "aws-token", Expiration: time.Now().Add(w.sessionLife)})
+		err = encoder.Encode(protocol.Credentials{AccessKeyID: key, SecretAccessKey: "aws-secret", SessionToken: "aws-token",
+			Expiration: time.Now().Add(w.sessionLife)})
 	case call == "POST /progress":
 		w.progress = append(w.progress, protocol.Progress{})
 		err = cmp.Or(json.Unmarshal(body, &w.progress[len(w.progress)-1]), encoder.Encode(protocol.ProgressReply{Cancel: w.cancel}))

@@ -13,13 +13,13 @@ import (
 	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
-// installer takes the working folder through init. Mirrored providers are stand-ins until init has selected their versions.
+// installer runs init. Init installs empty stubs for mirrored providers, which are replaced once it has selected their versions.
 type installer struct {
 	*job
 	sources sources
 	// pinned is the repository's lock file, or that of the restored Dependencies.
 	pinned engine.LockFile
-	mirror *standIns
+	mirror *stubMirror
 }
 
 func (j *job) init() error { return j.explain(j.initEngine(), problem.InitFailed) }
@@ -39,7 +39,7 @@ func (j *job) newInstaller() (*installer, error) {
 	if err != nil {
 		return nil, err
 	}
-	mirror, err := j.serveStandIns(pinned)
+	mirror, err := j.serveStubMirror(pinned)
 	return &installer{job: j, sources: j.providerSources(), pinned: pinned, mirror: mirror}, err
 }
 
@@ -62,19 +62,24 @@ func (i *installer) install() error {
 
 func (i *installer) selectVersions() (declined []string, err error) {
 	defer i.journal.step("init")()
-	err = errors.Join(i.writeCLIConfig(i.sources.installation(i.mirror.url)), i.checkout.writeLock(i.pinned.WithoutHashes(i.sources.mirrored)))
+	err = errors.Join(
+		i.writeCLIConfig(i.sources.installation(i.mirror.url)),
+		i.checkout.writeLock(i.pinned.WithoutHashes(i.sources.mirrored)),
+	)
 	if err != nil {
 		return nil, err
 	}
 	task := i.assignment.Task
+	pushes := task == protocol.TaskPush || task == protocol.TaskPushState
+	mayApply := task == protocol.TaskPlan && !i.assignment.ReadOnly
 	err = i.engine.Init(i.work, engine.InitOptions{
-		// The engine downloads no module that was restored.
+		// An apply of a stored plan uses the modules that the planning Job stored.
 		FetchModules:    task != protocol.TaskApply,
 		Workspace:       i.assignment.Module.Workspace,
-		CreateWorkspace: task == protocol.TaskPush || task == protocol.TaskPushState || task == protocol.TaskPlan && !i.assignment.ReadOnly,
+		CreateWorkspace: pushes || mayApply,
 		Env:             i.mirror.env,
 	})
-	declined, refused := i.mirror.setbacks()
+	declined, refused := i.mirror.takeFailures()
 	if err != nil && refused != nil {
 		return nil, refused
 	}
@@ -95,7 +100,8 @@ func (c *checkout) readLock() (engine.LockFile, error) {
 		lock, err = engine.ParseLockFile(c.lockName(), content)
 	}
 	if err != nil {
-		return nil, problem.New(problem.InitFailed, "the lock file cannot be read: %v. Correct it, or make a new one with `providers lock`, and push it.", err)
+		return nil, problem.New(problem.InitFailed,
+			"the lock file cannot be read: %v. Correct it, or make a new one with `providers lock`, and push it.", err)
 	}
 	return lock, nil
 }

@@ -64,7 +64,8 @@ func (j *job) pullStateBefore() error {
 		return err
 	}
 	if len(document) == 0 {
-		return problem.New(problem.StateMissing, "no earlier state is kept, because no `loam state rm`, `mv` or `push` has changed this one; leave out --before")
+		return problem.New(problem.StateMissing,
+			"no earlier state is kept, because no `loam state rm`, `mv` or `push` has changed this one; leave out --before")
 	}
 	return j.gateway.store(j.work, protocol.Answer, document)
 }
@@ -74,12 +75,13 @@ func (j *job) planImport() error {
 	if err != nil {
 		return err
 	}
-	_, held, err := j.openState()
+	_, inState, err := j.openState()
 	if err != nil {
 		return err
 	}
-	if slices.Contains(held, to[0]) {
-		return problem.New(problem.InvalidRequest, "the state already has %s; import to another address, or first forget it with `loam state rm`", to[0])
+	if slices.Contains(inState, to[0]) {
+		return problem.New(problem.InvalidRequest,
+			"the state already has %s; import to another address, or first forget it with `loam state rm`", to[0])
 	}
 	defer j.journal.step("plan")()
 	if err := j.writeImport(to[0]); err != nil {
@@ -95,11 +97,12 @@ func (j *job) planImport() error {
 	return cmp.Or(j.answerRedacted(string(generated)), failure)
 }
 
-// writeImport takes a name that none of the repository's files has.
+// writeImport writes the import block to a file with a random name, so that it replaces none of the repository's.
 func (j *job) writeImport(to string) error {
 	block, err := address.ImportBlock(to, j.assignment.State.ImportID)
 	if err != nil {
 		return err
 	}
-	return archive.WriteFile(j.checkout.repository, path.Join(j.checkout.module.Dir, "import-"+rand.Text()+".tf"), 0o644, bytes.NewReader(block))
+	name := path.Join(j.checkout.module.Dir, "import-"+rand.Text()+".tf")
+	return archive.WriteFile(j.checkout.repository, name, 0o644, bytes.NewReader(block))
 }

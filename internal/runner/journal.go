@@ -21,10 +21,10 @@ type journal struct {
 	stdout io.Writer
 	// secrets are those that the run was given.
 	secrets redact.Redactor
-	// hidden adds the values of sensitive outputs. They are kept out of text, and make no other output sensitive.
+	// hidden has the secrets and the values of sensitive outputs. It redacts text, but only secrets mark an output as sensitive.
 	hidden redact.Redactor
-	// listed names the outputs that are sensitive although the module does not mark them.
-	listed []string
+	// sensitiveOutputs names the outputs that are sensitive although the module does not mark them.
+	sensitiveOutputs []string
 
 	mu      sync.Mutex
 	log     []byte
@@ -40,13 +40,13 @@ func (j *journal) addSecrets(secrets ...string) {
 
 func (j *journal) hideSensitive(outputs []protocol.Output) {
 	for _, output := range outputs {
-		if output.Sensitive || slices.Contains(j.listed, output.Name) {
+		if output.Sensitive || slices.Contains(j.sensitiveOutputs, output.Name) {
 			j.hidden.Add(redact.Strings(output.Value)...)
 		}
 	}
 }
 
-// clean makes text fit to leave the pod.
+// clean redacts text, makes it valid UTF-8, and clips it to limit bytes.
 func (j *journal) clean(text string, limit int) string {
 	return redact.Clip(strings.ToValidUTF8(j.hidden.Text(text), "?"), limit)
 }
@@ -65,7 +65,8 @@ func (j *journal) Log(text string) {
 	defer j.mu.Unlock()
 	_, _ = io.WriteString(j.stdout, entry) // The gateway's copy is the record.
 	j.entries++
-	if j.log = append(j.log, entry...); len(j.log) > 2*protocol.MaxTextBytes {
+	j.log = append(j.log, entry...)
+	if len(j.log) > 2*protocol.MaxTextBytes {
 		j.log = []byte(redact.Clip(string(j.log), protocol.MaxTextBytes))
 	}
 }
@@ -84,7 +85,7 @@ func (j *journal) snapshot(seen int) (progress protocol.Progress, entries int) {
 	defer j.mu.Unlock()
 	progress.Message = j.message
 	if j.entries != seen {
-		// Some secrets are learnt only after they were printed.
+		// Redact again: a sensitive output's value may have been logged before the state revealed that it is sensitive.
 		progress.Log = j.clean(string(j.log), protocol.MaxTextBytes)
 	}
 	return progress, j.entries

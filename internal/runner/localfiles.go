@@ -13,7 +13,7 @@ import (
 // readByEngine matches what would change the configuration under a plan, such as a generated backend.tf.
 var readByEngine = regexp.MustCompile(`\.(tf|tofu|tfvars)(\.json)?$|(^|/)\.terraform(/|\.lock\.hcl$)`)
 
-// usesLocalProvider spares all other modules the wait for their state.
+// usesLocalProvider reports whether the module can have local_file resources. If not, its plan need not wait for the state.
 func usesLocalProvider(lock engine.LockFile) bool {
 	for address := range lock {
 		if path.Base(address) == "local" {
@@ -23,16 +23,16 @@ func usesLocalProvider(lock engine.LockFile) bool {
 	return false
 }
 
-// putBackLocalFiles gives a drift check the files that the last apply wrote to its own pod.
+// restoreLocalFiles gives a drift check the files that the last apply wrote to its own pod.
 // Without them the engine would write each again, and so would plan to change all that uses its id or reads it.
-func (j *job) putBackLocalFiles(state *engine.State) {
+func (j *job) restoreLocalFiles(state *engine.State) {
 	for _, file := range state.LocalFiles() {
-		_ = j.checkout.putBack(file) // The plan then creates it, which is no drift either.
+		_ = j.checkout.restoreLocalFile(file) // The plan then creates it, which is no drift either.
 	}
 }
 
-// putBack writes only inside the repository, and over nothing.
-func (c *checkout) putBack(file engine.LocalFile) (err error) {
+// restoreLocalFile writes only inside the repository, and never replaces a file.
+func (c *checkout) restoreLocalFile(file engine.LocalFile) (err error) {
 	name := c.inRepository(file.Name)
 	if readByEngine.MatchString(name) {
 		return nil
@@ -53,7 +53,7 @@ func (c *checkout) putBack(file engine.LocalFile) (err error) {
 	return errors.Join(err, out.Close())
 }
 
-// inRepository takes a name as the engine does. The repository's root refuses one that lies outside.
+// inRepository resolves a path as the engine would, relative to the repository. os.Root refuses one that lies outside.
 func (c *checkout) inRepository(name string) string {
 	if path.IsAbs(name) {
 		return strings.TrimPrefix(path.Clean(name), c.repositoryDir()+"/")

@@ -9,7 +9,7 @@ import (
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
-// isDead also puts a living holder's lock into the run's status.
+// isDead asks the gateway whether the lock's holder is dead. If not, the gateway records the lock in the run's status.
 func (j *job) isDead(ctx context.Context, lock protocol.Lock) (bool, error) {
 	var reply protocol.LockReply
 	call, err := post(protocol.LockRoute, lock, into(&reply))

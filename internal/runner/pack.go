@@ -33,7 +33,8 @@ func (c *checkout) list(top string) (inventory, error) {
 			return err
 		}
 		if entry.IsDir() {
-			if strings.HasSuffix(name, "/.terraform/providers") || entry.Name() == ".git" && strings.Contains(name, "/.terraform/modules/") {
+			moduleHistory := entry.Name() == ".git" && strings.Contains(name, "/.terraform/modules/")
+			if moduleHistory || strings.HasSuffix(name, "/.terraform/providers") {
 				return fs.SkipDir
 			}
 			found[name] = stamp{mode: fs.ModeDir}
@@ -48,7 +49,8 @@ func (c *checkout) list(top string) (inventory, error) {
 	return found, err
 }
 
-// packDependencies is empty when init selected no provider and no module. The lock file on disk lacks hashes, so it takes lock.
+// packDependencies archives the downloaded modules and lock, which has the hashes that the lock file on disk lacks.
+// It is empty when init selected no provider and no module.
 func (c *checkout) packDependencies(lock engine.LockFile) ([]byte, error) {
 	modules, err := c.list(path.Join(c.workingName(), ".terraform/modules"))
 	if err != nil || len(modules)+len(lock) == 0 {
@@ -61,7 +63,7 @@ func (c *checkout) packDependencies(lock engine.LockFile) ([]byte, error) {
 	return c.pack(nil, slices.Collect(maps.Keys(modules)), made)
 }
 
-// packPlan holds the plan file, and what has changed in the repository since before.
+// packPlan archives the plan file, and what has changed in the repository since before.
 func (c *checkout) packPlan(before inventory) ([]byte, error) {
 	after, err := c.list(c.repositoryName())
 	if err != nil {
@@ -69,7 +71,7 @@ func (c *checkout) packPlan(before inventory) ([]byte, error) {
 	}
 	removed, written := []string{}, []string{planName}
 	for name := range before {
-		// A folder that is gone, or is now something else, takes its content with it.
+		// Removing or replacing a folder removes its content too, so list only paths whose parent is still a folder.
 		if _, kept := after[name]; !kept && after[path.Dir(name)].mode.IsDir() {
 			removed = append(removed, name)
 		}

@@ -16,7 +16,7 @@ import (
 	"github.com/loam-operator/loam/internal/text/redact"
 )
 
-// planned is a plan on its way through the gate.
+// planned is a saved plan, with what the gate and the apply need to know about it.
 type planned struct {
 	*engine.Plan
 	saved engine.SavedPlan
@@ -38,7 +38,7 @@ func (j *job) planAndAsk() error {
 	if err != nil {
 		return j.explain(err, problem.PlanFailed)
 	}
-	verdict, err := j.ask(plan)
+	verdict, err := j.askGate(plan)
 	if err != nil {
 		return j.explain(err, problem.PlanFailed)
 	}
@@ -46,7 +46,7 @@ func (j *job) planAndAsk() error {
 	case protocol.VerdictApply:
 		return j.applyOwnPlan(plan)
 	case protocol.VerdictHold:
-		return j.explain(j.hold(plan), problem.PlanFailed)
+		return j.explain(j.storePlan(plan), problem.PlanFailed)
 	case protocol.VerdictFinish:
 		return j.explain(j.finish(plan), problem.PlanFailed)
 	default:
@@ -71,19 +71,19 @@ func (j *job) plan() (*planned, error) {
 	})
 	checksDrift := j.assignment.Pinned && j.assignment.ReadOnly
 	if checksDrift && usesLocalProvider(j.lock) && readState() == nil {
-		j.putBackLocalFiles(plan.state)
+		j.restoreLocalFiles(plan.state)
 	}
-	var beside errgroup.Group
-	beside.Go(readState)
+	var concurrent errgroup.Group
+	concurrent.Go(readState)
 	if dependencies != nil {
-		beside.Go(func() error { return j.gateway.store(j.work, protocol.Dependencies, dependencies) })
+		concurrent.Go(func() error { return j.gateway.store(j.work, protocol.Dependencies, dependencies) })
 	}
 	plan.saved, err = j.engine.Plan(j.work, engine.PlanOptions{
 		File: j.checkout.planFile(), VarFiles: j.varFiles, NoLock: j.assignment.ReadOnly, Targets: j.assignment.Targets,
 		Destroy: j.assignment.Destroy, Replace: j.assignment.Replace, RefreshOnly: j.assignment.RefreshOnly,
 	})
-	if besideErr := beside.Wait(); err == nil {
-		err = besideErr
+	if concurrentErr := concurrent.Wait(); err == nil {
+		err = concurrentErr
 	}
 	return &plan, err
 }
@@ -105,7 +105,7 @@ func (j *job) show(plan *planned) (err error) {
 		return err
 	}
 	j.reportChecks(plan.FailedChecks)
-	if err := j.account(plan); err != nil {
+	if err := j.findUnaccounted(plan); err != nil {
 		return err
 	}
 	if !plan.HasChanges {
@@ -114,7 +114,7 @@ func (j *job) show(plan *planned) (err error) {
 	return j.gateway.store(j.work, protocol.PlanJSON, plan.JSON)
 }
 
-// reportChecks takes the place of what was reported before: an apply judges every check again.
+// reportChecks replaces the result's failed checks, because an apply evaluates the plan's checks again.
 func (j *job) reportChecks(failed []protocol.FailedCheck) {
 	j.result.FailedChecks = nil
 	for _, check := range failed {
@@ -125,9 +125,11 @@ func (j *job) reportChecks(failed []protocol.FailedCheck) {
 	}
 }
 
-func (j *job) ask(plan *planned) (protocol.Verdict, error) {
+func (j *job) askGate(plan *planned) (protocol.Verdict, error) {
 	defer j.journal.step("gate")()
-	report := protocol.PlanReport{Format: plan.Format, HasChanges: plan.HasChanges, State: plan.state.State, Digest: plan.Digest, Unaccounted: plan.unaccounted}
+	report := protocol.PlanReport{
+		Format: plan.Format, HasChanges: plan.HasChanges, State: plan.state.State, Digest: plan.Digest, Unaccounted: plan.unaccounted,
+	}
 	for _, change := range plan.Changes {
 		report.Changes = append(report.Changes, redactChange(change, &j.journal.hidden))
 	}
@@ -142,7 +144,9 @@ func (j *job) ask(plan *planned) (protocol.Verdict, error) {
 // redactChange hides the secrets that names and keys hold, and keeps the real address for the manager's decisions.
 func redactChange(change protocol.Change, secrets *redact.Redactor) protocol.Change {
 	shown := change
-	shown.Address, shown.From, shown.Trigger = secrets.Text(change.Address), secrets.Text(change.From), secrets.Text(change.Trigger)
+	shown.Address = secrets.Text(change.Address)
+	shown.From = secrets.Text(change.From)
+	shown.Trigger = secrets.Text(change.Trigger)
 	if shown.Address != change.Address {
 		shown.Real = change.Address
 	}
@@ -154,11 +158,11 @@ func redactChange(change protocol.Change, secrets *redact.Redactor) protocol.Cha
 }
 
 func (j *job) storeText(plan *planned) error {
-	text := creates.Notice(plan.unaccounted) + j.journal.clean(redact.Outputs(plan.Text, j.journal.listed), math.MaxInt)
+	text := creates.Notice(plan.unaccounted) + j.journal.clean(redact.Outputs(plan.Text, j.journal.sensitiveOutputs), math.MaxInt)
 	return j.gateway.store(j.work, protocol.PlanText, []byte(text))
 }
 
-func (j *job) hold(plan *planned) error {
+func (j *job) storePlan(plan *planned) error {
 	defer j.journal.step("hold")()
 	var both errgroup.Group
 	both.Go(func() error { return j.storeText(plan) })
@@ -177,7 +181,7 @@ func (j *job) finish(plan *planned) error {
 		return j.storeText(plan)
 	}
 	if j.assignment.Creates.Count() > 0 {
-		j.result.Creates = &protocol.Creates{} // The state holds them all.
+		j.result.Creates = &protocol.Creates{} // The state has every earlier create, so clear the record.
 	}
 	j.result.Outputs = reportOutputs(plan.state.Outputs, &j.journal.secrets)
 	return nil

@@ -18,8 +18,8 @@ func (j *job) prepare() (err error) {
 	if err := j.gateway.get(j.work, protocol.AssignmentRoute, into(&j.assignment)); err != nil {
 		return err
 	}
-	j.room.assigned(j.assignment.Task, j.config.PlanPatience)
-	j.learnSecrets()
+	j.outageGuard.assigned(j.assignment.Task, j.config.PlanPatience)
+	j.registerSecrets()
 	j.watchDeadline()
 	j.background.Go(j.heartbeat)
 
@@ -46,14 +46,15 @@ func (j *job) prepare() (err error) {
 		if j.engine, err = j.openEngine(ctx); err != nil {
 			return err
 		}
-		j.result.EngineVersion, j.engine.IsDead = j.engine.Version, j.isDead
+		j.result.EngineVersion = j.engine.Version
+		j.engine.IsDead = j.isDead
 		return j.engine.GiveVariables(j.varFiles)
 	})
 	return group.Wait()
 }
 
-func (j *job) learnSecrets() {
-	j.journal.listed = j.assignment.SensitiveOutputs
+func (j *job) registerSecrets() {
+	j.journal.sensitiveOutputs = j.assignment.SensitiveOutputs
 	for _, secret := range j.assignment.Module.Secrets {
 		j.journal.addSecrets(string(secret))
 	}

@@ -23,8 +23,8 @@ const parallelProviders = 4
 
 var errDeclined = errors.New("the manager does not mirror the provider")
 
-// linkProviders puts verified packages in the place of the stand-ins. It leaves their hashes out of the lock file on disk,
-// or every command would hash them again.
+// linkProviders replaces the stubs with links to verified packages. It leaves their hashes out of the lock file on disk,
+// or every command would hash the packages again.
 func (i *installer) linkProviders() (declined []string, err error) {
 	defer i.journal.step("providers")()
 	selected, err := i.checkout.readLock()
@@ -80,17 +80,19 @@ func (i *installer) verify(p protocol.ProviderPackage, hashes protocol.ProviderH
 	if i.pinned[p.Address].Accepts(hashes.Content, hashes.Zip) {
 		return nil
 	}
-	return i.site(problem.InitFailed).ChecksumProblem(fmt.Sprintf("init failed: the %s package of %s %s doesn't match any of the checksums in %s",
+	return i.site(problem.InitFailed).ChecksumProblem(fmt.Sprintf(
+		"init failed: the %s package of %s %s doesn't match any of the checksums in %s",
 		p.Platform, p.Address, p.Version, engine.LockFileName))
 }
 
-// fromNode finds nothing when the node has no cache, or cannot fill it. If the manager has refused, fromManager hears that too.
+// fromNode finds nothing when the node has no cache, or cannot fill it. It only logs a refusal, which fromManager then gets too.
 func (i *installer) fromNode(ctx context.Context, p protocol.ProviderPackage) (dir string, hashes protocol.ProviderHashes, found bool) {
 	cache := i.config.NodeCache
 	if cache == "" {
 		return "", hashes, false
 	}
-	if dir, hashes, found = nodecache.Lookup(cache, p); found {
+	dir, hashes, found = nodecache.Lookup(cache, p)
+	if found {
 		return dir, hashes, true
 	}
 	token, err := os.ReadFile(i.config.TokenFile)

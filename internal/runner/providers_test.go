@@ -55,7 +55,8 @@ func (w *world) zipOf(file, name string) ([]byte, protocol.ProviderHashes) {
 	_, err = member.Write(content)
 	w.Expect(cmp.Or(err, packed.Close())).To(Succeed())
 	listing := sha256.Sum256(fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(content), name))
-	return out.Bytes(), protocol.ProviderHashes{Zip: fmt.Sprintf("zh:%x", sha256.Sum256(out.Bytes())), Content: "h1:" + base64.StdEncoding.EncodeToString(listing[:])}
+	return out.Bytes(), protocol.ProviderHashes{Zip: fmt.Sprintf("zh:%x", sha256.Sum256(out.Bytes())),
+		Content: "h1:" + base64.StdEncoding.EncodeToString(listing[:])}
 }
 
 // useMirror has the gateway serve the real random provider, and list an older and a newer version beside it.
@@ -103,7 +104,8 @@ func TestWarmNodeNeedsNoMirrorAndStillChecksTheLockFile(t *testing.T) {
 		w.Expect(w.mirrorCalls).To(BeEmpty())
 		w.Expect(result.State.Resources).To(BeEquivalentTo(1))
 		w.Expect(result.Steps).To(ContainElement(HaveField("Name", "providers")))
-		w.Expect(result.Log).To(And(ContainSubstring("from the node's cache"), ContainSubstring("successfully initialized"), Not(ContainSubstring("providers lock"))))
+		w.Expect(result.Log).To(And(ContainSubstring("from the node's cache"), ContainSubstring("successfully initialized"),
+			Not(ContainSubstring("providers lock"))))
 		w.Expect(os.ReadFile(filepath.Join(w.config.WorkDir, "src/infra", lockName))).NotTo(ContainSubstring("hashes"))
 
 		w.assignment.Task = protocol.TaskPlan

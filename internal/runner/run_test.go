@@ -89,7 +89,8 @@ resource "terraform_data" "main" {
 		w.succeed(hold)
 		first := w.reports[0]
 		w.Expect(w.state).To(BeNil())
-		w.Expect(len(w.artifacts[protocol.PlanArchive])+len(w.artifacts[protocol.Dependencies])).To(BeNumerically("<", 100<<10), "no provider is stored")
+		w.Expect(len(w.artifacts[protocol.PlanArchive])+len(w.artifacts[protocol.Dependencies])).To(BeNumerically("<", 100<<10),
+			"no provider is stored")
 		w.Expect(string(w.artifacts[protocol.PlanJSON])).To(And(ContainSubstring("resource_changes"), Not(ContainSubstring("planned_values"))))
 
 		w.assignment.Pinned = true
@@ -144,7 +145,8 @@ resource "terraform_data" "updated" { input = 2 }`
 }
 
 func TestBadInputIsExplained(t *testing.T) {
-	const macLock = "provider \"HOST/hashicorp/random\" {\n  version = \"3.9.0\"\n  hashes = [\"h1:AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=\"]\n}\n"
+	const macLock = "provider \"HOST/hashicorp/random\" {\n  version = \"3.9.0\"\n" +
+		"  hashes = [\"h1:AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=\"]\n}\n"
 	for name, c := range map[string]struct {
 		code      string
 		edit      func(*world)
@@ -152,25 +154,32 @@ func TestBadInputIsExplained(t *testing.T) {
 		transient bool
 		says      string
 	}{
-		"syntax":           {code: "\nlocals {\n  a = = 1\n}", reason: problem.InitFailed, says: "app/main.tf:3"},
-		"required version": {code: `terraform { required_version = "< 1" }`, reason: problem.InitFailed, says: "set engine.version to a version that required_version allows"},
-		"unknown argument": {code: `resource "terraform_data" "a" { nope = 1 }`, reason: problem.PlanFailed, says: `app/main.tf:1: Unsupported argument`},
+		"syntax": {code: "\nlocals {\n  a = = 1\n}", reason: problem.InitFailed, says: "app/main.tf:3"},
+		"required version": {code: `terraform { required_version = "< 1" }`, reason: problem.InitFailed,
+			says: "set engine.version to a version that required_version allows"},
+		"unknown argument": {code: `resource "terraform_data" "a" { nope = 1 }`, reason: problem.PlanFailed,
+			says: `app/main.tf:1: Unsupported argument`},
 		"missing variable": {code: `variable "size" {}`, reason: problem.InvalidVariable, says: `"size"`},
 		"mistyped variable": {code: `variable "size" { type = number }`, reason: problem.InvalidVariable, says: "number", edit: func(w *world) {
 			w.assignment.Module.Variables = map[string]json.RawMessage{"size": []byte(`"large"`)}
 		}},
 		"failing resource": {code: "resource \"terraform_data\" \"a\" {\n  provisioner \"local-exec\" { command = \"exit 3\" }\n}",
 			reason: problem.ApplyFailed, transient: true, says: "app/main.tf:2: terraform_data.a"},
-		"lock file of another platform": {code: `resource "random_pet" "a" {}`, reason: problem.InitFailed, says: "providers lock -platform=linux_", edit: func(w *world) {
-			w.repository[lockName] = strings.Replace(macLock, "HOST", w.registry(), 1)
-		}},
-		"old version":       {reason: problem.EngineUnavailable, says: "1.5.0 or later", edit: func(w *world) { w.assignment.Engine.Version = "1.4.7" }},
-		"damaged lock file": {reason: problem.InitFailed, says: "app/.terraform.lock.hcl:1", edit: func(w *world) { w.repository[lockName] = "<<<<<<< HEAD\n" }},
-		"another version":   {reason: problem.EngineUnavailable, says: "nor the manager's mirror", edit: func(w *world) { w.assignment.Engine.Version = "1.5.0" }},
+		"lock file of another platform": {code: `resource "random_pet" "a" {}`, reason: problem.InitFailed,
+			says: "providers lock -platform=linux_", edit: func(w *world) {
+				w.repository[lockName] = strings.Replace(macLock, "HOST", w.registry(), 1)
+			}},
+		"old version": {reason: problem.EngineUnavailable, says: "1.5.0 or later",
+			edit: func(w *world) { w.assignment.Engine.Version = "1.4.7" }},
+		"damaged lock file": {reason: problem.InitFailed, says: "app/.terraform.lock.hcl:1",
+			edit: func(w *world) { w.repository[lockName] = "<<<<<<< HEAD\n" }},
+		"another version": {reason: problem.EngineUnavailable, says: "nor the manager's mirror",
+			edit: func(w *world) { w.assignment.Engine.Version = "1.5.0" }},
 		"reserved variable": {reason: problem.InvalidEnvVar, says: "TF_HTTP_ADDRESS", edit: func(w *world) {
 			w.assignment.Module.Env = map[string]string{"TF_HTTP_ADDRESS": "x"}
 		}},
-		"file outside": {reason: problem.InvalidPath, says: "../x", edit: func(w *world) { w.assignment.Module.Files = []protocol.File{{Path: "../x"}} }},
+		"file outside": {reason: problem.InvalidPath, says: "../x",
+			edit: func(w *world) { w.assignment.Module.Files = []protocol.File{{Path: "../x"}} }},
 		"state refused": {reason: problem.StoreCorrupt, transient: true, says: "the gateway says", edit: func(w *world) {
 			w.intercept = func(out http.ResponseWriter, call string) bool {
 				return call == "GET /state" && refuse(out, http.StatusNotFound, problem.StoreCorrupt)

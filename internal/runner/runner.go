@@ -16,12 +16,12 @@ import (
 
 // job is one pod's work.
 type job struct {
-	config  Config
-	journal *journal
-	gateway *gateway
-	room    *room
+	config      Config
+	journal     *journal
+	gateway     *gateway
+	outageGuard *outageGuard
 
-	// work ends when the Job is told to stop, with a problem as its cause. Its end is the engine's one interrupt.
+	// work ends when the Job is told to stop, with a problem as its cause. The engine then gets a single interrupt.
 	work context.Context
 	stop context.CancelCauseFunc
 	// services ends when the engine has run for the last time.
@@ -49,7 +49,8 @@ func Run(shutdown context.Context, config Config) error {
 	j.work, j.stop = context.WithCancelCause(context.Background())
 	defer j.stop(nil)
 	defer context.AfterFunc(shutdown, func() {
-		j.stop(problem.Retry(problem.Interrupted, "the run's pod was told to stop, as by an eviction or a node's shutdown; the next run plans afresh"))
+		j.stop(problem.Retry(problem.Interrupted,
+			"the run's pod was told to stop, as by an eviction or a node's shutdown; the next run plans afresh"))
 	})()
 
 	var err error
@@ -57,12 +58,12 @@ func Run(shutdown context.Context, config Config) error {
 		j.stop(problem.Retry(problem.Interrupted, "the run no longer wants this pod, so the engine was interrupted; see the run's status"))
 	})
 	if err != nil {
-		j.leaveNote(err.Error())
+		j.writeTerminationLog(err.Error())
 		return err
 	}
 	defer j.gateway.client.CloseIdleConnections()
-	j.room = newRoom(config.StartPatience, j.stop)
-	j.gateway.reached = j.room.note
+	j.outageGuard = newOutageGuard(config.StartPatience, j.stop)
+	j.gateway.onCall = j.outageGuard.recordCall
 
 	var endServices context.CancelFunc
 	j.services, endServices = context.WithCancel(context.Background())
@@ -72,7 +73,7 @@ func Run(shutdown context.Context, config Config) error {
 	}
 	endServices()
 	j.background.Wait()
-	return j.deliver(failure)
+	return j.sendResult(failure)
 }
 
 func (j *job) execute() error {
@@ -83,7 +84,7 @@ func (j *job) execute() error {
 	case protocol.TaskPlan:
 		return j.planAndAsk()
 	case protocol.TaskApply:
-		return j.applyHeldPlan()
+		return j.applyStoredPlan()
 	case protocol.TaskUnlock:
 		return j.explain(j.unlock(), problem.StateLocked)
 	case protocol.TaskPull:
@@ -106,7 +107,7 @@ func (j *job) execute() error {
 	return fmt.Errorf("this runner does not know the task %q; use the runner of the manager's version", j.assignment.Task)
 }
 
-// explain gives a step's error its problem. A stop comes first, since it makes everything else fail.
+// explain turns a step's error into a problem. If the Job was stopped, it returns that cause: the step's error only follows from it.
 func (j *job) explain(err error, reason problem.Reason) error {
 	if err == nil {
 		return nil
@@ -135,17 +136,17 @@ func (j *job) site(reason problem.Reason) engine.Site {
 	}
 }
 
-// patient is for calls that must not be lost. It ends a grace after its own start or the Job's stop, whichever is later.
-// It also ends once the Job has given up its room, which only one that has changed nothing does.
-func (j *job) patient(parent context.Context) (context.Context, context.CancelFunc) {
+// withGrace is the context for calls that must survive a stop, such as saving state. It ends Config.Grace after its own start
+// or the Job's stop, whichever is later, and at once when the outage guard gives up.
+func (j *job) withGrace(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(parent)
 	forget := context.AfterFunc(j.work, func() {
 		sleep(ctx, j.config.Grace)
 		cancel()
 	})
-	forgetRoom := context.AfterFunc(j.room.given, cancel)
+	forgetOutage := context.AfterFunc(j.outageGuard.expired, cancel)
 	return ctx, func() {
-		forgetRoom()
+		forgetOutage()
 		forget()
 		cancel()
 	}
@@ -156,7 +157,7 @@ func (j *job) watchDeadline() {
 	if deadline.IsZero() {
 		return
 	}
-	// The timer outlives the engine, so that it also starts the result's grace.
+	// The timer keeps running after the engine ends, so that the deadline also limits how long sendResult retries.
 	go func() {
 		if sleep(j.work, time.Until(deadline)) {
 			progress, _ := j.journal.snapshot(0)
@@ -166,7 +167,7 @@ func (j *job) watchDeadline() {
 	}()
 }
 
-// heartbeat goes on after a stop, for as long as the engine takes to end. A failed beat is made up for by the next.
+// heartbeat reports progress until the engine has ended, even after a stop. After a failed report, the next one sends the log again.
 func (j *job) heartbeat() {
 	const timeout = 5 * protocol.HeartbeatInterval
 	seen := 0
@@ -186,7 +187,7 @@ func (j *job) heartbeat() {
 	}
 }
 
-func (j *job) deliver(failure *problem.Problem) error {
+func (j *job) sendResult(failure *problem.Problem) error {
 	outcome := "the run's work was done"
 	if failure != nil {
 		cleaned := *failure
@@ -196,27 +197,28 @@ func (j *job) deliver(failure *problem.Problem) error {
 		j.journal.Log(outcome)
 	}
 	progress, _ := j.journal.snapshot(0)
-	j.result.Log, j.result.Steps = progress.Log, j.journal.steps
+	j.result.Log = progress.Log
+	j.result.Steps = j.journal.steps
 
-	// The note comes first, because the kubelet may end the wait without warning.
-	j.leaveNote("the result did not reach the gateway; " + outcome)
-	ctx, cancel := j.patient(context.Background())
+	// Write the termination log first, because the kubelet may kill the pod while it waits for the gateway.
+	j.writeTerminationLog("the result did not reach the gateway; " + outcome)
+	ctx, cancel := j.withGrace(context.Background())
 	defer cancel()
 	call, err := post(protocol.ResultRoute, j.result, nil)
 	if err == nil {
 		err = j.gateway.do(ctx, call)
 	}
-	if err != nil && j.room.given.Err() != nil {
-		j.leaveNote(ErrNoGateway.Error())
+	if err != nil && j.outageGuard.expired.Err() != nil {
+		j.writeTerminationLog(ErrNoGateway.Error())
 		return ErrNoGateway
 	}
 	if err != nil {
 		return fmt.Errorf("the result did not reach the gateway: %s", j.journal.cleanLine(err.Error(), protocol.MaxMessageBytes))
 	}
-	j.leaveNote("")
+	j.writeTerminationLog("")
 	return nil
 }
 
-func (j *job) leaveNote(text string) {
+func (j *job) writeTerminationLog(text string) {
 	_ = os.WriteFile(j.config.TerminationLog, []byte(text), 0o600) // There is nobody left to tell.
 }

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// longestMargin is the most of a session's life that is kept for the engine to stop and save its state in.
-	longestMargin = 10 * time.Minute
-	shortestLife  = 2 * time.Second
+	// maxStopMargin caps how long before a session expires the engine is interrupted, so that it can still save its state.
+	maxStopMargin  = 10 * time.Minute
+	minSessionLife = 2 * time.Second
 )
 
 // sessions holds the run's AWS credentials, in memory only, and keeps them fresh.
@@ -44,7 +44,7 @@ func (s *sessions) start(ctx context.Context) error {
 	}
 	s.swapping.Lock()
 	defer s.swapping.Unlock()
-	// A renewal that is under way must not bring a planning session back.
+	// Wait for renewals in flight, or one could overwrite a session for applying with a session for planning.
 	if s.endRenewal != nil {
 		s.endRenewal()
 		s.renewers.Wait()
@@ -60,7 +60,7 @@ func (s *sessions) start(ctx context.Context) error {
 		group.Go(func() error {
 			expiry, err := s.fetch(ctx, profile)
 			if err == nil {
-				s.renewers.Go(func() { s.keepFresh(renewal, profile, expiry) })
+				s.renewers.Go(func() { s.keepRenewed(renewal, profile, expiry) })
 			}
 			return err
 		})
@@ -74,9 +74,10 @@ func (s *sessions) fetch(ctx context.Context, profile string) (expiry time.Time,
 		return expiry, err
 	}
 	s.journal.addSecrets(session.AccessKeyID, session.SecretAccessKey, session.SessionToken)
-	if time.Until(session.Expiration) < shortestLife {
+	if time.Until(session.Expiration) < minSessionLife {
 		return expiry, problem.Retry(problem.AssumeRoleFailed,
-			"the session for the AWS profile %s ends at %s, which is too soon to use; check the node's clock", profile, session.Expiration.Format(time.RFC3339))
+			"the session for the AWS profile %s ends at %s, which is too soon to use; check the node's clock",
+			profile, session.Expiration.Format(time.RFC3339))
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -84,10 +85,10 @@ func (s *sessions) fetch(ctx context.Context, profile string) (expiry time.Time,
 	return session.Expiration, nil
 }
 
-// keepFresh renews at half-life. It goes on trying after it has interrupted the engine, which still has a state to write.
-func (s *sessions) keepFresh(ctx context.Context, profile string, expiry time.Time) {
+// keepRenewed renews at half-life. It goes on trying after it has interrupted the engine, which still has a state to write.
+func (s *sessions) keepRenewed(ctx context.Context, profile string, expiry time.Time) {
 	for life := time.Until(expiry); sleep(ctx, life/2); life = time.Until(expiry) {
-		lastCall, cancel := context.WithDeadline(ctx, expiry.Add(-min(life/4, longestMargin)))
+		lastCall, cancel := context.WithDeadline(ctx, expiry.Add(-min(life/4, maxStopMargin)))
 		renewed, err := s.renew(lastCall, profile)
 		cancel()
 		if err != nil && ctx.Err() == nil {
@@ -95,16 +96,17 @@ func (s *sessions) keepFresh(ctx context.Context, profile string, expiry time.Ti
 				"the session for the AWS profile %s could not be renewed, so the engine was interrupted before it expired: %v", profile, err))
 			renewed, _ = s.renew(ctx, profile) // It fails only when ctx has ended, and then so does the loop.
 		}
-		if expiry = renewed; ctx.Err() != nil {
+		expiry = renewed
+		if ctx.Err() != nil {
 			return
 		}
 	}
 }
 
-// renew outwaits refusals too. Its error is the last one that had a cause of its own.
+// renew retries every error, refusals included, until ctx ends. It then returns the last error that ctx's end did not cause.
 func (s *sessions) renew(ctx context.Context, profile string) (time.Time, error) {
 	var cause error
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+	for pause := minBackoff; ; pause = min(2*pause, maxBackoff) {
 		expiry, err := s.fetch(ctx, profile)
 		if err == nil {
 			return expiry, nil

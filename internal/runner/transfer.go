@@ -20,13 +20,14 @@ func (j *job) pull() error {
 		return err
 	}
 	if state.Lineage == "" && state.Empty {
-		return problem.New(problem.StateMissing, "there is no state to read at the workspace's status.state.location; put it back there, and try again")
+		return problem.New(problem.StateMissing,
+			"there is no state to read at the workspace's status.state.location; put it back there, and try again")
 	}
 	return j.gateway.store(j.work, protocol.UnsavedState, state.Document)
 }
 
 func (j *job) push() error {
-	kept, err := j.fetchKeptState()
+	unsaved, err := j.fetchUnsavedState()
 	if err != nil {
 		return err
 	}
@@ -38,45 +39,45 @@ func (j *job) push() error {
 	if err != nil {
 		return err
 	}
-	if current.Lineage != "" && current.SameContent(kept) {
+	if current.Lineage != "" && current.SameContent(unsaved) {
 		j.journal.Log("The backend already has the copy's resources and outputs.")
 		return nil
 	}
-	if loss := wouldLose(kept, current, j.assignment.Over); loss != "" {
+	if loss := wouldLose(unsaved, current, j.assignment.Over); loss != "" {
 		return needsMerge(loss)
 	}
 	j.result.State = nil
-	if err := j.pushOver(current, kept); err != nil {
+	if err := j.pushOver(current, unsaved); err != nil {
 		return err
 	}
 	_, err = j.readFinalState(true)
 	return err
 }
 
-func (j *job) pushOver(current, kept *engine.State) error {
+func (j *job) pushOver(current, unsaved *engine.State) error {
 	// Where there is no state at all, the engine would give the copy a new lineage.
-	if current.Lineage == "" && current.Empty && kept.Lineage != "" {
+	if current.Lineage == "" && current.Empty && unsaved.Lineage != "" {
 		if err := j.pushState(engine.Placeholder()); err != nil {
 			return err
 		}
 	}
-	return j.pushState(kept.Document)
+	return j.pushState(unsaved.Document)
 }
 
-func (j *job) fetchKeptState() (*engine.State, error) {
+func (j *job) fetchUnsavedState() (*engine.State, error) {
 	document, err := j.gateway.fetch(j.work, artifactRoute(protocol.UnsavedState))
 	if err != nil {
 		return nil, err
 	}
-	kept, err := engine.ParseState(document)
+	unsaved, err := engine.ParseState(document)
 	if err != nil {
 		return nil, needsMerge("the copy cannot be checked: " + err.Error())
 	}
 	if len(bytes.TrimSpace(document)) == 0 {
 		return nil, needsMerge("Loam has no copy")
 	}
-	j.journal.hideSensitive(kept.Outputs)
-	return kept, nil
+	j.journal.hideSensitive(unsaved.Outputs)
+	return unsaved, nil
 }
 
 func (j *job) pushState(document []byte) error {
@@ -87,19 +88,20 @@ func (j *job) pushState(document []byte) error {
 	return j.engine.PushState(j.work, file)
 }
 
-// wouldLose says why kept must not be written over current, whose content differs. It is empty when that is safe.
-func wouldLose(kept, current *engine.State, over *protocol.State) string {
-	related := current.Lineage != "" && current.Lineage == kept.Lineage
+// wouldLose says why unsaved must not be written over current, whose content differs. It is empty when that is safe.
+func wouldLose(unsaved, current *engine.State, over *protocol.State) string {
+	related := current.Lineage != "" && current.Lineage == unsaved.Lineage
 	placeholder := current.Empty && !related
+	changedSinceCopy := over != nil && (over.Lineage != current.Lineage || over.Serial != current.Serial)
 	switch {
-	case over != nil && (over.Lineage != current.Lineage || over.Serial != current.Serial) && (over.Lineage != "" || !placeholder):
+	case changedSinceCopy && (over.Lineage != "" || !placeholder):
 		return fmt.Sprintf("the backend had %s when the copy was made, and now has %s", versionOf(*over), versionOf(current.State))
 	case placeholder:
 		return ""
 	case !related:
-		return fmt.Sprintf("the backend has another state, %s, and the copy is %s", versionOf(current.State), versionOf(kept.State))
-	case current.Serial >= kept.Serial:
-		return fmt.Sprintf("the backend has serial %d, with other content, and the copy has serial %d", current.Serial, kept.Serial)
+		return fmt.Sprintf("the backend has another state, %s, and the copy is %s", versionOf(current.State), versionOf(unsaved.State))
+	case current.Serial >= unsaved.Serial:
+		return fmt.Sprintf("the backend has serial %d, with other content, and the copy has serial %d", current.Serial, unsaved.Serial)
 	}
 	return ""
 }
@@ -117,10 +119,11 @@ func needsMerge(why string) error {
 		"status.state.location, merge it by hand, then create a TerraformRun with operation DiscardUnsavedState.", why)
 }
 
-// asUnsaved makes whatever else stopped a push worth another try, since the copy still waits.
+// asUnsaved turns a push's other failures into a transient StateUnsaved, because the copy still has to be written.
 func asUnsaved(failure *problem.Problem) *problem.Problem {
 	if failure == nil || failure.Reason == problem.StateUnsaved || failure.Reason == problem.StateLocked {
 		return failure
 	}
-	return problem.Retry(problem.StateUnsaved, "the kept copy of the state is not in place yet, and Loam will try again. The cause: %s", failure.Message)
+	return problem.Retry(problem.StateUnsaved,
+		"the kept copy of the state is not in place yet, and Loam will try again. The cause: %s", failure.Message)
 }

@@ -38,7 +38,8 @@ variable "unset" { default = "default" }
 output "all" { value = "${var.size} ${join(",", var.zones)} ${var.disk.gigabytes}" }`
 		w.repository["app/terraform.tfvars"] = "size = 1\nzones = []"
 		w.assignment.Module.Variables = map[string]json.RawMessage{
-			"size": json.RawMessage(`"0.1"`), "zones": json.RawMessage(`["b","a","b"]`), "disk": json.RawMessage(`{"kind":1}`), "unset": json.RawMessage(`null`),
+			"size": json.RawMessage(`"0.1"`), "zones": json.RawMessage(`["b","a","b"]`), "disk": json.RawMessage(`{"kind":1}`),
+			"unset": json.RawMessage(`null`),
 		}
 		w.Expect(w.succeed(apply).Outputs).To(ConsistOf(HaveField("Value", MatchJSON(`"0.1 a,b 8"`))))
 	})

@@ -80,7 +80,8 @@ func (tab *Tab) Press(keys string) {
 func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
 	tab.Await(selector, "")
-	box := must(tab, chromedp.Evaluate[[]float64](fmt.Sprintf("((r) => [r.x, r.y, r.width, r.height])(document.querySelector(%q).getBoundingClientRect())", selector)))
+	measure := fmt.Sprintf("((r) => [r.x, r.y, r.width, r.height])(document.querySelector(%q).getBoundingClientRect())", selector)
+	box := must(tab, chromedp.Evaluate[[]float64](measure))
 	must(tab, chromedp.MouseClickXY(box[0]+box[2]/2, box[1]+box[3]/2))
 }
 

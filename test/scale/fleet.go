@@ -58,7 +58,10 @@ func (b *bench) install(ctx context.Context) (err error) {
 		create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})
 	}
 	create(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.RunsNamespace, Name: "loam-runner"}})
-	create(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: "loam-webhook"}, StringData: map[string]string{"token": webhookToken}})
+	create(&corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: "loam-webhook"},
+		StringData: map[string]string{"token": webhookToken},
+	})
 	create(&v1alpha1.TerraformEnvironment{ObjectMeta: metav1.ObjectMeta{Name: environment}, Spec: v1alpha1.EnvironmentSpec{
 		Allow: v1alpha1.Allow{Namespaces: tenants, Repositories: []string{"*"}}, RequireApproval: v1alpha1.ApproveNever,
 	}})
@@ -90,7 +93,8 @@ func (b *bench) growByRuns(ctx context.Context, size int) error {
 		return err
 	}
 	began := time.Now()
-	if err := inParallel(ctx, b.size, size, func(ctx context.Context, i int) error { return b.api.Client.Create(ctx, b.workspace(i)) }); err != nil {
+	createWorkspace := func(ctx context.Context, i int) error { return b.api.Client.Create(ctx, b.workspace(i)) }
+	if err := inParallel(ctx, b.size, size, createWorkspace); err != nil {
 		return err
 	}
 	if err := b.awaitApplied(ctx, b.size, size); err != nil {

@@ -81,7 +81,8 @@ func (m *managerProcess) awaitIdle(ctx context.Context, workspaces int) error {
 		if errors.Is(err, syscall.ECONNREFUSED) {
 			return false, nil
 		}
-		return now.reconciles() >= float64(workspaces) && now.sum("workqueue_depth", `.`)+now.sum("controller_runtime_active_workers", `.`) == 0, err
+		idle := now.sum("workqueue_depth", `.`)+now.sum("controller_runtime_active_workers", `.`) == 0
+		return now.reconciles() >= float64(workspaces) && idle, err
 	})
 }
 

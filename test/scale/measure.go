@@ -215,6 +215,7 @@ func (b *bench) measureForeignSecrets(ctx context.Context) error {
 	}
 	time.Sleep(*poll)
 	resident, peak, err := b.manager.memory()
-	log.Printf("with %d unrelated Secrets of %d KiB: %.0f MiB at rest, %.0f MiB at the peak", foreignSecrets, foreignSecretBytes>>10, resident, peak)
+	log.Printf("with %d unrelated Secrets of %d KiB: %.0f MiB at rest, %.0f MiB at the peak",
+		foreignSecrets, foreignSecretBytes>>10, resident, peak)
 	return err
 }

@@ -26,7 +26,8 @@ type repository struct {
 func stackPath(i int) string { return fmt.Sprintf("stacks/%02d/%04d", i/100, i) }
 
 func stackMain(i, revision int) string {
-	return fmt.Sprintf("module \"service\" {\n  source = \"../../../modules/%02d\"\n  name   = \"stack-%d-%d-${var.upstream}\"\n}\n", i%modules, i, revision)
+	return fmt.Sprintf("module \"service\" {\n  source = \"../../../modules/%02d\"\n  name   = \"stack-%d-%d-${var.upstream}\"\n}\n",
+		i%modules, i, revision)
 }
 
 func firstFiles() map[string]string {
@@ -34,11 +35,13 @@ func firstFiles() map[string]string {
 	for i := range maxWorkspaces {
 		files[stackPath(i)+"/main.tf"] = stackMain(i, 0)
 		files[stackPath(i)+"/variables.tf"] = fmt.Sprintf("variable \"upstream\" {\n  type    = string\n  default = \"none-%d\"\n}\n", i)
-		files[stackPath(i)+"/outputs.tf"] = fmt.Sprintf("output \"id\" {\n  description = \"Stack %d\"\n  value       = module.service.id\n}\n", i)
+		files[stackPath(i)+"/outputs.tf"] = fmt.Sprintf(
+			"output \"id\" {\n  description = \"Stack %d\"\n  value       = module.service.id\n}\n", i)
 	}
 	for i := range modules {
 		dir := fmt.Sprintf("modules/%02d/", i)
-		files[dir+"main.tf"] = "resource \"terraform_data\" \"main\" {\n  input = templatefile(\"${path.module}/config.tftpl\", { name = var.name })\n}\n"
+		files[dir+"main.tf"] = "resource \"terraform_data\" \"main\" {\n" +
+			"  input = templatefile(\"${path.module}/config.tftpl\", { name = var.name })\n}\n"
 		files[dir+"variables.tf"] = "variable \"name\" {\n  type = string\n}\n"
 		files[dir+"outputs.tf"] = "output \"id\" {\n  value = terraform_data.main.id\n}\n"
 		files[dir+"config.tftpl"] = fmt.Sprintf("module %d serves ${name}\n", i)

@@ -164,7 +164,10 @@ func (s session) apply(workspace string) (protocol.Result, error) {
 		state      stateFile
 		reply      protocol.PlanReply
 	)
-	if err := errors.Join(s.call(http.MethodGet, protocol.AssignmentRoute, nil, &assignment), s.call(http.MethodGet, protocol.StateRoute, nil, &state)); err != nil {
+	if err := errors.Join(
+		s.call(http.MethodGet, protocol.AssignmentRoute, nil, &assignment),
+		s.call(http.MethodGet, protocol.StateRoute, nil, &state),
+	); err != nil {
 		return protocol.Result{}, err
 	}
 	plan := protocol.PlanReport{
@@ -175,7 +178,8 @@ func (s session) apply(workspace string) (protocol.Result, error) {
 		return protocol.Result{}, err
 	}
 	if assignment.Task != protocol.TaskPlan || reply.Verdict != protocol.VerdictApply {
-		return protocol.Result{}, fmt.Errorf("the task is %s and the verdict %s, where Plan and Apply were expected", assignment.Task, reply.Verdict)
+		return protocol.Result{}, fmt.Errorf("the task is %s and the verdict %s, where Plan and Apply were expected",
+			assignment.Task, reply.Verdict)
 	}
 	state = stateFile{Version: 4, Lineage: workspace, Serial: state.Serial + 1}
 	return protocol.Result{State: new(state.version()), Outputs: state.outputs()}, s.call(http.MethodPut, protocol.StateRoute, state, nil)

@@ -52,7 +52,10 @@ func (b *bench) newSeeder(ctx context.Context) (*seeder, error) {
 	s := &seeder{client: c, store: store.NewSecrets(c, dataNamespace), resolver: &inputs.Resolver{
 		Cache: c, Live: c, Mirrors: source.NewMirrors(filepath.Join(b.dir, "seeder")), Namespace: systemNamespace, Digest: self.Digest,
 	}}
-	if err := errors.Join(c.Get(ctx, client.ObjectKey{Name: environment}, &s.env), c.Get(ctx, workspaceKey(chainLength), &s.model)); err != nil {
+	if err := errors.Join(
+		c.Get(ctx, client.ObjectKey{Name: environment}, &s.env),
+		c.Get(ctx, workspaceKey(chainLength), &s.model),
+	); err != nil {
 		return nil, err
 	}
 	return s, c.Get(ctx, client.ObjectKey{Namespace: s.model.Namespace, Name: s.model.Status.LastApplied.Run}, &s.modelRun)
@@ -87,8 +90,11 @@ func (s *seeder) write(ctx context.Context, ws *v1alpha1.TerraformWorkspace) err
 	return s.client.Status().Update(ctx, ws)
 }
 
-func (s *seeder) writeRun(ctx context.Context, ws *v1alpha1.TerraformWorkspace, resolved *inputs.Resolved) (_ *v1alpha1.TerraformRun, err error) {
-	run := &v1alpha1.TerraformRun{ObjectMeta: kube.ChildOf(ws, strings.Replace(s.modelRun.Name, s.model.Name, ws.Name, 1)), Spec: *s.modelRun.Spec.DeepCopy()}
+func (s *seeder) writeRun(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, resolved *inputs.Resolved,
+) (_ *v1alpha1.TerraformRun, err error) {
+	name := strings.Replace(s.modelRun.Name, s.model.Name, ws.Name, 1)
+	run := &v1alpha1.TerraformRun{ObjectMeta: kube.ChildOf(ws, name), Spec: *s.modelRun.Spec.DeepCopy()}
 	run.Spec.Workspace = ws.Name
 	if err := s.client.Create(ctx, run); err != nil {
 		return nil, err
@@ -102,7 +108,9 @@ func (s *seeder) writeRun(ctx context.Context, ws *v1alpha1.TerraformWorkspace, 
 	return run, s.client.Status().Update(ctx, run)
 }
 
-func (s *seeder) writeStore(ctx context.Context, ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun, resolved *inputs.Resolved) error {
+func (s *seeder) writeStore(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun, resolved *inputs.Resolved,
+) error {
 	file := stateFile{Version: 4, Lineage: ws.Name, Serial: s.model.Status.State.Serial}
 	encoded, encodeErr := json.Marshal(file)
 	snapshot, snapshotErr := resolved.Snapshot()

@@ -45,8 +45,8 @@ func TuneCollector(root fs.FS) (ceiling int64) {
 
 type limits struct{ ceiling, current int64 }
 
-// pace keeps the limit a little above what is in use. Unlike GOGC, a limit also has the runtime give back the holes that
-// a growing slice leaves. It runs again after each collection, which frees the object that it leaves.
+// pace keeps the memory limit a little above what is in use. Unlike GOGC, a limit also makes the runtime release the holes that
+// a growing slice leaves. pace runs again after each collection, as the cleanup of an object that nothing refers to.
 func pace(l limits) {
 	samples := []metrics.Sample{
 		{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/total:bytes"},
@@ -54,7 +54,8 @@ func pace(l limits) {
 	}
 	metrics.Read(samples)
 	value := func(i int) int64 { return int64(samples[i].Value.Uint64()) }
-	live, overhead := value(0), value(1)-value(2)-value(3)-value(4)
+	live := value(0)
+	overhead := value(1) - value(2) - value(3) - value(4)
 
 	next := l.ceiling
 	if live > garbageBytes {

@@ -8,7 +8,7 @@ import (
 	"github.com/loam-operator/loam/internal/limits/waits"
 )
 
-// lane is a number of places. A tenant has at most its share of them, and tenants take turns.
+// lane is a semaphore with a number of places. A tenant holds at most share of them, and waiting tenants are served in turn.
 type lane struct {
 	places, share int
 
@@ -29,7 +29,7 @@ func (l *lane) enter(ctx context.Context, tenant string) error {
 	l.admitNext()
 	l.mutex.Unlock()
 
-	defer waits.Begin(ctx)() // Its controller's worker may meanwhile serve somebody else.
+	defer waits.Begin(ctx)() // A long wait frees the controller's worker for other objects.
 	select {
 	case <-w.admitted:
 		return nil

@@ -10,18 +10,18 @@ import (
 type key struct{}
 
 type holder struct {
-	outer *holder
-	letGo func()
+	outer   *holder
+	release func()
 
-	mutex    sync.Mutex
-	patience time.Duration
+	mutex  sync.Mutex
+	budget time.Duration
 }
 
-// Limit has letGo called, once, when the work under the returned context has waited that long in all.
-// The work itself goes on. The wait that calls letGo does not end before letGo has returned.
-func Limit(ctx context.Context, patience time.Duration, letGo func()) context.Context {
+// Limit has release called, once, when the work under the returned context has waited that long in all.
+// The work itself goes on. The wait that calls release does not end before release has returned.
+func Limit(ctx context.Context, budget time.Duration, release func()) context.Context {
 	outer, _ := ctx.Value(key{}).(*holder)
-	return context.WithValue(ctx, key{}, &holder{outer: outer, letGo: sync.OnceFunc(letGo), patience: patience})
+	return context.WithValue(ctx, key{}, &holder{outer: outer, release: sync.OnceFunc(release), budget: budget})
 }
 
 // Begin marks a wait for a server, which lasts until end is called.
@@ -34,10 +34,12 @@ func (h *holder) begin() (end func()) {
 	if h == nil {
 		return func() {}
 	}
-	endOuter, began, timer := h.outer.begin(), time.Now(), time.AfterFunc(h.spend(0), h.letGo)
+	endOuter := h.outer.begin()
+	began := time.Now()
+	timer := time.AfterFunc(h.spend(0), h.release)
 	return func() {
 		if !timer.Stop() {
-			h.letGo() // It may still be running.
+			h.release() // The timer has fired: block until its call has returned.
 		}
 		h.spend(time.Since(began))
 		endOuter()
@@ -47,6 +49,6 @@ func (h *holder) begin() (end func()) {
 func (h *holder) spend(waited time.Duration) (left time.Duration) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	h.patience -= waited
-	return h.patience
+	h.budget -= waited
+	return h.budget
 }

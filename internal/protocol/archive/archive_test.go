@@ -33,7 +33,8 @@ func unpack(t *testing.T, write func(*Writer) error, cut int) (string, error) {
 func TestLaterEntriesTakeThePlaceOfEarlierOnes(t *testing.T) {
 	g := NewWithT(t)
 	parent, err := unpack(t, func(w *Writer) error {
-		return errors.Join(file(w, "a/b", "kept"), w.Symlink("link", "a/b"), file(w, "link", "own"), file(w, "c/d", ""), w.Remove("c"), w.Dir("a"))
+		return errors.Join(file(w, "a/b", "kept"), w.Symlink("link", "a/b"), file(w, "link", "own"), file(w, "c/d", ""), w.Remove("c"),
+			w.Dir("a"))
 	}, 0)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(os.ReadFile(parent + "/root/a/b")).To(BeEquivalentTo("kept"))

@@ -31,7 +31,8 @@ func Unpack(in io.Reader, root *os.Root, limits Limits) error {
 		return err
 	}
 	defer decompressor.Close()
-	reader, left := tar.NewReader(decompressor), limits
+	reader := tar.NewReader(decompressor)
+	left := limits
 	for {
 		header, err := reader.Next()
 		if errors.Is(err, io.EOF) {
@@ -93,7 +94,7 @@ func WriteFile(root *os.Root, name string, mode fs.FileMode, content io.Reader) 
 	})
 }
 
-// replace tries create first, because the way is clear for nearly every entry.
+// replace tries create first, because for nearly every entry the parent exists and the name is free.
 func replace(root *os.Root, name string, create func() error) error {
 	err := create()
 	switch {

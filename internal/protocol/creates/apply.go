@@ -12,8 +12,8 @@ type Apply struct {
 	plan *Plan
 	// earlier is what earlier applies left, and the state lacks.
 	earlier protocol.Creates
-	// places has the index of each address in the plan's creates, and in own.
-	places map[string]int
+	// indexes has the index of each address in the plan's creates, and in own.
+	indexes map[string]int
 
 	mu  sync.Mutex
 	own []protocol.Creation
@@ -21,11 +21,12 @@ type Apply struct {
 
 // Begin adds the plan's creates to the record. The record must be off the pod before the engine starts.
 func Begin(plan *Plan, record protocol.Creates) *Apply {
-	a := &Apply{plan: plan, earlier: without(record, plan.finds), places: map[string]int{}}
+	a := &Apply{plan: plan, earlier: without(record, plan.finds), indexes: map[string]int{}}
 	for i, change := range plan.creates {
 		entry := Assumed(change.Address, change.Change.Before != nil)
 		entry.ReplacedKey = change.idKey()
-		a.own, a.places[change.Address] = append(a.own, entry), i
+		a.own = append(a.own, entry)
+		a.indexes[change.Address] = i
 	}
 	return a
 }
@@ -34,8 +35,10 @@ func Begin(plan *Plan, record protocol.Creates) *Apply {
 func (a *Apply) Reached(address string, stage protocol.Stage, id string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if i, planned := a.places[address]; planned {
-		a.own[i].Stage, a.own[i].ID, a.own[i].IDKey = stage, id, idKey(a.plan.creates[i].Type, id)
+	if i, planned := a.indexes[address]; planned {
+		a.own[i].Stage = stage
+		a.own[i].ID = id
+		a.own[i].IDKey = idKey(a.plan.creates[i].Type, id)
 	}
 }
 
@@ -50,12 +53,14 @@ func (a *Apply) Failed(doubtful ...protocol.Stage) protocol.Creates {
 	listed, saved := map[string]bool{}, map[string]bool{}
 	for _, entry := range a.own {
 		if slices.Contains(doubtful, entry.Stage) {
-			own, listed[entry.AddressKey] = append(own, entry), true
+			own = append(own, entry)
+			listed[entry.AddressKey] = true
 		} else if entry.Stage == protocol.StageCreated {
 			saved[entry.AddressKey] = true
 		}
 	}
-	// What a person agreed to create again is settled once that is saved. An entry that only repeats a newer one says nothing.
+	// Drop an earlier entry once this approved apply has created the address again and saved it.
+	// Also drop one that was only planned, if this apply lists the same address.
 	record := without(a.earlier, func(entry protocol.Creation) bool {
 		return saved[entry.AddressKey] || listed[entry.AddressKey] && entry.Stage == protocol.StagePlanned
 	})

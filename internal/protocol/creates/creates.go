@@ -70,9 +70,11 @@ func Fit(record protocol.Creates) protocol.Creates {
 	slices.SortStableFunc(entries, func(a, b protocol.Creation) int {
 		return cmp.Compare(slices.Index(byCertainty, a.Stage), slices.Index(byCertainty, b.Stage))
 	})
-	fitted, room := protocol.Creates{Unlisted: min(max(record.Unlisted, 0), maxUnlisted)}, MaxBytes
+	fitted := protocol.Creates{Unlisted: min(max(record.Unlisted, 0), maxUnlisted)}
+	budget := MaxBytes
 	for _, entry := range entries {
-		if room -= framingBytes + len(entry.Address) + len(entry.ID); room >= 0 {
+		budget -= framingBytes + len(entry.Address) + len(entry.ID)
+		if budget >= 0 {
 			fitted.Listed = append(fitted.Listed, entry)
 		} else {
 			fitted.Unlisted++

@@ -83,7 +83,8 @@ func TestAKillLosesNoCreateWhicheverRecordArrived(t *testing.T) {
 		count := rapid.IntRange(1, 6).Draw(t, "resources")
 		at := func(i int) string { return fmt.Sprintf("queue.a[%d]", i) }
 		for i := range count {
-			planned = append(planned, rapid.SampledFrom([]string{change(at(i), "create", "null"), change(at(i), "delete,create", `{"id":"old"}`)}).Draw(t, "change"))
+			planned = append(planned, rapid.SampledFrom([]string{change(at(i), "create", "null"),
+				change(at(i), "delete,create", `{"id":"old"}`)}).Draw(t, "change"))
 		}
 		apply := Begin(planOf(g, planned...), protocol.Creates{})
 		records := []protocol.Creates{apply.Record()}

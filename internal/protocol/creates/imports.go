@@ -33,7 +33,8 @@ func Imports(record protocol.Creates) []string {
 			text = comment("A replacement. While the state holds the old object, the engine ignores this block: `loam state rm` that first.")
 		}
 		if lack == "" {
-			text, taken[entry.AddressKey] = text+string(block), true
+			text += string(block)
+			taken[entry.AddressKey] = true
 		} else {
 			text += comment(lack) + comment(string(block))
 		}
@@ -48,7 +49,7 @@ var certainty = map[protocol.Stage]string{
 	protocol.StageCreated: "Created, and the engine gave no id.",
 }
 
-// comment leaves nothing in text that could end a comment.
+// comment turns text into HCL comment lines. It replaces unprintable characters, which could end a comment early.
 func comment(text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {

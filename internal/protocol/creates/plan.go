@@ -109,11 +109,11 @@ func (p *Plan) finds(entry protocol.Creation) bool {
 		case entry.ReplacedKey != "":
 			return change.idKey() != entry.ReplacedKey
 		}
-		return !change.creates() // No id tells the new object from the old, but the old would be replaced again.
+		return !change.creates() // Without ids to compare, a plan that replaces the object again means that the state has the old one.
 	})
 }
 
-// imports takes an object with a known id at any address, and any object for one whose id is not known.
+// imports reports whether the plan imports what was created: by its id at any address, or by its address if the id is unknown.
 func (p *Plan) imports(entry protocol.Creation) bool {
 	if entry.IDKey != "" {
 		return p.imported[entry.IDKey]

@@ -9,16 +9,18 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 )
 
-// variableTakers are the commands, beside plan, that need variables from some version of a program on.
-var variableTakers = []struct {
+// commandsWithVariables are the commands, beside plan, that need variables from some version of a program on.
+var commandsWithVariables = []struct {
 	program  string
 	since    *semver.Version
 	commands []string
 }{
 	// A module's source or a backend can come from a variable.
 	{"terraform", semver.MustParse("1.15.0-0"), []string{"init", "show", "state_pull", "state_push", "state_rm", "state_mv"}},
-	{"tofu", semver.MustParse("1.8.0-0"), []string{"init", "show", "state_pull", "state_push", "state_rm", "state_mv", "force_unlock", "workspace_new"}},
-	// It compares a saved plan's variables with terraform.tfvars, unless it gets the files that override that.
+	{"tofu", semver.MustParse("1.8.0-0"), []string{
+		"init", "show", "state_pull", "state_push", "state_rm", "state_mv", "force_unlock", "workspace_new",
+	}},
+	// OpenTofu compares a saved plan's variables with terraform.tfvars, unless apply gets the files that override it.
 	{"tofu", semver.MustParse("1.11.0-0"), []string{"apply"}},
 }
 
@@ -33,7 +35,7 @@ func (e *Engine) GiveVariables(varFiles []string) error {
 		words = append(words, "'-var-file="+strings.ReplaceAll(file, "'", `'\''`)+"'")
 	}
 	e.arguments = map[string]string{}
-	for _, taker := range variableTakers {
+	for _, taker := range commandsWithVariables {
 		if taker.program != filepath.Base(e.tf.ExecPath()) || version.LessThan(taker.since) {
 			continue
 		}
@@ -49,7 +51,8 @@ func (e *Engine) setEnv(tf *tfexec.Terraform, more map[string]string) error {
 	env := maps.Clone(e.env)
 	maps.Copy(env, more)
 	err := tf.SetEnv(env)
-	// terraform-exec has no option for these commands' variables, and takes no TF_CLI_ARGS. It keeps the map that it has checked.
+	// terraform-exec has no option for these commands' variables, and SetEnv rejects TF_CLI_ARGS.
+	// It keeps the map without copying it, so add them after its check.
 	maps.Copy(env, e.arguments)
 	return err
 }

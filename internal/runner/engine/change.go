@@ -42,8 +42,8 @@ var knownActions = map[string][]protocol.Action{
 	"create,forget": {protocol.Forget, protocol.Create},
 }
 
-// onlyRead holds for data sources and ephemeral resources, which own nothing.
-func (r *resourceChange) onlyRead() bool { return r.Mode == "data" || r.Mode == "ephemeral" }
+// readOnly holds for data sources and ephemeral resources, which own nothing.
+func (r *resourceChange) readOnly() bool { return r.Mode == "data" || r.Mode == "ephemeral" }
 
 func (r *resourceChange) changes() []protocol.Change {
 	actions, known := knownActions[strings.Join(r.Change.Actions, ",")]
@@ -52,7 +52,9 @@ func (r *resourceChange) changes() []protocol.Change {
 	}
 	var all []protocol.Change
 	for _, action := range actions {
-		all = append(all, protocol.Change{Address: r.Address, Action: action, Attributes: r.attributes(action), OnDisk: isLocalFile(r.Provider, r.Type)})
+		all = append(all, protocol.Change{
+			Address: r.Address, Action: action, Attributes: r.attributes(action), OnDisk: isLocalFile(r.Provider, r.Type),
+		})
 	}
 	if r.Change.Importing != nil {
 		all = append(all, protocol.Change{Address: r.Address, Action: protocol.Import})
@@ -63,7 +65,7 @@ func (r *resourceChange) changes() []protocol.Change {
 	return all
 }
 
-// fingerprint puts replace_paths in order: the engine lists them as a hash set yields them.
+// fingerprint is the change's part of the plan's digest. It sorts replace_paths, which the engine lists in no stable order.
 func (r *resourceChange) fingerprint(raw json.RawMessage) string {
 	if len(r.Change.ReplacePaths) < 2 {
 		return string(raw)

@@ -42,7 +42,7 @@ func (d Diagnostic) describe(file string) string {
 		parts = append(parts, fmt.Sprintf("%s:%d", file, d.Range.Start.Line))
 	}
 	for _, part := range []string{d.Address, d.Summary, d.Detail} {
-		if part = strings.TrimSpace(part); part != "" {
+		if part := strings.TrimSpace(part); part != "" {
 			parts = append(parts, part)
 		}
 	}
@@ -66,10 +66,13 @@ func parseDiagnostics(text string) []Diagnostic {
 	for line := range strings.Lines(text) {
 		line = frame.ReplaceAllString(strings.TrimRight(line, "\r\n"), "")
 		if summary, starts := strings.CutPrefix(line, "Error: "); starts {
-			all, details, inWarning = append(all, Diagnostic{Severity: severityError, Summary: summary}), append(details, nil), false
+			all = append(all, Diagnostic{Severity: severityError, Summary: summary})
+			details = append(details, nil)
+			inWarning = false
 			continue
 		}
-		if inWarning = inWarning || strings.HasPrefix(line, "Warning: "); inWarning || len(all) == 0 {
+		inWarning = inWarning || strings.HasPrefix(line, "Warning: ")
+		if inWarning || len(all) == 0 {
 			continue
 		}
 		last := len(all) - 1

@@ -17,7 +17,7 @@ func (f *Failure) Abrupt() bool {
 	return f.Killed || strings.HasPrefix(f.Ending, "exit status ") && f.Ending != "exit status 1"
 }
 
-// Doubtful lists the stages whose creates the state may lack, after an apply that ended with err.
+// Doubtful lists the stages at which a create may be missing from the state, after an apply that ended with err.
 func Doubtful(err error) []protocol.Stage {
 	failure, failed := errors.AsType[*Failure](err)
 	if !failed {

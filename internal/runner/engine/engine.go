@@ -57,7 +57,8 @@ func Open(ctx context.Context, program, dir string, env map[string]string, obser
 		return nil, context.Cause(ctx)
 	}
 	if err != nil {
-		return nil, problem.New(problem.EngineUnavailable, "%s does not report its version: %v; the environment's runner.image needs glibc, or an engine of its own", program, err)
+		return nil, problem.New(problem.EngineUnavailable,
+			"%s does not report its version: %v; the environment's runner.image needs glibc, or an engine of its own", program, err)
 	}
 	e.Version = version.String()
 	return e, nil
@@ -75,13 +76,13 @@ func (e *Engine) newHandle(dir, program string) (*tfexec.Terraform, error) {
 // Apply applies a saved plan. varFiles are those of the plan. A Failure holds any state that could not be written.
 func (e *Engine) Apply(ctx context.Context, planFile string, varFiles []string) error {
 	args := []tfexec.ApplyOption{tfexec.DirOrPlan(planFile)}
-	// A plan omits ephemeral values. Engines that know no such thing refuse variables here.
+	// A saved plan omits ephemeral variables, so apply needs them again. Engines without that feature refuse any variable here.
 	if declaresEphemeralVariable(e.tf.WorkingDir()) {
 		for _, file := range varFiles {
 			args = append(args, tfexec.VarFile(file))
 		}
 	}
-	// A file that somebody committed must not pass for this apply's.
+	// An errored.tfstate in the repository must not be mistaken for this apply's unsaved state.
 	errored := filepath.Join(e.tf.WorkingDir(), "errored.tfstate")
 	if err := os.RemoveAll(errored); err != nil {
 		return err
@@ -93,7 +94,8 @@ func (e *Engine) Apply(ctx context.Context, planFile string, varFiles []string) 
 			return nil
 		}
 		// The engine prints the state only when the file, too, could not be written in full.
-		if failure.UnsavedState = events.stateDump; failure.UnsavedState == nil {
+		failure.UnsavedState = events.stateDump
+		if failure.UnsavedState == nil {
 			failure.UnsavedState, _ = os.ReadFile(errored) // Usually there is none.
 		}
 	}
@@ -111,7 +113,7 @@ func (e *Engine) State(ctx context.Context) (*State, error) {
 
 // PushState writes a state file under the lock. It is never forced, so the engine refuses another lineage or a newer serial.
 func (e *Engine) PushState(ctx context.Context, file string) error {
-	return e.pastDeadLocks(ctx, func(wait *tfexec.LockTimeoutOption) error {
+	return e.withLockRecovery(ctx, func(wait *tfexec.LockTimeoutOption) error {
 		return e.run(ctx, e.tf, "state push", func() error { return e.tf.StatePush(ctx, file, tfexec.Lock(true), wait) })
 	})
 }
@@ -129,9 +131,9 @@ func (e *Engine) read(ctx context.Context, command string, call func(*tfexec.Ter
 	return out, err
 }
 
-func (e *Engine) streamApply(ctx context.Context, args []tfexec.ApplyOption) (events *stream, err error) {
-	err = e.pastDeadLocks(ctx, func(wait *tfexec.LockTimeoutOption) error {
-		events = newStream(e.observer)
+func (e *Engine) streamApply(ctx context.Context, args []tfexec.ApplyOption) (events *applyStream, err error) {
+	err = e.withLockRecovery(ctx, func(wait *tfexec.LockTimeoutOption) error {
+		events = newApplyStream(e.observer)
 		events.onCreate, events.actions = e.OnCreate, e.Actions
 		err := e.run(ctx, e.tf, "apply", func() error { return e.tf.ApplyJSON(ctx, &lineWriter{line: events.read}, append(args, wait)...) })
 		if failure, ok := errors.AsType[*Failure](err); ok {
@@ -158,10 +160,12 @@ func (e *Engine) run(ctx context.Context, tf *tfexec.Terraform, command string, 
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case ctx.Err() != nil:
-		// After a cancellation the library keeps only the exit's text, and can panic on it, which fmt absorbs.
-		failure.Ending, failure.Killed = "it was interrupted", strings.HasPrefix(fmt.Sprint(err), "signal: killed")
+		// After a cancellation terraform-exec keeps only the exit status's text. Its Error method can panic then, and fmt recovers.
+		failure.Ending = "it was interrupted"
+		failure.Killed = strings.HasPrefix(fmt.Sprint(err), "signal: killed")
 	case exited:
-		failure.Ending, failure.Killed = exit.String(), !exit.Exited()
+		failure.Ending = exit.String()
+		failure.Killed = !exit.Exited()
 	default:
 		failure.Ending = fmt.Sprint(err)
 	}

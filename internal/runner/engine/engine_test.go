@@ -23,9 +23,9 @@ const replacement = `{"type":"planned_change","change":{"resource":{"addr":"a.b"
   "lineage": "private",
 `
 
-func follow(pieces ...string) (*stream, *recorder) {
+func follow(pieces ...string) (*applyStream, *recorder) {
 	heard := &recorder{}
-	events := newStream(heard)
+	events := newApplyStream(heard)
 	writer := &lineWriter{line: events.read}
 	for _, piece := range pieces {
 		_, _ = writer.Write([]byte(piece))
@@ -70,6 +70,7 @@ func TestOnlyErrorsInTheCodeArePermanent(t *testing.T) {
 		"panic: runtime error\n\ngoroutine 1\n":                                                      true,
 	} {
 		failure := Failure{Command: "plan", Diagnostics: parseDiagnostics(text)}
-		NewWithT(t).Expect(failure.Problem(Site{Reason: problem.PlanFailed})).To(And(HaveField("Reason", problem.PlanFailed), HaveField("Transient", transient)), text)
+		NewWithT(t).Expect(failure.Problem(Site{Reason: problem.PlanFailed})).To(And(HaveField("Reason", problem.PlanFailed),
+			HaveField("Transient", transient)), text)
 	}
 }

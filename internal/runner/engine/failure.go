@@ -29,8 +29,8 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Command + " failed: " + f.Ending }
 
-// says reports whether err is a Failure with an error that holds the phrase.
-func says(err error, phrase string) bool {
+// hasDiagnostic reports whether err is a Failure with a diagnostic that contains the phrase.
+func hasDiagnostic(err error, phrase string) bool {
 	failure, failed := errors.AsType[*Failure](err)
 	return failed && slices.ContainsFunc(failure.Diagnostics, func(d Diagnostic) bool { return strings.Contains(d.text(), phrase) })
 }
@@ -51,7 +51,8 @@ type Site struct {
 const describedErrors = 3
 
 var (
-	stalePlan    = regexp.MustCompile(`^Saved plan (is stale|does not match)|^Inconsistent dependency lock file|^Invalid plan file|plan files cannot be transferred`)
+	stalePlan = regexp.MustCompile(`^Saved plan (is stale|does not match)|^Inconsistent dependency lock file|` +
+		`^Invalid plan file|plan files cannot be transferred`)
 	badChecksum  = regexp.MustCompile(`(doesn't|does not) match any of the checksums`)
 	badEngine    = regexp.MustCompile(`^(Unsupported (Terraform|OpenTofu) Core version|Incompatible module)`)
 	badVariable  = regexp.MustCompile(`^(No value for required variable|Invalid value for (input )?variable|Required variable not set)`)
@@ -60,8 +61,8 @@ var (
 	needsEdit = regexp.MustCompile(`^(Cycle|Unsupported |Missing required |Incorrect attribute|Conflicting configuration|expected |` +
 		`Invalid (Attribute|combination|resource type|data source)|Instance cannot be destroyed|Resource instance cannot be destroyed|` +
 		`Unreadable module directory|Failed to read variables file)`)
-	// mayPass lists errors that have a place in the code, and a cause outside of it.
-	mayPass = regexp.MustCompile(`(?i)download|registry|remote|retriev|condition failed|credential|failed to (query|install|load)`)
+	// maybeTransient lists errors that have a place in the code, and a cause outside of it.
+	maybeTransient = regexp.MustCompile(`(?i)download|registry|remote|retriev|condition failed|credential|failed to (query|install|load)`)
 )
 
 // Problem explains the failure. The message is neither redacted nor clipped.
@@ -82,12 +83,14 @@ func (f *Failure) Problem(site Site) *problem.Problem {
 			return problem.Retry(problem.PlanStale, "the plan no longer fits, and nothing was applied: %s. A new plan is needed.", f.Describe(site))
 		case program != "":
 			// The remedy comes first, because a long output is clipped.
-			return problem.Retry(site.Reason, "%s failed: %s was not found. Set the environment's runner.image to an image that has it, or correct the command. The error: %s",
+			return problem.Retry(site.Reason, "%s failed: %s was not found. "+
+				"Set the environment's runner.image to an image that has it, or correct the command. The error: %s",
 				f.Command, program, f.Describe(site))
 		case badChecksum.MatchString(text):
 			return site.ChecksumProblem(what)
 		case badEngine.MatchString(d.Summary):
-			return problem.New(site.Reason, "%s. This run used %s %s; set engine.version to a version that required_version allows.", what, site.Program, site.Version)
+			return problem.New(site.Reason,
+				"%s. This run used %s %s; set engine.version to a version that required_version allows.", what, site.Program, site.Version)
 		case f.Command != "apply" && badVariable.MatchString(text):
 			return problem.New(problem.InvalidVariable, "%s. Correct the workspace's variables, or their declaration.", what)
 		case f.Command != "apply" && (d.inCode() || badSelection.MatchString(text)):
@@ -99,17 +102,19 @@ func (f *Failure) Problem(site Site) *problem.Problem {
 
 // ChecksumProblem adds the next step to what says that a provider does not match the lock file.
 func (s Site) ChecksumProblem(what string) *problem.Problem {
-	return problem.New(s.Reason, "%s. Run `%s providers lock -platform=linux_%s` in %s, with a -platform for each of your own machines too, and commit %s.",
+	return problem.New(s.Reason,
+		"%s. Run `%s providers lock -platform=linux_%s` in %s, with a -platform for each of your own machines too, and commit %s.",
 		what, s.Program, runtime.GOARCH, path.Clean(s.Dir), LockFileName)
 }
 
-// inCode reports whether only an edit can mend the error. Providers and backends report theirs at an address or at their block.
+// inCode reports whether only a change to the code can fix the error.
+// Errors at a resource's address or in a provider block come from a provider, and may be transient.
 func (d Diagnostic) inCode() bool {
 	if needsEdit.MatchString(d.Summary) {
 		return true
 	}
 	fromPlugin := d.Address != "" || strings.HasPrefix(d.Snippet.Context, "provider ")
-	return d.Range.Filename != "" && !fromPlugin && !mayPass.MatchString(d.Summary)
+	return d.Range.Filename != "" && !fromPlugin && !maybeTransient.MatchString(d.Summary)
 }
 
 // Describe lists the first errors, with paths relative to the repository.

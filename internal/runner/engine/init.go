@@ -40,7 +40,7 @@ func (e *Engine) Init(ctx context.Context, options InitOptions) error {
 	if err := e.setEnv(e.tf, options.Env); err != nil {
 		return err
 	}
-	defer func() { _ = e.setEnv(e.tf, nil) }() // The library has taken it before.
+	defer func() { _ = e.setEnv(e.tf, nil) }() // Open has already set this environment without error.
 
 	workspace := cmp.Or(options.Workspace, defaultWorkspace)
 	err := e.initIn(ctx, workspace, options.FetchModules)
@@ -63,7 +63,7 @@ func (e *Engine) initIn(ctx context.Context, workspace string, fetchModules bool
 	if err := selectWorkspace(selection, workspace); err != nil {
 		return err
 	}
-	err := e.pastDeadLocks(ctx, func(*tfexec.LockTimeoutOption) error {
+	err := e.withLockRecovery(ctx, func(*tfexec.LockTimeoutOption) error {
 		return e.run(ctx, e.tf, "init", func() error {
 			// init has -json only from 1.9 on, and OpenTofu's leaves most diagnostics as text.
 			e.tf.SetStdout(&lineWriter{line: e.initLog()})
@@ -73,9 +73,10 @@ func (e *Engine) initIn(ctx context.Context, workspace string, fetchModules bool
 	if workspace == defaultWorkspace {
 		return err
 	}
-	// When the backend has just one workspace, init switches to it without a word.
+	// When the backend has just one workspace, init silently switches to it.
 	selected, readErr := os.ReadFile(selection)
-	if readErr == nil && strings.TrimSpace(string(selected)) != workspace || says(err, "Currently selected workspace") {
+	switched := readErr == nil && strings.TrimSpace(string(selected)) != workspace
+	if switched || hasDiagnostic(err, "Currently selected workspace") {
 		return errNoWorkspace
 	}
 	return cmp.Or(err, readErr)
@@ -104,7 +105,7 @@ func (e *Engine) createWorkspace(ctx context.Context, workspace string, fetchMod
 	e.observer.Log("Creating the CLI workspace " + workspace + ".")
 	// This init only has to record the backend, which it does before it reads the default state.
 	_ = e.initIn(ctx, defaultWorkspace, fetchModules)
-	return e.pastDeadLocks(ctx, func(wait *tfexec.LockTimeoutOption) error {
+	return e.withLockRecovery(ctx, func(wait *tfexec.LockTimeoutOption) error {
 		return e.run(ctx, e.tf, "workspace new", func() error { return e.tf.WorkspaceNew(ctx, workspace, wait) })
 	})
 }

@@ -20,8 +20,8 @@ const (
 	// lockTimeout outlasts another run's last write. A lock that is held for longer is reported.
 	lockTimeout = "3s"
 	noWait      = "0s"
-	// mostUnlocks allows for a lock file and a DynamoDB lock of different holders.
-	mostUnlocks = 3
+	// maxUnlocks allows for a lock file and a DynamoDB lock of different holders.
+	maxUnlocks = 3
 )
 
 var (
@@ -46,13 +46,15 @@ func (l *Lock) Describe(now time.Time) string {
 
 func (l *Lock) problem(now time.Time) *problem.Problem {
 	return problem.Retry(problem.StateLocked,
-		"%s. Loam waits for it; if the holder is gone for good, create a TerraformRun with operation Unlock and lockID %s.", l.Describe(now), l.ID)
+		"%s. Loam waits for it; if the holder is gone for good, create a TerraformRun with operation Unlock and lockID %s.",
+		l.Describe(now), l.ID)
 }
 
 // heldLock is the lock that stopped the command. A resource's error can quote the lock of some other state.
 func (f *Failure) heldLock() *Lock {
 	for _, d := range f.Diagnostics {
-		if info := lockInfo.FindStringSubmatch(d.text()); info != nil && d.Address == "" && lockRefused.MatchString(d.text()) {
+		ownState := d.Address == "" && lockRefused.MatchString(d.text())
+		if info := lockInfo.FindStringSubmatch(d.text()); info != nil && ownState {
 			return &Lock{Lock: protocol.Lock{ID: info[1], Who: info[2]}, created: info[3]}
 		}
 	}
@@ -73,10 +75,10 @@ func (f *Failure) onlyLeftItsLock() bool {
 	})
 }
 
-// pastDeadLocks repeats a command after freeing a dead holder's lock. Only the first try waits for the lock.
-func (e *Engine) pastDeadLocks(ctx context.Context, command func(wait *tfexec.LockTimeoutOption) error) error {
+// withLockRecovery repeats a command after freeing a dead holder's lock. Only the first try waits for the lock.
+func (e *Engine) withLockRecovery(ctx context.Context, command func(wait *tfexec.LockTimeoutOption) error) error {
 	err := command(tfexec.LockTimeout(lockTimeout))
-	for range mostUnlocks {
+	for range maxUnlocks {
 		lock := lockIn(err)
 		if lock == nil || ctx.Err() != nil {
 			break
@@ -95,7 +97,7 @@ func (e *Engine) pastDeadLocks(ctx context.Context, command func(wait *tfexec.Lo
 	return err
 }
 
-// forceUnlock fails even though it worked when it finds only one of a lock file and a DynamoDB lock.
+// forceUnlock can fail although it freed the lock: that happens when only one of the S3 lock file and the DynamoDB lock exists.
 func (e *Engine) forceUnlock(ctx context.Context, id string) error {
 	return e.run(ctx, e.tf, "force-unlock", func() error { return e.tf.ForceUnlock(ctx, id) })
 }
@@ -105,7 +107,7 @@ func (e *Engine) HeldLock(ctx context.Context) (*Lock, error) {
 	err := e.run(ctx, e.tf, "state rm -dry-run", func() error {
 		return e.tf.StateRm(ctx, "terraform_data.loam_lock_probe", tfexec.DryRun(true), tfexec.Lock(true), tfexec.LockTimeout(noWait))
 	})
-	if lock := lockIn(err); lock != nil || says(err, "No state file was found") {
+	if lock := lockIn(err); lock != nil || hasDiagnostic(err, "No state file was found") {
 		return lock, nil
 	}
 	return nil, err

@@ -55,7 +55,8 @@ func ParseLockFile(name string, content []byte) (LockFile, error) {
 func (l LockFile) Bytes() []byte {
 	file := hclwrite.NewEmptyFile()
 	for _, address := range slices.Sorted(maps.Keys(l)) {
-		selection, body := l[address], file.Body().AppendNewBlock("provider", []string{address}).Body()
+		selection := l[address]
+		body := file.Body().AppendNewBlock("provider", []string{address}).Body()
 		body.SetAttributeValue("version", cty.StringVal(selection.Version))
 		if selection.Constraints != "" {
 			body.SetAttributeValue("constraints", cty.StringVal(selection.Constraints))
@@ -71,7 +72,7 @@ func (l LockFile) Bytes() []byte {
 	return file.Bytes()
 }
 
-// WithoutHashes is a copy with which no command hashes the chosen providers.
+// WithoutHashes is a copy without the chosen providers' hashes, so that the engine does not verify their packages.
 func (l LockFile) WithoutHashes(chosen func(address string) bool) LockFile {
 	bare := maps.Clone(l)
 	for address, selection := range bare {

@@ -31,5 +31,6 @@ func TestAMissingProgramNamesTheImage(t *testing.T) {
 	} {
 		NewWithT(t).Expect(message("exit status 1", detail)).To(And(ContainSubstring(want+" was not found"), ContainSubstring("runner.image")))
 	}
-	NewWithT(t).Expect(message("Error running command 'curl x': exit status 22. Output: bucket: not found")).NotTo(ContainSubstring("runner.image"))
+	NewWithT(t).Expect(message("Error running command 'curl x': exit status 22. Output: bucket: not found")).
+		NotTo(ContainSubstring("runner.image"))
 }

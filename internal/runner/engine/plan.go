@@ -62,7 +62,7 @@ func (e *Engine) Plan(ctx context.Context, options PlanOptions) (SavedPlan, erro
 	}
 	args = append(args, tfexec.RefreshOnly(options.RefreshOnly))
 	saved := SavedPlan{options: options}
-	err := e.pastDeadLocks(ctx, func(wait *tfexec.LockTimeoutOption) error {
+	err := e.withLockRecovery(ctx, func(wait *tfexec.LockTimeoutOption) error {
 		events := &planStream{observer: e.observer}
 		err := e.run(ctx, e.tf, "plan", func() (err error) {
 			saved.applicable, err = e.tf.PlanJSON(ctx, &lineWriter{line: events.read}, append(args, wait)...)

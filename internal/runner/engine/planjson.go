@@ -67,13 +67,14 @@ func parsePlan(document []byte, saved SavedPlan, lock LockFile) (*Plan, error) {
 	}
 
 	// A refresh, and a destroy of data sources, change the state without a change in the JSON.
-	ofState := saved.applicable && (saved.options.RefreshOnly || saved.options.Destroy)
-	if saved.applicable && !ofState && len(r.changes)+r.outputs+r.reads == 0 {
+	stateOnly := saved.applicable && (saved.options.RefreshOnly || saved.options.Destroy)
+	listsNothing := len(r.changes)+r.outputs+r.reads == 0
+	if saved.applicable && !stateOnly && listsNothing {
 		r.changes = append(r.changes, protocol.Change{Address: "something that the plan does not list", Action: protocol.Unknown})
 	}
 	sortChanges(r.changes)
 	plan := &Plan{
-		Format: whole.FormatVersion, HasChanges: len(r.changes) > 0 || saved.applicable && r.outputs > 0 || ofState,
+		Format: whole.FormatVersion, HasChanges: len(r.changes) > 0 || saved.applicable && r.outputs > 0 || stateOnly,
 		Changes: r.changes, Digest: r.digest(), FailedChecks: failedInPlan(whole.Checks), Document: document,
 	}
 	plan.JSON, err = json.Marshal(kept)
@@ -87,7 +88,7 @@ func (r *planReader) readResources(entries []json.RawMessage) (changing []json.R
 		if err := json.Unmarshal(raw, &resource); err != nil {
 			return nil, err
 		}
-		if resource.onlyRead() {
+		if resource.readOnly() {
 			r.reads++
 		} else if changes := resource.changes(); len(changes) > 0 {
 			r.changes = append(r.changes, changes...)
@@ -131,7 +132,8 @@ func (r *planReader) readOutputs(entries map[string]json.RawMessage) error {
 	return nil
 }
 
-// readUnknownSections takes any other list or object for a change: that is how actions and deferred changes were added to the format.
+// readUnknownSections counts each unknown, non-empty list or object as a change.
+// Engines add new kinds of change as new sections, as they did for actions and deferred changes.
 func (r *planReader) readUnknownSections(document []byte) {
 	for name, raw := range members(document) {
 		filled := (raw[0] == '[' || raw[0] == '{') && len(raw) > len("[]")

@@ -26,17 +26,20 @@ func TestWhatAPlanDoes(t *testing.T) {
 		want     actions
 	}{
 		"a forget before a create": {oneResource("managed", `"actions":["forget","create"]`), actions{protocol.Create, protocol.Forget}},
-		"an import with an update": {oneResource("managed", `"actions":["update"],"importing":{"id":"i"}`), actions{protocol.Import, protocol.Update}},
-		"a move with a replacement": {`"resource_changes":[{"address":"a.b","previous_address":"a.a","mode":"managed","change":{"actions":["create","delete"]}}]`,
+		"an import with an update": {oneResource("managed", `"actions":["update"],"importing":{"id":"i"}`),
+			actions{protocol.Import, protocol.Update}},
+		"a move with a replacement": {`"resource_changes":[{"address":"a.b","previous_address":"a.a",` +
+			`"mode":"managed","change":{"actions":["create","delete"]}}]`,
 			actions{protocol.Move, protocol.Replace}},
-		"an action":          {`"action_invocations":[{"address":"action.a.b"}]`, actions{protocol.Invoke}},
-		"an unknown action":  {oneResource("managed", `"actions":["transmute"]`), actions{protocol.Unknown}},
-		"no action":          {oneResource("managed", `"actions":[]`), actions{protocol.Unknown}},
-		"an unknown mode":    {oneResource("borrowed", `"actions":["create"]`), actions{protocol.Unknown}},
-		"an unknown section": {oneResource("data", `"actions":["read"]`) + `,"deferred_changes":[{}],"empty":[],"word":"w"`, actions{protocol.Unknown}},
-		"nothing in sight":   {oneResource("managed", `"actions":["no-op"]`), actions{protocol.Unknown}},
-		"a read":             {oneResource("data", `"actions":["read"]`) + `,"output_changes":{"o":{"actions":["no-op"]}}`, nil},
-		"an opening":         {oneResource("ephemeral", `"actions":["open"]`), nil},
+		"an action":         {`"action_invocations":[{"address":"action.a.b"}]`, actions{protocol.Invoke}},
+		"an unknown action": {oneResource("managed", `"actions":["transmute"]`), actions{protocol.Unknown}},
+		"no action":         {oneResource("managed", `"actions":[]`), actions{protocol.Unknown}},
+		"an unknown mode":   {oneResource("borrowed", `"actions":["create"]`), actions{protocol.Unknown}},
+		"an unknown section": {oneResource("data", `"actions":["read"]`) + `,"deferred_changes":[{}],"empty":[],"word":"w"`,
+			actions{protocol.Unknown}},
+		"nothing in sight": {oneResource("managed", `"actions":["no-op"]`), actions{protocol.Unknown}},
+		"a read":           {oneResource("data", `"actions":["read"]`) + `,"output_changes":{"o":{"actions":["no-op"]}}`, nil},
+		"an opening":       {oneResource("ephemeral", `"actions":["open"]`), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
@@ -74,7 +77,8 @@ func TestTheDigestCoversValuesAndActions(t *testing.T) {
 
 	digests := map[string]bool{digest("9007199254740993", paths, ""): true}
 	for _, more := range []string{
-		``, `,"action_invocations":[{"config_values":{"n":1}}]`, `,"action_invocations":[{"config_values":{"n":2}}]`, `,"novel":[1]`, `,"novel":[2]`,
+		``, `,"action_invocations":[{"config_values":{"n":1}}]`, `,"action_invocations":[{"config_values":{"n":2}}]`, `,"novel":[1]`,
+		`,"novel":[2]`,
 	} {
 		digests[digest(size, paths, more)] = true
 	}
@@ -84,7 +88,8 @@ func TestTheDigestCoversValuesAndActions(t *testing.T) {
 func TestTheDigestOfARefreshCoversWhatItFound(t *testing.T) {
 	g := NewWithT(t)
 	digest := func(found string) string {
-		plan, err := parsePlan([]byte(`{"format_version":"1.2","resource_drift":[`+found+`]}`), SavedPlan{PlanOptions{RefreshOnly: true}, true}, nil)
+		plan, err := parsePlan([]byte(`{"format_version":"1.2","resource_drift":[`+found+`]}`),
+			SavedPlan{PlanOptions{RefreshOnly: true}, true}, nil)
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(plan).To(And(HaveField("HasChanges", true), HaveField("Changes", BeEmpty())))
 		return plan.Digest

@@ -17,7 +17,8 @@ var supportedVersion = regexp.MustCompile(`^(1\.([5-9]|[1-9]\d+)|([2-9]|[1-9]\d+
 // CheckVersion refuses what is not an exact version from 1.5 on.
 func CheckVersion(name, version string) error {
 	if !supportedVersion.MatchString(version) {
-		return problem.New(problem.EngineUnavailable, "Loam cannot run %s %s; set engine.version to an exact version, 1.5.0 or later", name, version)
+		return problem.New(problem.EngineUnavailable,
+			"Loam cannot run %s %s; set engine.version to an exact version, 1.5.0 or later", name, version)
 	}
 	return nil
 }
@@ -38,7 +39,8 @@ func Find(name string) (string, error) {
 	found, err := exec.LookPath(filepath.Join(filepath.Dir(self), program))
 	if err != nil {
 		return "", problem.New(problem.EngineUnavailable,
-			"the runner's image has no %s on its PATH; choose the other engine, or set the environment's runner.image to an image that has it", program)
+			"the runner's image has no %s on its PATH; choose the other engine, or set the environment's runner.image to an image that has it",
+			program)
 	}
 	return found, nil
 }

@@ -59,10 +59,12 @@ func actionNamed(name string) protocol.Action {
 	return protocol.Replace
 }
 
-var activities = map[string]string{"create": "creating", "update": "updating", "replace": "replacing", "delete": "deleting", "read": "reading"}
+var activities = map[string]string{
+	"create": "creating", "update": "updating", "replace": "replacing", "delete": "deleting", "read": "reading",
+}
 
-// stream follows the events of one apply.
-type stream struct {
+// applyStream follows the events of one apply.
+type applyStream struct {
 	observer Observer
 	onCreate func(address string, stage protocol.Stage, id string)
 	actions  *Actions
@@ -76,12 +78,12 @@ type stream struct {
 	running   []resourceAction
 }
 
-func newStream(observer Observer) *stream {
-	return &stream{observer: observer, stepsLeft: map[string]int{}}
+func newApplyStream(observer Observer) *applyStream {
+	return &applyStream{observer: observer, stepsLeft: map[string]int{}}
 }
 
 // read drops what is not an event: such a line could be part of a state.
-func (s *stream) read(line []byte) {
+func (s *applyStream) read(line []byte) {
 	var e event
 	if json.Unmarshal(line, &e) != nil {
 		if message, taken := s.actions.read(line); taken {
@@ -112,7 +114,7 @@ func (s *stream) read(line []byte) {
 	s.observer.Log(e.Message)
 }
 
-func (s *stream) planned(change resourceAction) {
+func (s *applyStream) planned(change resourceAction) {
 	action := actionNamed(change.Action)
 	if action == "" {
 		return
@@ -125,29 +127,30 @@ func (s *stream) planned(change resourceAction) {
 	s.stepsLeft[address] += steps
 }
 
-func (s *stream) ended(hook resourceAction, succeeded bool) {
+func (s *applyStream) ended(hook resourceAction, succeeded bool) {
 	address := hook.Resource.Addr
 	if succeeded {
 		s.reached(hook, protocol.StageCreated, hook.ID)
 	}
 	s.running = slices.DeleteFunc(s.running, func(other resourceAction) bool { return other.Resource.Addr == address })
 	if succeeded && s.stepsLeft[address] > 0 {
-		if s.stepsLeft[address]--; s.stepsLeft[address] == 0 {
+		s.stepsLeft[address]--
+		if s.stepsLeft[address] == 0 {
 			s.done++
 			s.actions.resourceChanged(address)
 		}
 	}
 }
 
-// reached also tells of replacements, which the engines stream as a delete and a create.
-func (s *stream) reached(hook resourceAction, stage protocol.Stage, id string) {
+// reached reports a create's progress. That covers replacements, which the engines stream as a delete and a create.
+func (s *applyStream) reached(hook resourceAction, stage protocol.Stage, id string) {
 	if s.onCreate != nil && hook.Action == "create" {
 		s.onCreate(hook.Resource.Addr, stage, id)
 	}
 }
 
 // progress names the operation that has run longest.
-func (s *stream) progress() {
+func (s *applyStream) progress() {
 	message := fmt.Sprintf("apply: %d done", s.done)
 	if s.total > 0 {
 		message = fmt.Sprintf("apply: %d of %d done", s.done, s.total)

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	maxOrderBytes = 64 << 10
+	maxRequestBytes = 64 << 10
 	// maxFetches bounds the disk that zip files take beside the cache.
 	maxFetches = 4
 )
@@ -30,14 +30,16 @@ type Agent struct {
 	// MaxBytes bounds the unpacked packages.
 	MaxBytes int64
 
-	disk    disk
-	turns   turns
-	fetches chan struct{}
+	disk       disk
+	entryLocks entryLocks
+	fetches    chan struct{}
 }
 
 // Serve answers Request until ctx ends.
 func (a *Agent) Serve(ctx context.Context) error {
-	a.disk.dir, a.disk.limit, a.fetches = a.Dir, a.MaxBytes, make(chan struct{}, maxFetches)
+	a.disk.dir = a.Dir
+	a.disk.limit = a.MaxBytes
+	a.fetches = make(chan struct{}, maxFetches)
 	socket, scratch := filepath.Join(a.Dir, socketName), filepath.Join(a.Dir, scratchDir)
 	if err := errors.Join(os.RemoveAll(socket), os.RemoveAll(scratch), os.MkdirAll(scratch, 0o700)); err != nil {
 		return err
@@ -53,8 +55,8 @@ func (a *Agent) Serve(ctx context.Context) error {
 		return err
 	}
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST "+orderRoute, a.serveOrder)
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: maxOrderBytes}
+	mux.HandleFunc("POST "+packagesRoute, a.servePackage)
+	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: maxRequestBytes}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
@@ -62,37 +64,40 @@ func (a *Agent) Serve(ctx context.Context) error {
 	return nil
 }
 
-// outage is an error that is worth another try.
-type outage struct{ error }
+// retryable marks an error that the agent answers with 503, so that Request tries again.
+type retryable struct{ error }
 
-func (o outage) Unwrap() error { return o.error }
+func (req retryable) Unwrap() error { return req.error }
 
-func (a *Agent) serveOrder(w http.ResponseWriter, r *http.Request) {
-	var o order
-	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxOrderBytes)).Decode(&o)
-	if err != nil || !wellNamed(o.Package) || !runPattern.MatchString(o.Run) || !tokenPattern.MatchString(o.Token) {
-		refuse(w, problem.New(problem.InitFailed, "the node's provider cache needs a provider's address, version and platform, a run and its token"))
+func (a *Agent) servePackage(w http.ResponseWriter, r *http.Request) {
+	var req packageRequest
+	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(&req)
+	valid := validPackage(req.Package) && runPattern.MatchString(req.Run) && tokenPattern.MatchString(req.Token)
+	if err != nil || !valid {
+		refuse(w, problem.New(problem.InitFailed,
+			"the node's provider cache needs a provider's address, version and platform, a run and its token"))
 		return
 	}
-	if err := a.ensure(r.Context(), o); err != nil {
-		slog.Warn("not cached", "package", o.Package.Path(), "run", o.Run, "cause", err)
+	if err := a.ensure(r.Context(), req); err != nil {
+		slog.Warn("not cached", "package", req.Package.Path(), "run", req.Run, "cause", err)
 		refuse(w, err)
 	}
 }
 
 func refuse(w http.ResponseWriter, err error) {
 	status := http.StatusUnprocessableEntity
-	if _, passing := errors.AsType[outage](err); passing {
+	if _, retry := errors.AsType[retryable](err); retry {
 		status = http.StatusServiceUnavailable
 	}
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(problem.From(err))
 }
 
-// ensure lets callers take turns instead of sharing one result, so that one run's bad token or end fails no other run.
-func (a *Agent) ensure(ctx context.Context, o order) error {
-	entry := entryOf(a.Dir, o.Package)
-	done, err := a.turns.take(ctx, entry)
+// ensure fetches a package unless it is cached. Requests for one package run one after another instead of sharing a download,
+// so that a run with a bad token, or one that is cancelled, fails no other run.
+func (a *Agent) ensure(ctx context.Context, req packageRequest) error {
+	entry := entryOf(a.Dir, req.Package)
+	done, err := a.entryLocks.take(ctx, entry)
 	if err != nil {
 		return err
 	}
@@ -103,21 +108,24 @@ func (a *Agent) ensure(ctx context.Context, o order) error {
 	select {
 	case a.fetches <- struct{}{}:
 		defer func() { <-a.fetches }()
-		return a.fetch(ctx, o)
+		return a.fetch(ctx, req)
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-// turns is a lock for each key.
-type turns struct{ taken sync.Map }
+// entryLocks has a mutex for each key, whose wait ends with the context.
+type entryLocks struct{ taken sync.Map }
 
-func (t *turns) take(ctx context.Context, key string) (done func(), err error) {
+func (t *entryLocks) take(ctx context.Context, key string) (done func(), err error) {
 	mine := make(chan struct{})
 	for {
 		other, taken := t.taken.LoadOrStore(key, mine)
 		if !taken {
-			return func() { t.taken.Delete(key); close(mine) }, nil
+			return func() {
+				t.taken.Delete(key)
+				close(mine)
+			}, nil
 		}
 		select {
 		case <-other.(chan struct{}):

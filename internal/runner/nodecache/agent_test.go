@@ -60,7 +60,8 @@ func newNode(t *testing.T) *node {
 	n.hashes = hashes
 	gateway := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { n.serve(w, r, content) }))
 	agent := &Agent{Dir: dir, GatewayURL: gateway.URL, CAFile: filepath.Join(t.TempDir(), "ca.crt"), MaxBytes: 2 * int64(len(program))}
-	n.Expect(os.WriteFile(agent.CAFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: gateway.Certificate().Raw}), 0o600)).To(Succeed())
+	n.Expect(os.WriteFile(agent.CAFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: gateway.Certificate().Raw}),
+		0o600)).To(Succeed())
 	ended := make(chan error)
 	go func() { ended <- agent.Serve(t.Context()) }()
 	t.Cleanup(func() {
@@ -126,7 +127,8 @@ func TestARefusalOrACorruptZipLeavesNothingBehind(t *testing.T) {
 
 func TestBadNamesAreRefusedBeforeTheGatewayIsAsked(t *testing.T) {
 	n := newNode(t)
-	for _, p := range []protocol.ProviderPackage{{}, null(".."), null("1/2"), null("1?x"), {Address: "../team/null", Version: "1", Platform: "linux_amd64"}} {
+	for _, p := range []protocol.ProviderPackage{{}, null(".."), null("1/2"), null("1?x"),
+		{Address: "../team/null", Version: "1", Platform: "linux_amd64"}} {
 		n.Expect(n.request(p)).To(MatchError(ContainSubstring("needs a provider's address")), "%+v", p)
 	}
 	n.Expect(Request(t.Context(), n.dir, null("1.0.0"), "team/../app", "token")).To(MatchError(ContainSubstring("a run and its token")))

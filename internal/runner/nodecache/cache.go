@@ -22,7 +22,7 @@ const (
 	packagesDir  = "packages"
 	manifestName = "manifest.json"
 	filesDir     = "files"
-	// scratchDir holds what is on its way in.
+	// scratchDir holds downloads, and packages that are being unpacked.
 	scratchDir = "scratch"
 )
 
@@ -41,7 +41,7 @@ var (
 	tokenPattern    = regexp.MustCompile(`^[!-~]+$`)
 )
 
-func wellNamed(p protocol.ProviderPackage) bool {
+func validPackage(p protocol.ProviderPackage) bool {
 	return addressPattern.MatchString(p.Address) && versionPattern.MatchString(p.Version) && platformPattern.MatchString(p.Platform)
 }
 
@@ -58,7 +58,7 @@ func readManifest(entry string) (found manifest, ok bool) {
 // Lookup finds the folder that holds a package's files. The agent leaves it in place for as long as this process lives.
 func Lookup(dir string, p protocol.ProviderPackage) (unpacked string, hashes protocol.ProviderHashes, found bool) {
 	entry := entryOf(dir, p)
-	if !wellNamed(p) {
+	if !validPackage(p) {
 		return "", hashes, false
 	}
 	// What this release cannot read stays unpinned, so that the agent can replace it.
@@ -79,7 +79,8 @@ func pin(entry string) bool {
 	}
 	// The entry may have been evicted between the open and the lock.
 	var locked, current unix.Stat_t
-	if lock(uintptr(fd), unix.F_RDLCK) == nil && unix.Fstat(fd, &locked) == nil && unix.Stat(name, &current) == nil && locked.Ino == current.Ino {
+	acquired := lock(uintptr(fd), unix.F_RDLCK) == nil
+	if acquired && unix.Fstat(fd, &locked) == nil && unix.Stat(name, &current) == nil && locked.Ino == current.Ino {
 		return true
 	}
 	_ = unix.Close(fd)

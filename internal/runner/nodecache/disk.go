@@ -17,8 +17,8 @@ import (
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
-// settling keeps a new entry until the runs that asked for it have had time to pin it.
-const settling = time.Minute
+// minEntryAge protects a new entry from eviction until the runs that asked for it have had time to pin it.
+const minEntryAge = time.Minute
 
 // disk is the agent's side of the folder.
 type disk struct {
@@ -32,15 +32,16 @@ type disk struct {
 
 func (d *disk) scratch() (string, error) { return os.MkdirTemp(filepath.Join(d.dir, scratchDir), "") }
 
-// add unpacks beside the zip file, and then shows the whole entry at once.
+// add unpacks a package beside its zip file, then publishes the entry with one rename.
 func (d *disk) add(p protocol.ProviderPackage, hashes protocol.ProviderHashes, zipFile string) error {
-	staged, listed := filepath.Join(filepath.Dir(zipFile), "entry"), manifest{Version: formatVersion, Hashes: hashes}
+	staged := filepath.Join(filepath.Dir(zipFile), "entry")
+	listed := manifest{Version: formatVersion, Hashes: hashes}
 	err := unpack(zipFile, filepath.Join(staged, filesDir), hashes, func(bytes int64) error {
 		listed.Bytes = bytes
 		return d.reserve(bytes)
 	})
 	if err == nil {
-		err = seal(staged, listed)
+		err = syncEntry(staged, listed)
 	}
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
@@ -49,15 +50,15 @@ func (d *disk) add(p protocol.ProviderPackage, hashes protocol.ProviderHashes, z
 		return err
 	}
 	entry := entryOf(d.dir, p)
-	// What is there has another format, or is damaged.
+	// An entry that already exists here has another format or is damaged, or it would not have been fetched.
 	if err := errors.Join(d.evict(entry), os.MkdirAll(filepath.Dir(entry), 0o755)); err != nil {
 		return err
 	}
 	return os.Rename(staged, entry)
 }
 
-// seal writes the manifest and flushes the entry, or a node that loses power could come back with half a provider.
-func seal(staged string, listed manifest) error {
+// syncEntry flushes the files and then writes the manifest, or a node that loses power could come back with half a provider.
+func syncEntry(staged string, listed manifest) error {
 	err := filepath.WalkDir(staged, func(name string, _ fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -94,13 +95,15 @@ func (d *disk) reserve(bytes int64) error {
 		return err
 	}
 	for _, old := range entries {
-		if bytes <= d.limit && used+d.reserved > d.limit && time.Since(old.Added) > settling && d.evict(old.entry) == nil {
+		needsSpace := bytes <= d.limit && used+d.reserved > d.limit
+		if needsSpace && time.Since(old.Added) > minEntryAge && d.evict(old.entry) == nil {
 			slog.Info("evicted", "entry", old.entry)
 			used -= old.Bytes
 		}
 	}
 	if used+d.reserved > d.limit {
-		return problem.Retry(problem.InitFailed, "it takes %d MiB, which do not fit the node's provider cache of %d MiB beside what is in use; raise --max-gib of the DaemonSet loam-node-cache",
+		return problem.Retry(problem.InitFailed, "it takes %d MiB, which do not fit the node's provider cache of %d MiB beside what is in use; "+
+			"raise --max-gib of the DaemonSet loam-node-cache",
 			bytes>>20, d.limit>>20)
 	}
 	return nil
@@ -112,7 +115,8 @@ func (d *disk) inventory() (entries []stored, used int64, err error) {
 	for _, name := range names {
 		entry := filepath.Join(d.dir, name)
 		if listed, ok := readManifest(entry); ok || d.evict(entry) != nil {
-			entries, used = append(entries, stored{listed, entry}), used+listed.Bytes
+			entries = append(entries, stored{listed, entry})
+			used += listed.Bytes
 		}
 	}
 	slices.SortFunc(entries, func(a, b stored) int { return a.Added.Compare(b.Added) })

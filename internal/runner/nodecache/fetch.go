@@ -24,7 +24,7 @@ import (
 // fetchTimeout ends a download that hangs, which would hold up every run that needs the package.
 const fetchTimeout = 15 * time.Minute
 
-func (a *Agent) fetch(ctx context.Context, o order) error {
+func (a *Agent) fetch(ctx context.Context, req packageRequest) error {
 	began := time.Now()
 	work, err := a.disk.scratch()
 	if err != nil {
@@ -32,34 +32,34 @@ func (a *Agent) fetch(ctx context.Context, o order) error {
 	}
 	defer func() { _ = os.RemoveAll(work) }()
 	zipFile := filepath.Join(work, "package.zip")
-	hashes, err := a.download(ctx, o, zipFile)
+	hashes, err := a.download(ctx, req, zipFile)
 	if err != nil {
 		return err
 	}
-	if err := a.disk.add(o.Package, hashes, zipFile); err != nil {
+	if err := a.disk.add(req.Package, hashes, zipFile); err != nil {
 		named := *problem.From(err)
-		named.Message = fmt.Sprintf("provider %s %s: %s", o.Package.Address, o.Package.Version, named.Message)
+		named.Message = fmt.Sprintf("provider %s %s: %s", req.Package.Address, req.Package.Version, named.Message)
 		return &named
 	}
-	slog.Info("cached", "package", o.Package.Path(), "run", o.Run, "took", time.Since(began))
+	slog.Info("cached", "package", req.Package.Path(), "run", req.Run, "took", time.Since(began))
 	return nil
 }
 
-func (a *Agent) download(ctx context.Context, o order, zipFile string) (hashes protocol.ProviderHashes, err error) {
+func (a *Agent) download(ctx context.Context, req packageRequest, zipFile string) (hashes protocol.ProviderHashes, err error) {
 	client, err := a.gatewayClient()
 	if err != nil {
 		return hashes, err
 	}
 	defer client.CloseIdleConnections()
-	answer, err := a.get(ctx, client, o, protocol.ProviderHashesRoute)
+	answer, err := a.get(ctx, client, req, protocol.ProviderHashesRoute)
 	if err != nil {
 		return hashes, err
 	}
 	defer answer.Close()
-	if err := json.NewDecoder(io.LimitReader(answer, maxOrderBytes)).Decode(&hashes); err != nil {
+	if err := json.NewDecoder(io.LimitReader(answer, maxRequestBytes)).Decode(&hashes); err != nil {
 		return hashes, unreachable(err)
 	}
-	content, err := a.get(ctx, client, o, protocol.ProviderZipRoute)
+	content, err := a.get(ctx, client, req, protocol.ProviderZipRoute)
 	if err != nil {
 		return hashes, err
 	}
@@ -84,21 +84,22 @@ func (a *Agent) gatewayClient() (*http.Client, error) {
 	if !roots.AppendCertsFromPEM(certificate) {
 		return nil, fmt.Errorf("%s holds no PEM certificate", a.CAFile)
 	}
+	// The keep-alive probes notice a manager whose node has vanished.
+	dialer := &net.Dialer{Timeout: 5 * time.Second, KeepAliveConfig: net.KeepAliveConfig{Enable: true, Interval: 5 * time.Second, Count: 3}}
 	return &http.Client{Timeout: fetchTimeout, Transport: &http.Transport{
-		// The probes notice a manager whose node has vanished.
-		DialContext:         (&net.Dialer{Timeout: 5 * time.Second, KeepAliveConfig: net.KeepAliveConfig{Enable: true, Interval: 5 * time.Second, Count: 3}}).DialContext,
+		DialContext:         dialer.DialContext,
 		TLSClientConfig:     &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS13},
 		TLSHandshakeTimeout: 10 * time.Second,
 	}}, nil
 }
 
-func (a *Agent) get(ctx context.Context, client *http.Client, o order, route string) (io.ReadCloser, error) {
-	url := strings.TrimRight(a.GatewayURL, "/") + protocol.RunPath(o.Run) + route + o.Package.Path()
+func (a *Agent) get(ctx context.Context, client *http.Client, req packageRequest, route string) (io.ReadCloser, error) {
+	url := strings.TrimRight(a.GatewayURL, "/") + protocol.RunPath(req.Run) + route + req.Package.Path()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("Authorization", "Bearer "+o.Token)
+	request.Header.Set("Authorization", "Bearer "+req.Token)
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, unreachable(err)
@@ -109,13 +110,14 @@ func (a *Agent) get(ctx context.Context, client *http.Client, o order, route str
 	defer response.Body.Close()
 	switch {
 	case response.StatusCode == http.StatusNoContent:
-		return nil, problem.Retry(problem.InitFailed, "the manager does not mirror %s; check its --registry flags", o.Package.Address)
-	case passing(response.StatusCode):
-		return nil, outage{refusal(response)}
+		return nil, problem.Retry(problem.InitFailed, "the manager does not mirror %s; check its --registry flags", req.Package.Address)
+	case retryableStatus(response.StatusCode):
+		return nil, retryable{refusal(response)}
 	}
 	return nil, refusal(response)
 }
 
 func unreachable(cause error) error {
-	return outage{problem.Retry(problem.InitFailed, "the node's provider cache cannot reach the manager (%v); check that the manager is running", cause)}
+	return retryable{problem.Retry(problem.InitFailed,
+		"the node's provider cache cannot reach the manager (%v); check that the manager is running", cause)}
 }

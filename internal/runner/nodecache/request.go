@@ -16,18 +16,18 @@ import (
 )
 
 const (
-	orderRoute = "/v1/packages"
+	packagesRoute = "/v1/packages"
 
-	firstPause   = 50 * time.Millisecond
-	longestPause = 2 * time.Second
-	// agentPatience covers an agent that starts with its node, or is being replaced.
-	agentPatience = 20 * time.Second
-	// outagePatience covers a restart of the manager.
-	outagePatience = 5 * time.Minute
+	minBackoff = 50 * time.Millisecond
+	maxBackoff = 2 * time.Second
+	// agentTimeout covers an agent that starts with its node, or is being replaced.
+	agentTimeout = 20 * time.Second
+	// outageTimeout covers a restart of the manager.
+	outageTimeout = 5 * time.Minute
 )
 
-// order asks for a package in the name of a run.
-type order struct {
+// packageRequest asks for a package on behalf of a run.
+type packageRequest struct {
 	Package protocol.ProviderPackage `json:"package"`
 	Run     string                   `json:"run"`
 	Token   string                   `json:"token"`
@@ -36,18 +36,20 @@ type order struct {
 // Request has the node's agent fetch a package, after which Lookup finds it. run is NAMESPACE/NAME, and token the pod's
 // token for the gateway. The gateway's refusals come back as they are. Outages are retried, and end in a transient problem.
 func Request(ctx context.Context, dir string, p protocol.ProviderPackage, run, token string) error {
-	body, err := json.Marshal(order{Package: p, Run: run, Token: strings.TrimSpace(token)})
+	body, err := json.Marshal(packageRequest{Package: p, Run: run, Token: strings.TrimSpace(token)})
 	if err != nil {
 		return err
 	}
 	began := time.Now()
 	answered := began
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+	for pause := minBackoff; ; pause = min(2*pause, maxBackoff) {
 		status, err := ask(ctx, dir, body)
 		if status != 0 {
 			answered = time.Now()
 		}
-		if (status != 0 && !passing(status)) || time.Since(answered) > agentPatience || time.Since(began) > outagePatience {
+		final := status != 0 && !retryableStatus(status)
+		timedOut := time.Since(answered) > agentTimeout || time.Since(began) > outageTimeout
+		if final || timedOut {
 			return err
 		}
 		select {
@@ -66,13 +68,14 @@ func ask(ctx context.Context, dir string, body []byte) (int, error) {
 			return new(net.Dialer).DialContext(ctx, "unix", filepath.Join(dir, socketName))
 		},
 	}}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://agent"+orderRoute, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://agent"+packagesRoute, bytes.NewReader(body))
 	if err != nil {
 		return 0, err
 	}
 	response, err := agent.Do(request)
 	if err != nil {
-		return 0, problem.Retry(problem.InitFailed, "the node's provider cache does not answer (%v); check the pod of the DaemonSet loam-node-cache on this node", err)
+		return 0, problem.Retry(problem.InitFailed,
+			"the node's provider cache does not answer (%v); check the pod of the DaemonSet loam-node-cache on this node", err)
 	}
 	defer response.Body.Close()
 	if response.StatusCode == http.StatusOK {
@@ -81,8 +84,8 @@ func ask(ctx context.Context, dir string, body []byte) (int, error) {
 	return response.StatusCode, refusal(response)
 }
 
-// passing includes 401, which the gateway also gives when the API server cannot check the token.
-func passing(status int) bool {
+// retryableStatus includes 401, which the gateway also gives when the API server cannot check the token.
+func retryableStatus(status int) bool {
 	return status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusUnauthorized
 }
 

@@ -39,7 +39,8 @@ func unpack(zipFile, dir string, want protocol.ProviderHashes, admit func(bytes 
 		return err
 	}
 	if got := fmt.Sprintf("zh:%x", digest.Sum(nil)); got != want.Zip {
-		return problem.New(problem.ChecksumMismatch, "the downloaded package has the checksum %s, but its registry signed %s; it was not used. Check the registry, and what lies between it and Loam", got, want.Zip)
+		return problem.New(problem.ChecksumMismatch, "the downloaded package has the checksum %s, but its registry signed %s; it was not used. "+
+			"Check the registry, and what lies between it and Loam", got, want.Zip)
 	}
 	archive, err := zip.NewReader(file, length)
 	if err != nil {
@@ -80,7 +81,8 @@ func measure(members []*zip.File) (int64, error) {
 }
 
 func unusable(format string, args ...any) error {
-	return problem.New(problem.InitFailed, "the downloaded package %s; choose another version, and tell its publisher", fmt.Sprintf(format, args...))
+	return problem.New(problem.InitFailed,
+		"the downloaded package %s; choose another version, and tell its publisher", fmt.Sprintf(format, args...))
 }
 
 // extract makes every file executable, since a zip file made on Windows has no modes.

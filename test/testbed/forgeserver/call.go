@@ -89,14 +89,16 @@ func (c *call) serve(d dialect, answer func(*call) reply) reply {
 			answer(c)
 		}
 		// A forge that is down answers through its proxy, and not in JSON.
-		return reply{status: f.Status, contentType: "text/html", body: fmt.Appendf(nil, "<html><h1>%d %s</h1></html>\n", f.Status, http.StatusText(f.Status))}
+		page := fmt.Appendf(nil, "<html><h1>%d %s</h1></html>\n", f.Status, http.StatusText(f.Status))
+		return reply{status: f.Status, contentType: "text/html", body: page}
 	}
 	c.repo.limits.renew(c.repo)
 	result, stopped := d.throttle(c)
 	if stopped {
 		return result
 	}
-	if result, stopped = d.refuse(c); !stopped {
+	result, stopped = d.refuse(c)
+	if !stopped {
 		result = c.conditional(answer(c))
 	}
 	d.charge(c, result.status)

@@ -17,7 +17,8 @@ func (s *Server) path(name string) string { return filepath.Join(s.dir, name+".g
 
 func (s *Server) git(name string, args ...string) (string, error) {
 	var complaint strings.Builder
-	command := exec.Command("git", append([]string{"--git-dir", s.path(name), "-c", "user.name=forge", "-c", "user.email=forge@example.com"}, args...)...)
+	options := []string{"--git-dir", s.path(name), "-c", "user.name=forge", "-c", "user.email=forge@example.com"}
+	command := exec.Command("git", append(options, args...)...)
 	command.Env, command.Stderr = []string{"PATH=" + os.Getenv("PATH")}, &complaint
 	out, err := command.Output()
 	if err != nil {
@@ -131,7 +132,8 @@ func (r *repository) merge(q *request, how control.Ending) (tip string, err erro
 		merged, err = r.commitMerged(message, base, head, base)
 	case how == control.Squash:
 		// GitLab's default merge method puts a merge commit on top of the squashed one.
-		if squashed, err = r.commitMerged("Squashed", base, head, base); err == nil {
+		squashed, err = r.commitMerged("Squashed", base, head, base)
+		if err == nil {
 			merged, err = r.commitMerged(message, base, squashed, base, squashed)
 		}
 	case how == control.FastForward && r.Kind == control.GitLab:

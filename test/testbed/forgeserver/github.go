@@ -155,7 +155,10 @@ func getPermission(c *call) reply {
 func createGitHubStatus(c *call) reply {
 	var given gitHubStatus
 	err := json.NewDecoder(c.Body).Decode(&given)
-	s := control.ForgeStatus{Commit: c.PathValue("sha"), Name: cmp.Or(given.Context, "default"), State: given.State, Description: given.Description, URL: given.TargetURL}
+	s := control.ForgeStatus{
+		Commit: c.PathValue("sha"), Name: cmp.Or(given.Context, "default"),
+		State: given.State, Description: given.Description, URL: given.TargetURL,
+	}
 	earlier := where(c.repo.statuses, func(other control.ForgeStatus) bool { return other.Commit == s.Commit && other.Name == s.Name })
 	switch {
 	case err != nil:

@@ -67,7 +67,8 @@ func getProtectionRule(c *call) reply {
 	}
 	var restrictions map[string][]gitHubUser
 	if p.Mergers != control.Write {
-		restrictions = map[string][]gitHubUser{"users": each(p.AlsoMergers, func(login string) gitHubUser { return c.gitHub().user(c.repo.users[login]) })}
+		mergers := each(p.AlsoMergers, func(login string) gitHubUser { return c.gitHub().user(c.repo.users[login]) })
+		restrictions = map[string][]gitHubUser{"users": mergers}
 	}
 	return jsonReply(http.StatusOK, struct {
 		Checks       requiredChecks          `json:"required_status_checks"`
@@ -90,7 +91,9 @@ func listRules(c *call) reply {
 	if p := c.repo.protectionOf(c.PathValue("branch")); p.Ruleset {
 		rules = []rule{
 			{"pull_request", parameters{CodeOwners: p.CodeOwner != "", Threads: p.ResolveThreads}},
-			{"required_status_checks", parameters{Checks: each(p.Checks, func(name string) map[string]string { return map[string]string{"context": name} })}},
+			{"required_status_checks", parameters{
+				Checks: each(p.Checks, func(name string) map[string]string { return map[string]string{"context": name} }),
+			}},
 		}
 		if p.Mergers != control.Write {
 			rules = append(rules, rule{Type: "update"})
@@ -148,7 +151,8 @@ func answerGraphQL(c *call) reply {
 	}
 	q, err := c.repo.request(given.Variables.Number)
 	if err != nil || !strings.EqualFold(given.Variables.Owner+"/"+given.Variables.Name, c.repo.Name) {
-		return jsonReply(http.StatusOK, json.RawMessage(`{"data":{"repository":null},"errors":[{"type":"NOT_FOUND","message":"Could not resolve to a PullRequest."}]}`))
+		return jsonReply(http.StatusOK,
+			json.RawMessage(`{"data":{"repository":null},"errors":[{"type":"NOT_FOUND","message":"Could not resolve to a PullRequest."}]}`))
 	}
 	fields := c.repo.graphFields(q)
 	for name := range fields {
@@ -177,7 +181,9 @@ func (r *repository) graphFields(q *request) map[string]json.RawMessage {
 		"latestOpinionatedReviews": nodes(opinions),
 		"reviewRequests":           nodes([]map[string]bool{{"asCodeOwner": r.lacksCodeOwner(q)}}),
 		"reviewThreads":            nodes([]map[string]bool{{"isResolved": !q.flags.OpenThread}}),
-		"baseRef":                  encode(map[string]map[string]bool{"refUpdateRule": {"requiresConversationResolution": p.ResolveThreads && !p.Ruleset}}),
+		"baseRef": encode(map[string]map[string]bool{
+			"refUpdateRule": {"requiresConversationResolution": p.ResolveThreads && !p.Ruleset},
+		}),
 	}
 }
 

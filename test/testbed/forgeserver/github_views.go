@@ -172,10 +172,11 @@ func (v gitHubView) permission(u *user) gitHubPermission {
 		u = &user{id: u.id, login: u.login, bot: true, access: control.NoAccess}
 	}
 	older := map[control.Access]control.Access{control.Triage: control.Read, control.Maintain: control.Write}
-	return gitHubPermission{Permission: cmp.Or(older[u.access], u.access), RoleName: u.access, User: gitHubCollaborator{v.user(u), map[string]bool{
+	collaborator := gitHubCollaborator{v.user(u), map[string]bool{
 		"pull": u.has(control.Read), "triage": u.has(control.Triage), "push": u.has(control.Write),
 		"maintain": u.has(control.Maintain), "admin": u.has(control.Admin),
-	}}}
+	}}
+	return gitHubPermission{Permission: cmp.Or(older[u.access], u.access), RoleName: u.access, User: collaborator}
 }
 
 type gitHubStatus struct {

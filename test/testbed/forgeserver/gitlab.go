@@ -144,7 +144,9 @@ func listReviewers(c *call, q *request) reply {
 		State     string      `json:"state"`
 		CreatedAt *gitLabTime `json:"created_at"`
 	}
-	states := map[control.Verdict]string{control.Approve: "approved", control.RequestChanges: "requested_changes", control.Dismiss: "unapproved"}
+	states := map[control.Verdict]string{
+		control.Approve: "approved", control.RequestChanges: "requested_changes", control.Dismiss: "unapproved",
+	}
 	return page(c, reviewers(q), func(u *user) reviewer {
 		shown := reviewer{User: c.gitLab().user(u), State: "reviewed", CreatedAt: stamp(q.created)}
 		if v := standing(q, u); v != nil {

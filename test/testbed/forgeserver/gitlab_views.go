@@ -123,7 +123,8 @@ type gitLabDiffRefs struct {
 func (v gitLabView) wholeMergeRequest(q *request) gitLabWholeMergeRequest {
 	now := q.latest()
 	return gitLabWholeMergeRequest{
-		v.mergeRequest(q), gitLabDiffRefs{Base: now.forkedAt, Head: now.head, Start: now.base}, v.repo.detailedMergeStatus(q), v.pipeline(q.headPipeline),
+		v.mergeRequest(q), gitLabDiffRefs{Base: now.forkedAt, Head: now.head, Start: now.base},
+		v.repo.detailedMergeStatus(q), v.pipeline(q.headPipeline),
 	}
 }
 

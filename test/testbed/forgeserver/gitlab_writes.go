@@ -117,7 +117,8 @@ func createGitLabStatus(c *call) reply {
 	if p == nil && id != 0 {
 		return gitLabError(http.StatusNotFound, "404 Pipeline for pipeline_id, sha and ref Not Found")
 	}
-	if s.Ref = given("ref"); s.Ref == "" {
+	s.Ref = given("ref")
+	if s.Ref == "" {
 		s.Ref = c.repo.refOf(p, s.Commit)
 	}
 	if s.Ref == "" {
@@ -149,7 +150,8 @@ func badTransition(p *pipeline, next control.ForgeStatus) string {
 			from = j.state
 		}
 	}
-	event := map[[2]string]string{{"pending", "pending"}: "enqueue", {"running", "pending"}: "enqueue", {"running", "running"}: "run"}[[2]string{from, next.State}]
+	events := map[[2]string]string{{"pending", "pending"}: "enqueue", {"running", "pending"}: "enqueue", {"running", "running"}: "run"}
+	event := events[[2]string{from, next.State}]
 	if event == "" {
 		return ""
 	}

@@ -97,7 +97,8 @@ func (g gitLab) throttle(c *call) (reply, bool) {
 		c.header.Set("RateLimit-ResetTime", l.reset.UTC().Format(http.TimeFormat))
 		return reply{status: http.StatusTooManyRequests, contentType: "text/plain", body: []byte("Retry later\n")}, true
 	case c.blocked():
-		return gitLabError(http.StatusTooManyRequests, map[string]string{"error": "This endpoint has been requested too many times. Try again later."}), true
+		return gitLabError(http.StatusTooManyRequests,
+			map[string]string{"error": "This endpoint has been requested too many times. Try again later."}), true
 	}
 	return reply{}, false
 }

@@ -169,7 +169,9 @@ func (r *repository) setText(c *comment, text string) {
 func (r *repository) systemNote(q *request, author *user, text string) {
 	if r.Kind == control.GitLab {
 		now := r.now()
-		r.comments = append(r.comments, &comment{id: r.server.nextID(), request: q, author: author, text: text, system: true, created: now, updated: now})
+		r.comments = append(r.comments, &comment{
+			id: r.server.nextID(), request: q, author: author, text: text, system: true, created: now, updated: now,
+		})
 	}
 }
 

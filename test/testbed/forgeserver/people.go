@@ -88,7 +88,8 @@ func (r *repository) review(given control.ForgeReview) (nothing, error) {
 	v := &review{id: r.server.nextID(), author: author, verdict: given.Verdict, commit: q.latest().head, time: r.now()}
 	if given.Verdict == control.Dismiss && r.Kind == control.GitHub {
 		// GitHub changes the review that is dismissed, and adds none.
-		if v = standing(q, author); v == nil {
+		v = standing(q, author)
+		if v == nil {
 			return nothing{}, fmt.Errorf("%s has no review to dismiss", author.login)
 		}
 		v.verdict = control.Dismiss

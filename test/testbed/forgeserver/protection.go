@@ -22,7 +22,8 @@ func (r *repository) protectionOf(branch string) control.Protection {
 		return control.Protection{Mergers: control.Write}
 	}
 	p := r.Protection
-	p.Mergers = cmp.Or(p.Mergers, map[control.ForgeKind]control.Access{control.GitHub: control.Write, control.GitLab: control.Maintain}[r.Kind])
+	defaultMergers := map[control.ForgeKind]control.Access{control.GitHub: control.Write, control.GitLab: control.Maintain}
+	p.Mergers = cmp.Or(p.Mergers, defaultMergers[r.Kind])
 	return p
 }
 
@@ -33,7 +34,8 @@ func (r *repository) setFlags(flags control.RequestFlags) (nothing, error) {
 	}
 	if flags.Draft != q.flags.Draft {
 		q.updated = r.now()
-		r.events = append(r.events, event{action: map[bool]string{true: "converted_to_draft", false: "ready_for_review"}[flags.Draft], request: q})
+		action := map[bool]string{true: "converted_to_draft", false: "ready_for_review"}[flags.Draft]
+		r.events = append(r.events, event{action: action, request: q})
 	}
 	q.flags = flags
 	return nothing{}, nil

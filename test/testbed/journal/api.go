@@ -34,7 +34,9 @@ func (j *Journal) Handler() http.Handler {
 
 func (j *Journal) postMark(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
-	j.ledger.Add(control.Mark{Workspace: query.Get("workspace"), Pod: query.Get("pod"), Event: query.Get("event"), Resource: query.Get("resource")})
+	j.ledger.Add(control.Mark{
+		Workspace: query.Get("workspace"), Pod: query.Get("pod"), Event: query.Get("event"), Resource: query.Get("resource"),
+	})
 	answer(w, struct{}{})
 }
 

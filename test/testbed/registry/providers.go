@@ -55,7 +55,10 @@ func (s *Server) home(namespace string) (providers, zips string) {
 
 func (s *Server) provider(namespace, kind, version string) release {
 	providers, zips := s.home(namespace)
-	return release{name: "terraform-provider-" + kind + "_" + version, source: path.Join(providers, kind, version, platform), zips: zips, signature: ".sig"}
+	return release{
+		name: "terraform-provider-" + kind + "_" + version, source: path.Join(providers, kind, version, platform),
+		zips: zips, signature: ".sig",
+	}
 }
 
 func (s *Server) serveVersions(w http.ResponseWriter, r *http.Request) {
@@ -117,7 +120,8 @@ func (s *Server) Publish(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	dir := path.Join(s.Published, p.Namespace, "null", p.Version, platform)
-	if err := errors.Join(os.MkdirAll(dir, 0o755), os.Symlink(originals[0], path.Join(dir, "terraform-provider-null_v"+p.Version))); err != nil {
+	link := path.Join(dir, "terraform-provider-null_v"+p.Version)
+	if err := errors.Join(os.MkdirAll(dir, 0o755), os.Symlink(originals[0], link)); err != nil {
 		fail(w, err)
 		return
 	}

@@ -12,8 +12,9 @@ import (
 )
 
 func (j *job) removeFromState() error {
-	return j.editAddresses(func(held, asked []string) error { return requireHeld(held, asked...) }, func(asked []string) error {
-		for _, at := range outermost(asked) {
+	check := func(inState, requested []string) error { return requireInState(inState, requested...) }
+	return j.editAddresses(check, func(requested []string) error {
+		for _, at := range outermost(requested) {
 			if err := j.engine.RemoveFromState(j.work, at); err != nil {
 				return err
 			}
@@ -24,37 +25,38 @@ func (j *job) removeFromState() error {
 }
 
 func (j *job) moveInState() error {
-	return j.editAddresses(func(held, asked []string) error { return requireHeld(held, asked[0]) }, func(asked []string) error {
-		return j.engine.MoveInState(j.work, asked[0], asked[1])
+	check := func(inState, requested []string) error { return requireInState(inState, requested[0]) }
+	return j.editAddresses(check, func(requested []string) error {
+		return j.engine.MoveInState(j.work, requested[0], requested[1])
 	})
 }
 
 // editAddresses makes a change at the request's addresses, if they pass a check against those that the state holds.
-func (j *job) editAddresses(check func(held, asked []string) error, change func(asked []string) error) error {
-	asked, err := address.Normal(j.assignment.State.Addresses)
+func (j *job) editAddresses(check func(inState, requested []string) error, change func(requested []string) error) error {
+	requested, err := address.Normal(j.assignment.State.Addresses)
 	if err != nil {
 		return err
 	}
-	state, held, err := j.openState()
+	state, inState, err := j.openState()
 	if err != nil {
 		return err
 	}
-	if err := check(held, asked); err != nil {
+	if err := check(inState, requested); err != nil {
 		return err
 	}
-	return j.edit(state, func() error { return change(asked) })
+	return j.edit(state, func() error { return change(requested) })
 }
 
-func requireHeld(held []string, asked ...string) error {
-	for _, outer := range asked {
-		if !slices.ContainsFunc(held, func(instance string) bool { return address.Covers(outer, instance) }) {
+func requireInState(inState []string, requested ...string) error {
+	for _, outer := range requested {
+		if !slices.ContainsFunc(inState, func(instance string) bool { return address.Covers(outer, instance) }) {
 			return problem.New(problem.InvalidRequest, "the state has nothing at %s, so nothing was changed; see `loam state list`", outer)
 		}
 	}
 	return nil
 }
 
-// outermost leaves out the addresses that go with another: the engine refuses to remove what is gone.
+// outermost drops each address that another one covers: the engine fails when asked to remove what is already gone.
 func outermost(addresses []string) (kept []string) {
 	for _, inner := range slices.Sorted(slices.Values(addresses)) {
 		if !slices.ContainsFunc(kept, func(outer string) bool { return address.Covers(outer, inner) }) {
@@ -84,7 +86,7 @@ func (j *job) pushUpload() error {
 	return j.edit(current, func() error { return j.pushOver(current, pushed) })
 }
 
-// whyNotPush is empty when pushed may follow current. recorded stands in for the lineage of a state that is gone.
+// whyNotPush is empty when pushed may replace current. If current is empty, the recorded lineage is compared instead of its own.
 func whyNotPush(pushed, current *engine.State, recorded string) string {
 	lineage := current.Lineage
 	if current.Empty {
@@ -92,9 +94,11 @@ func whyNotPush(pushed, current *engine.State, recorded string) string {
 	}
 	switch {
 	case lineage != "" && lineage != pushed.Lineage:
-		return fmt.Sprintf("it has lineage %.64s, and the workspace's state has %s; check that it is this workspace's file", pushed.Lineage, lineage)
+		return fmt.Sprintf("it has lineage %.64s, and the workspace's state has %s; check that it is this workspace's file",
+			pushed.Lineage, lineage)
 	case current.Lineage == pushed.Lineage && pushed.Serial <= current.Serial:
-		return fmt.Sprintf("it has serial %d, and the state is at serial %d; if it should replace that state, set its serial to %d", pushed.Serial, current.Serial, current.Serial+1)
+		return fmt.Sprintf("it has serial %d, and the state is at serial %d; if it should replace that state, set its serial to %d",
+			pushed.Serial, current.Serial, current.Serial+1)
 	}
 	return ""
 }
@@ -103,7 +107,7 @@ func refusedPush(why string) error {
 	return problem.New(problem.InvalidRequest, "the file was not pushed, because %s", why)
 }
 
-// edit makes a change once the state before it is in the store. A change that came to nothing displaces no earlier copy.
+// edit backs up the state, then changes it. If the change fails and leaves the state as it was, the previous backup is put back.
 func (j *job) edit(before *engine.State, change func() error) error {
 	defer j.journal.step("edit")()
 	earlier, err := j.gateway.fetch(j.work, artifactRoute(protocol.StateBefore))
@@ -116,8 +120,9 @@ func (j *job) edit(before *engine.State, change func() error) error {
 	j.result.State = nil
 	failure := j.explain(change(), problem.InvalidRequest)
 	after, err := j.readFinalState(failure == nil)
-	if failure != nil && err == nil && after.State == before.State && len(earlier) > 0 {
-		ctx, cancel := j.patient(j.services)
+	unchanged := failure != nil && err == nil && after.State == before.State
+	if unchanged && len(earlier) > 0 {
+		ctx, cancel := j.withGrace(j.services)
 		defer cancel()
 		err = j.gateway.store(ctx, protocol.StateBefore, earlier)
 	}

@@ -14,7 +14,7 @@ type DigestItem struct {
 
 // DigestDiffers reports whether a command refused a state in S3 for its checksum in DynamoDB.
 func DigestDiffers(err error) bool {
-	return says(err, "state data in S3 does not have the expected content")
+	return hasDiagnostic(err, "state data in S3 does not have the expected content")
 }
 
 // DigestItem reads the backend's settings as init recorded them, which it does before it reads the state.
@@ -36,5 +36,6 @@ func (e *Engine) DigestItem(workspace string) (DigestItem, error) {
 	if workspace != "" && workspace != defaultWorkspace {
 		config.Key = path.Join(*cmp.Or(config.Prefix, new("env:")), workspace, config.Key)
 	}
-	return DigestItem{Table: config.Table, LockID: config.Bucket + "/" + config.Key + "-md5", Region: config.Region, Profile: config.Profile}, err
+	lockID := config.Bucket + "/" + config.Key + "-md5"
+	return DigestItem{Table: config.Table, LockID: lockID, Region: config.Region, Profile: config.Profile}, err
 }

@@ -27,9 +27,9 @@ import (
 // systemCertificates are the folders that Go reads when SSL_CERT_DIR is not set.
 const systemCertificates = "/etc/ssl/certs:/etc/pki/tls/certs"
 
-// standIns is a provider network mirror with the real versions and empty packages. With it init selects versions as
+// stubMirror is a provider network mirror that lists the real versions and serves empty packages. Init selects versions as
 // it always does, and has nothing to download, unpack or hash.
-type standIns struct {
+type stubMirror struct {
 	gateway *gateway
 	pinned  engine.LockFile
 	url     string
@@ -41,7 +41,7 @@ type standIns struct {
 	refused  error
 }
 
-func (j *job) serveStandIns(pinned engine.LockFile) (*standIns, error) {
+func (j *job) serveStubMirror(pinned engine.LockFile) (*stubMirror, error) {
 	trusted := j.checkout.private("mirror")
 	certificate, err := loopbackCertificate(trusted)
 	if err != nil {
@@ -51,7 +51,7 @@ func (j *job) serveStandIns(pinned engine.LockFile) (*standIns, error) {
 	if err != nil {
 		return nil, err
 	}
-	mirror := &standIns{
+	mirror := &stubMirror{
 		gateway: j.gateway, pinned: pinned, url: "https://" + listener.Addr().String() + "/",
 		env: map[string]string{"SSL_CERT_DIR": trusted + ":" + cmp.Or(j.env["SSL_CERT_DIR"], systemCertificates)},
 	}
@@ -65,7 +65,7 @@ func (j *job) serveStandIns(pinned engine.LockFile) (*standIns, error) {
 	return mirror, nil
 }
 
-func (s *standIns) serveVersions(w http.ResponseWriter, r *http.Request) {
+func (s *stubMirror) serveVersions(w http.ResponseWriter, r *http.Request) {
 	address := strings.TrimPrefix(path.Dir(r.URL.Path), "/")
 	var known *protocol.ProviderVersions
 	var err error
@@ -94,11 +94,12 @@ func (s *standIns) serveVersions(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// setbacks are the providers that the manager has declined since the last call, and its last refusal.
-func (s *standIns) setbacks() (declined []string, refused error) {
+// takeFailures returns and clears the providers that the manager has declined to mirror, and its last error.
+func (s *stubMirror) takeFailures() (declined []string, refused error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	declined, refused, s.declined, s.refused = s.declined, s.refused, nil, nil
+	declined, refused = s.declined, s.refused
+	s.declined, s.refused = nil, nil
 	return declined, refused
 }
 

@@ -12,8 +12,9 @@ import (
 	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
-// initPastStaleDigest mends a write that reached only one of S3 and DynamoDB, after which no engine reads the state.
-// S3 is consistent, so what it holds is the state. The engine's next write makes a new digest.
+// initPastStaleDigest runs init, and deletes the state's digest in DynamoDB if it differs from the state in S3.
+// An interrupted write can update only one of the two, and the engine then refuses to read the state.
+// S3 is strongly consistent, so its copy is right. The engine's next write stores a new digest.
 func (j *job) initPastStaleDigest() error {
 	err := j.initEngine()
 	if !engine.DigestDiffers(err) {
@@ -23,9 +24,11 @@ func (j *job) initPastStaleDigest() error {
 	if err != nil {
 		return err
 	}
-	j.journal.Log(fmt.Sprintf("Deleting the item %s of the DynamoDB table %s, because it is not the digest of the state in S3.", item.LockID, item.Table))
+	j.journal.Log(fmt.Sprintf("Deleting the item %s of the DynamoDB table %s, because it is not the digest of the state in S3.",
+		item.LockID, item.Table))
 	if err := j.deleteDigest(item); err != nil {
-		return fmt.Errorf("the item %s of the DynamoDB table %s is not the digest of the state in S3, and could not be deleted (%w); delete it by hand",
+		return fmt.Errorf("the item %s of the DynamoDB table %s is not the digest of the state in S3, "+
+			"and could not be deleted (%w); delete it by hand",
 			item.LockID, item.Table, err)
 	}
 	return j.initEngine()

@@ -22,10 +22,12 @@ resource "terraform_data" "b" { for_each = toset(["x \"y\""]) }`
 		applied := w.succeed(apply).State
 
 		w.asking(protocol.TaskMoveInState, `terraform_data.a[1]`, "module.m.terraform_data.c").succeed()
-		w.expectProblem(w.asking(protocol.TaskMoveInState, "terraform_data.a[0]", "module.m.terraform_data.c").run(), problem.InvalidRequest, true, "state mv")
+		w.expectProblem(w.asking(protocol.TaskMoveInState, "terraform_data.a[0]", "module.m.terraform_data.c").run(), problem.InvalidRequest,
+			true, "state mv")
 		w.Expect(engine.ParseState(w.artifacts[protocol.StateBefore])).To(HaveField("State", *applied))
 
-		w.expectProblem(w.asking(protocol.TaskRemoveFromState, "module.m", "terraform_data.z").run(), problem.InvalidRequest, false, "nothing at terraform_data.z")
+		w.expectProblem(w.asking(protocol.TaskRemoveFromState, "module.m", "terraform_data.z").run(), problem.InvalidRequest, false,
+			"nothing at terraform_data.z")
 		w.asking(protocol.TaskRemoveFromState, "terraform_data.a[0]", "terraform_data.a").succeed()
 		w.asking(protocol.TaskListResources).succeed()
 		w.Expect(string(w.artifacts[protocol.Answer])).To(Equal(`terraform_data.b["x \"y\""]` + "\nmodule.m.terraform_data.c"))
@@ -58,6 +60,7 @@ func TestAPushNeedsTheSameLineageAndAHigherSerial(t *testing.T) {
 		"where there never were resources": {current: stateOf("b", 9, "")},
 	} {
 		why := whyNotPush(stateOf("a", 5, "new"), c.current, c.recorded)
-		NewWithT(t).Expect(why).To(And(ContainSubstring(c.refusal), WithTransform(func(s string) bool { return s == "" }, Equal(c.refusal == ""))), name)
+		NewWithT(t).Expect(why).To(And(ContainSubstring(c.refusal),
+			WithTransform(func(s string) bool { return s == "" }, Equal(c.refusal == ""))), name)
 	}
 }

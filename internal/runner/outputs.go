@@ -15,15 +15,16 @@ const outputBudget = protocol.MaxReportBytes - 8*protocol.MaxTextBytes
 func reportOutputs(outputs []protocol.Output, secrets *redact.Redactor) []protocol.Output {
 	const framing = len(`{"name":"","value":,"sensitive":true,"tooLarge":true},`)
 	outputs = slices.Clone(outputs)
-	room := outputBudget
+	budget := outputBudget
 	for _, output := range outputs {
-		room -= framing + len(output.Name)
+		budget -= framing + len(output.Name)
 	}
 	slices.SortStableFunc(outputs, func(a, b protocol.Output) int { return cmp.Compare(len(a.Value), len(b.Value)) })
 	for i := range outputs {
 		output := &outputs[i]
 		output.Sensitive = output.Sensitive || secrets.ContainsJSON(output.Value)
-		if room -= len(output.Value); room < 0 || len(output.Value) > protocol.MaxOutputBytes {
+		budget -= len(output.Value)
+		if budget < 0 || len(output.Value) > protocol.MaxOutputBytes {
 			output.Value, output.TooLarge = nil, true
 		}
 	}

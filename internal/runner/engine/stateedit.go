@@ -13,14 +13,14 @@ import (
 
 // RemoveFromState forgets what is at an address, under the lock.
 func (e *Engine) RemoveFromState(ctx context.Context, at string) error {
-	return e.pastDeadLocks(ctx, func(wait *tfexec.LockTimeoutOption) error {
+	return e.withLockRecovery(ctx, func(wait *tfexec.LockTimeoutOption) error {
 		return e.run(ctx, e.tf, "state rm", func() error { return e.tf.StateRm(ctx, at, tfexec.Lock(true), wait) })
 	})
 }
 
 // MoveInState gives what is at one address another, under the lock.
 func (e *Engine) MoveInState(ctx context.Context, from, to string) error {
-	return e.pastDeadLocks(ctx, func(wait *tfexec.LockTimeoutOption) error {
+	return e.withLockRecovery(ctx, func(wait *tfexec.LockTimeoutOption) error {
 		return e.run(ctx, e.tf, "state mv", func() error { return e.tf.StateMv(ctx, from, to, tfexec.Lock(true), wait) })
 	})
 }
