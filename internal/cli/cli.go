@@ -20,6 +20,7 @@ import (
 	"github.com/loam-operator/loam/internal/cli/steer"
 	"github.com/loam-operator/loam/internal/cli/term"
 	"github.com/loam-operator/loam/internal/cli/ui"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 // exitInterrupted is what shells report for SIGINT.
@@ -46,7 +47,7 @@ func Run(ctx context.Context, s *session.Session, version string, argv []string)
 		s.Note("Interrupted. Whatever runs in the cluster goes on; `loam cancel NAME` stops it.")
 		return exitInterrupted
 	}
-	fmt.Fprintln(s.Err, term.For(s.Err).Red("Error:"), term.Clean(s.Explain(err).Error()))
+	fmt.Fprintln(s.Err, term.For(s.Err).Red("Error:"), printable.Clean(s.Explain(err).Error()))
 	return 1
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
-	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 const maxRequestBytes = 4 << 10
@@ -73,5 +73,5 @@ func (s *Server) wholePlan(ctx context.Context, run *v1alpha1.TerraformRun, plan
 		return "", fmt.Errorf("run %s has no plan %q; review the workspace's newest run", run.Name, planID)
 	}
 	text, err := s.session.PlanText(ctx, run)
-	return term.Clean(text), err
+	return printable.Clean(text), err
 }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
-	"github.com/loam-operator/loam/internal/cli/term"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/rules/health"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 // detail is a workspace with its runs, newest first, and the texts of one of them.
@@ -62,15 +62,15 @@ func (d *detail) read(ctx context.Context, s *session.Session, o *opened) error 
 	if err := s.Get(ctx, o.key, ws); err != nil {
 		return err
 	}
-	d.Message, d.Ref, d.Drift = term.Clean(health.Of(ws).Message), ws.Spec.Source.Ref, ws.Status.Drift
+	d.Message, d.Ref, d.Drift = printable.Clean(health.Of(ws).Message), ws.Spec.Source.Ref, ws.Status.Drift
 	for _, warning := range health.Warnings(ws) {
-		d.Warnings = append(d.Warnings, term.Clean(warning))
+		d.Warnings = append(d.Warnings, printable.Clean(warning))
 	}
 	if applied := ws.Status.LastApplied; applied != nil {
 		d.Unmerged, d.OtherRef = applied.Unmerged, applied.OtherRef
 	}
 	if hold := ws.Status.Hold; hold != nil {
-		d.HeldBy = term.Line(hold.PullRequest.String())
+		d.HeldBy = printable.Line(hold.PullRequest.String())
 	}
 	runs, err := s.Runs(ctx, ws)
 	if err != nil || len(runs) == 0 {
@@ -98,7 +98,7 @@ func (d *detail) show(ctx context.Context, s *session.Session, ws *v1alpha1.Terr
 	}
 	plan, planErr := s.PlanExcerpt(ctx, run)
 	log, logErr := s.LogText(ctx, run)
-	d.Shown, d.Plan, d.Cut, d.Log = run.Name, term.Clean(plan.Text), plan.Cut, term.Clean(log)
+	d.Shown, d.Plan, d.Cut, d.Log = run.Name, printable.Clean(plan.Text), plan.Cut, printable.Clean(log)
 	return cmp.Or(planErr, logErr)
 }
 
@@ -117,7 +117,7 @@ func viewOf(run *v1alpha1.TerraformRun) runView {
 		Operation:   run.Spec.Operation,
 		PullRequest: run.Spec.PullRequest,
 		CreatedAt:   run.CreationTimestamp,
-		Message:     term.Clean(cmp.Or(run.Status.Progress, conditions.Read(run.Status.Conditions).Message)),
+		Message:     printable.Clean(cmp.Or(run.Status.Progress, conditions.Read(run.Status.Conditions).Message)),
 		Approvable:  approvable(run),
 		Cancelable:  !run.Status.Phase.Finished() && !run.Spec.Cancel,
 		Status:      run.Status,

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/loam-operator/loam/internal/cli/session"
-	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 //go:embed page
@@ -80,5 +80,5 @@ func (s *Server) explain(err error) string {
 	if err == nil {
 		return ""
 	}
-	return term.Clean(s.session.Explain(err).Error())
+	return printable.Clean(s.session.Explain(err).Error())
 }

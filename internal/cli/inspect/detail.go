@@ -9,6 +9,7 @@ import (
 	"github.com/loam-operator/loam/internal/cli/term"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/rules/health"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 // detail is one workspace, explained.
@@ -117,9 +118,9 @@ func (c *statusCommand) printDetail(d detail) error {
 
 func (d detail) text(style term.Style) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s  %s\n", style.Bold(d.Namespace+"/"+d.Name), paint(d.Health, style)(term.Line(d.state())))
+	fmt.Fprintf(&text, "%s  %s\n", style.Bold(d.Namespace+"/"+d.Name), paint(d.Health, style)(printable.Line(d.state())))
 	for _, paragraph := range append([]string{d.Message}, d.Warnings...) {
-		fmt.Fprintf(&text, "\n  %s\n", strings.ReplaceAll(term.Clean(strings.TrimSpace(paragraph)), "\n", "\n  "))
+		fmt.Fprintf(&text, "\n  %s\n", strings.ReplaceAll(printable.Clean(strings.TrimSpace(paragraph)), "\n", "\n  "))
 	}
 	var facts, steps [][]term.Cell
 	fact := func(known bool, label, format string, args ...any) {

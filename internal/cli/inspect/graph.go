@@ -13,6 +13,7 @@ import (
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
 	"github.com/loam-operator/loam/internal/rules/health"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 // node is a workspace in the graph. One that is only referred to has no status.
@@ -157,7 +158,7 @@ type drawing struct {
 }
 
 func (d *drawing) add(n *node, parent, branch, indent string) {
-	status := paint(n.health, d.style)(term.Line(n.Status))
+	status := paint(n.health, d.style)(printable.Line(n.Status))
 	switch {
 	case d.drawn[n.Workspace]:
 		status = d.style.Dim("(see above)")

@@ -15,6 +15,7 @@ import (
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 type outputValues = map[string]json.RawMessage
@@ -82,7 +83,7 @@ func (c *outputsCommand) printAll(ws *workspace, values outputValues) error {
 		return c.PrintJSON(values)
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		fmt.Fprintf(c.Out, "%s = ", term.Line(name))
+		fmt.Fprintf(c.Out, "%s = ", printable.Line(name))
 		if err := c.printValue(values[name]); err != nil {
 			return err
 		}
@@ -115,7 +116,7 @@ func (c *outputsCommand) printOne(ws *workspace, values outputValues, name strin
 	}
 	// A script gets the exact value.
 	if term.IsTerminal(c.Out) {
-		text = term.Clean(text)
+		text = printable.Clean(text)
 	}
 	_, err := fmt.Fprintln(c.Out, text)
 	return err

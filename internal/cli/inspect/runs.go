@@ -13,6 +13,7 @@ import (
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
 	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 type run = v1alpha1.TerraformRun
@@ -95,7 +96,7 @@ func newLogs(s *session.Session) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		fmt.Fprint(s.Out, term.Clean(log))
+		fmt.Fprint(s.Out, printable.Clean(log))
 		noteState(s, r)
 		return nil
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 // ErrNoAnswer means that a question met the end of the input.
@@ -24,7 +25,7 @@ func (s *Session) Confirm(question string) (bool, error) {
 	if s.answers == nil {
 		s.answers = bufio.NewReader(s.In)
 	}
-	fmt.Fprintf(s.Err, "%s Only \"yes\" agrees: ", term.For(s.Err).Bold(term.Clean(question)))
+	fmt.Fprintf(s.Err, "%s Only \"yes\" agrees: ", term.For(s.Err).Bold(printable.Clean(question)))
 	lines := make(chan string, 1)
 	go func() {
 		line, _ := s.answers.ReadString('\n') // The last line needs no end.
@@ -44,12 +45,12 @@ func (s *Session) Confirm(question string) (bool, error) {
 
 // Say writes a cleaned line to Out.
 func (s *Session) Say(format string, args ...any) {
-	fmt.Fprintln(s.Out, term.Clean(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(s.Out, printable.Clean(fmt.Sprintf(format, args...)))
 }
 
 // Note writes a cleaned line to Err.
 func (s *Session) Note(format string, args ...any) {
-	fmt.Fprintln(s.Err, term.Clean(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(s.Err, printable.Clean(fmt.Sprintf(format, args...)))
 }
 
 // Output is the value of a command's -o flag.
@@ -90,6 +91,6 @@ func (s *Session) PrintJSON(value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	_, err := fmt.Fprint(s.Out, term.CleanJSON(document.String()))
+	_, err := fmt.Fprint(s.Out, printable.CleanJSON(document.String()))
 	return err
 }

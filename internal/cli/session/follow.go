@@ -14,6 +14,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/term"
 	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 // logInterval is how often the log is read while the run itself does not change.
@@ -71,7 +72,7 @@ func (f *follower) step(ctx context.Context) (done bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		fmt.Fprint(f.log, term.Clean(unseen(f.shown, log)))
+		fmt.Fprint(f.log, printable.Clean(unseen(f.shown, log)))
 		f.shown, f.logReadAt = log, time.Now()
 	}
 	if now.Status.Phase.Finished() || Waits(now) && now.Status.ObservedGeneration == now.Generation {
@@ -88,7 +89,7 @@ func (f *follower) tell(run *v1alpha1.TerraformRun) {
 		news = conditions.Read(run.Status.Conditions).Message
 	}
 	if news != "" && news != f.said && !strings.Contains(f.shown, news) {
-		fmt.Fprintln(f.Err, term.For(f.Err).Dim("... "+term.Line(news)))
+		fmt.Fprintln(f.Err, term.For(f.Err).Dim("... "+printable.Line(news)))
 		f.said = news
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 // The outcomes of a check.
@@ -116,9 +117,9 @@ func printReport(s *session.Session, report []diagnosis) {
 	style := term.For(s.Out)
 	paints := map[string]func(string) string{healthy: style.Green, broken: style.Red, unchecked: style.Yellow}
 	for _, d := range report {
-		fmt.Fprintf(s.Out, row, paints[d.Outcome](fmt.Sprintf("%-8s", d.Outcome)), d.Check, term.Line(d.Message))
+		fmt.Fprintf(s.Out, row, paints[d.Outcome](fmt.Sprintf("%-8s", d.Outcome)), d.Check, printable.Line(d.Message))
 		if d.Next != "" {
-			fmt.Fprintf(s.Out, "%24s Next: %s\n", "", term.Line(d.Next))
+			fmt.Fprintf(s.Out, "%24s Next: %s\n", "", printable.Line(d.Next))
 		}
 	}
 	if skipped := count(report, unchecked); skipped > 0 {

@@ -17,7 +17,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
-	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 var roleSyntax = regexp.MustCompile(`^arn:aws[a-z-]*:iam::[0-9]{12}:role/[A-Za-z0-9_+=,.@/-]+$`)
@@ -196,6 +196,6 @@ func printRoles(s *session.Session, roles []iamRole) error {
 			fmt.Fprintf(&text, "\n%s policy:\n%s\n", part.title, document)
 		}
 	}
-	_, err := fmt.Fprint(s.Out, term.Clean(text.String()[1:]))
+	_, err := fmt.Fprint(s.Out, printable.Clean(text.String()[1:]))
 	return err
 }

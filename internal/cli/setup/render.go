@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-operator/loam/internal/cli/session"
-	"github.com/loam-operator/loam/internal/cli/term"
 	"github.com/loam-operator/loam/internal/module/render"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 type renderOptions struct {
@@ -68,7 +68,7 @@ func (o renderOptions) run(ctx context.Context, s *session.Session, name string)
 		return err
 	}
 	if o.dryRun {
-		_, err = fmt.Fprint(s.Out, term.Clean(describeFiles(result)))
+		_, err = fmt.Fprint(s.Out, printable.Clean(describeFiles(result)))
 		return err
 	}
 	if atRisk := checkout.atRisk(result.Module); len(atRisk) > 0 && !o.force {
@@ -77,7 +77,7 @@ func (o renderOptions) run(ctx context.Context, s *session.Session, name string)
 	if err := checkout.write(result.Module); err != nil {
 		return err
 	}
-	_, err = fmt.Fprint(s.Out, term.Clean(nextSteps(root.Name(), request, result)))
+	_, err = fmt.Fprint(s.Out, printable.Clean(nextSteps(root.Name(), request, result)))
 	return err
 }
 

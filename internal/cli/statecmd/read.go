@@ -19,6 +19,7 @@ import (
 	"github.com/loam-operator/loam/internal/cli/term"
 	"github.com/loam-operator/loam/internal/kube/parcel"
 	"github.com/loam-operator/loam/internal/module/address"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 // ask returns a run's answer. A run that failed can have one too.
@@ -86,7 +87,7 @@ func (c commands) pull() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		_, err = fmt.Fprint(c.Out, term.CleanJSON(string(state)))
+		_, err = fmt.Fprint(c.Out, printable.CleanJSON(string(state)))
 		return err
 	})
 }

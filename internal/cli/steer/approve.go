@@ -13,6 +13,7 @@ import (
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 func newApprove(s *session.Session) *cobra.Command {
@@ -80,13 +81,13 @@ func review(ctx context.Context, s *session.Session, r *run) error {
 		s.Note("It is a one-off %s that somebody asked for.", r.Spec.Operation)
 	}
 	if r.Spec.Ref != nil {
-		s.Note("Its code is from %s, not from the workspace's own ref.", term.Line(cmp.Or(r.Spec.Ref.Branch, r.Spec.Ref.Tag, r.Spec.Ref.Commit)))
+		s.Note("Its code is from %s, not from the workspace's own ref.", printable.Line(cmp.Or(r.Spec.Ref.Branch, r.Spec.Ref.Tag, r.Spec.Ref.Commit)))
 	}
 	if hold := inputs.HeldBy; hold != nil {
 		s.Note("Its code is from pull request %s, which is not merged.", hold.Name)
 	}
 	for _, verdict := range plan.Policies {
-		s.Note("Policy %s: %s", verdict.Name, term.Line(verdict.Message))
+		s.Note("Policy %s: %s", verdict.Name, printable.Line(verdict.Message))
 	}
 	return ask(s, fmt.Sprintf("Apply plan %s to %s in %s?", plan.ID, r.WorkspaceKey(), inputs.Environment), "--plan "+plan.ID)
 }

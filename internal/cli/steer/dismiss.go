@@ -10,7 +10,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
-	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 func newDismiss(s *session.Session) *cobra.Command {
@@ -51,7 +51,7 @@ func newDismiss(s *session.Session) *cobra.Command {
 func reviewActions(s *session.Session, failed *v1alpha1.FailedActions) error {
 	s.Note("These actions did not succeed, the last of them in run %s:", failed.Run)
 	for _, address := range failed.Addresses {
-		s.Note("  %s", term.Line(address))
+		s.Note("  %s", printable.Line(address))
 	}
 	if failed.More {
 		s.Note("  more, which the run's log and plan name")

@@ -1,3 +1,4 @@
+// Package term colours text and lays out tables for a terminal.
 package term
 
 import (
@@ -7,6 +8,8 @@ import (
 	"strings"
 
 	xterm "golang.org/x/term"
+
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 // Style colours text. The zero value leaves it plain.
@@ -62,7 +65,7 @@ var planMark = regexp.MustCompile(`^( *)(-/\+|\+/-|<=|[-+~])( .*)$`)
 
 // Plan cleans a plan's text, and colours it as the engine does.
 func (s Style) Plan(text string) string {
-	lines := strings.Split(Clean(text), "\n")
+	lines := strings.Split(printable.Clean(text), "\n")
 	for i, line := range lines {
 		lines[i] = s.planLine(line)
 	}

@@ -3,6 +3,8 @@ package term
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 // Cell is a text, and how to colour it. Paint may be nil.
@@ -27,7 +29,7 @@ func Table(rows [][]Cell, width int) string {
 	for _, row := range rows {
 		widths = append(widths, make([]int, max(len(row)-len(widths), 0))...)
 		for i := range row {
-			row[i].Text = Line(row[i].Text)
+			row[i].Text = printable.Line(row[i].Text)
 			widths[i] = max(widths[i], utf8.RuneCountInString(row[i].Text))
 		}
 	}

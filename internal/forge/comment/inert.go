@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/text/printable"
 )
 
 // Forges look for mentions and references after they have parsed the Markdown, so a backslash stops none of them.
@@ -34,7 +34,7 @@ func clip(text string, bytes int) string {
 
 // code sets text as one span.
 func code(text string) string {
-	if text = term.Line(clip(text, maxCodeBytes)); text == "" {
+	if text = printable.Line(clip(text, maxCodeBytes)); text == "" {
 		return ""
 	}
 	return "`" + strings.ReplaceAll(text, "`", `\x60`) + "`"
@@ -45,7 +45,7 @@ func cell(markdown string) string { return strings.ReplaceAll(markdown, "|", `\x
 
 // prose sets text on one line, with its `spans` as code.
 func prose(text string) string {
-	text = term.Line(clip(text, maxSentenceBytes))
+	text = printable.Line(clip(text, maxSentenceBytes))
 	var line strings.Builder
 	done := 0
 	for _, at := range span.FindAllStringIndex(text, -1) {
@@ -76,7 +76,7 @@ func words(text string) string {
 
 // blockLines are text's lines, fit for a fence of three backticks. No comment has room for more than these.
 func blockLines(text string) []string {
-	text = strings.Trim(term.Clean(clip(text, 2*maxBytes)), "\n")
+	text = strings.Trim(printable.Clean(clip(text, 2*maxBytes)), "\n")
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}

@@ -1,5 +1,5 @@
-// Package term prepares text for a terminal.
-package term
+// Package printable escapes the control characters in untrusted text, for a terminal, a page or a comment.
+package printable
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// Clean makes other people's text harmless. What a terminal would act on, but for line feeds and tabs, is spelled out.
+// Clean escapes the characters that a terminal would act on, except line feeds and tabs.
 func Clean(text string) string {
 	return spell(strings.ReplaceAll(text, "\r\n", "\n"), func(r rune) string {
 		if r < unicode.MaxLatin1 {
