@@ -21,6 +21,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli"
 	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/test/apiserver"
 )
 
@@ -86,9 +87,9 @@ func TestStatusWarnsWhileNoManagerHoldsTheLease(t *testing.T) {
 	status := func() string { return call(t, server.Config, "loam", "status", "-n", namespace).Err }
 	g.Expect(status()).To(ContainSubstring("manager is not running"))
 
-	g.Expect(server.Client.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: session.SystemNamespace}})).To(Succeed())
+	g.Expect(server.Client.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: client.SystemNamespace}})).To(Succeed())
 	lease := &coordinationv1.Lease{
-		ObjectMeta: metav1.ObjectMeta{Namespace: session.SystemNamespace, Name: "loam-manager"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: client.SystemNamespace, Name: "loam-manager"},
 		Spec:       coordinationv1.LeaseSpec{HolderIdentity: new("a"), RenewTime: new(metav1.NowMicro())},
 	}
 	g.Expect(server.Client.Create(t.Context(), lease)).To(Succeed())

@@ -7,10 +7,10 @@ import (
 	"io"
 	"net/http"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/internal/text/printable"
 )
 
@@ -32,7 +32,7 @@ func (s *Server) onRun(act func(ctx context.Context, run *v1alpha1.TerraformRun,
 			return
 		}
 		run := &v1alpha1.TerraformRun{}
-		err := s.session.Get(r.Context(), client.ObjectKey{Namespace: asked.Namespace, Name: asked.Name}, run)
+		err := s.caller.Get(r.Context(), ctrlclient.ObjectKey{Namespace: asked.Namespace, Name: asked.Name}, run)
 		if err == nil && run.UID != asked.UID {
 			err = fmt.Errorf("run %s was replaced by another of that name; review that one", run.Name)
 		}
@@ -50,21 +50,21 @@ func (s *Server) onRun(act func(ctx context.Context, run *v1alpha1.TerraformRun,
 }
 
 func approvable(run *v1alpha1.TerraformRun) bool {
-	return session.Waits(run) && run.Status.Plan != nil && run.Spec.Approval == nil
+	return client.Waits(run) && run.Status.Plan != nil && run.Spec.Approval == nil
 }
 
 func (s *Server) approve(ctx context.Context, run *v1alpha1.TerraformRun, planID string) (string, error) {
 	if !approvable(run) || run.Status.Plan.ID != planID {
 		return "", fmt.Errorf("plan %q of run %s does not wait for approval; review the workspace's newest run", planID, run.Name)
 	}
-	return "", s.session.Approve(ctx, run, planID)
+	return "", s.caller.Approve(ctx, run, planID)
 }
 
 func (s *Server) cancel(ctx context.Context, run *v1alpha1.TerraformRun, _ string) (string, error) {
 	if run.Status.Phase.Finished() {
 		return "", fmt.Errorf("run %s has already ended, as %s", run.Name, run.Status.Phase)
 	}
-	return "", s.session.Cancel(ctx, run)
+	return "", s.caller.Cancel(ctx, run)
 }
 
 // wholePlan is not in the stream, because it can take many megabytes.
@@ -72,6 +72,6 @@ func (s *Server) wholePlan(ctx context.Context, run *v1alpha1.TerraformRun, plan
 	if run.Status.Plan == nil || run.Status.Plan.ID != planID {
 		return "", fmt.Errorf("run %s has no plan %q; review the workspace's newest run", run.Name, planID)
 	}
-	text, err := s.session.PlanText(ctx, run)
+	text, err := s.caller.PlanText(ctx, run)
 	return printable.Clean(text), err
 }

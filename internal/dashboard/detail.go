@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/rules/health"
 	"github.com/loam-operator/loam/internal/text/printable"
@@ -57,9 +57,9 @@ type runIdentity struct {
 	UID       types.UID `json:"uid"`
 }
 
-func (d *detail) read(ctx context.Context, s *session.Session, o *opened) error {
+func (d *detail) read(ctx context.Context, caller *client.Caller, o *opened) error {
 	ws := &v1alpha1.TerraformWorkspace{}
-	if err := s.Get(ctx, o.key, ws); err != nil {
+	if err := caller.Get(ctx, o.key, ws); err != nil {
 		return err
 	}
 	d.Message, d.Ref, d.Drift = printable.Clean(health.Of(ws).Message), ws.Spec.Source.Ref, ws.Status.Drift
@@ -72,7 +72,7 @@ func (d *detail) read(ctx context.Context, s *session.Session, o *opened) error 
 	if hold := ws.Status.Hold; hold != nil {
 		d.HeldBy = printable.Line(hold.PullRequest.String())
 	}
-	runs, err := s.Runs(ctx, ws)
+	runs, err := caller.Runs(ctx, ws)
 	if err != nil || len(runs) == 0 {
 		return err
 	}
@@ -80,24 +80,24 @@ func (d *detail) read(ctx context.Context, s *session.Session, o *opened) error 
 	for i := range runs {
 		d.Runs = append(d.Runs, viewOf(&runs[i]))
 	}
-	first := foremost(ws, session.OwnRuns(runs))
+	first := foremost(ws, client.OwnRuns(runs))
 	name := cmp.Or(o.run, first)
 	if met := slices.IndexFunc(d.Runs, func(run runView) bool { return run.Name == first || run.Name == name }); met >= 0 && d.Runs[met].Name != name {
 		d.Newer = first
 	}
-	return d.show(ctx, s, ws, runs, name)
+	return d.show(ctx, caller, ws, runs, name)
 }
 
-func (d *detail) show(ctx context.Context, s *session.Session, ws *v1alpha1.TerraformWorkspace, runs []v1alpha1.TerraformRun, name string) error {
+func (d *detail) show(ctx context.Context, caller *client.Caller, ws *v1alpha1.TerraformWorkspace, runs []v1alpha1.TerraformRun, name string) error {
 	if name == "" {
 		return nil
 	}
-	run, err := session.NamedRun(runs, ws, name)
+	run, err := client.NamedRun(runs, ws, name)
 	if err != nil {
 		return err
 	}
-	plan, planErr := s.PlanExcerpt(ctx, run)
-	log, logErr := s.LogText(ctx, run)
+	plan, planErr := caller.PlanExcerpt(ctx, run)
+	log, logErr := caller.LogText(ctx, run)
 	d.Shown, d.Plan, d.Cut, d.Log = run.Name, printable.Clean(plan.Text), plan.Cut, printable.Clean(log)
 	return cmp.Or(planErr, logErr)
 }

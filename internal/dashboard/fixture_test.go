@@ -13,10 +13,10 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/test/apiserver"
 )
@@ -46,15 +46,15 @@ func newFixture(t testing.TB) *fixture {
 
 // serve starts a dashboard of the fixture's namespace, as the administrator.
 func (f *fixture) serve() {
-	s := &session.Session{Cluster: cluster.Config}
-	s.Overrides.Context.Namespace = f.namespace
-	f.serveFor(s)
+	caller := &client.Caller{Cluster: cluster.Config}
+	caller.Overrides.Context.Namespace = f.namespace
+	f.serveFor(caller)
 }
 
-func (f *fixture) serveFor(s *session.Session) {
+func (f *fixture) serveFor(caller *client.Caller) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	f.Expect(err).To(Succeed())
-	server, err := New(f.t.Context(), s, listener)
+	server, err := New(f.t.Context(), caller, listener)
 	f.Expect(err).To(Succeed())
 	ended := make(chan error)
 	go func() { ended <- server.Serve(f.t.Context()) }()
@@ -69,7 +69,7 @@ func (f *fixture) manifest(name, path, environment string) *v1alpha1.TerraformWo
 	}
 }
 
-func (f *fixture) create(object client.Object) {
+func (f *fixture) create(object ctrlclient.Object) {
 	f.Expect(cluster.Client.Create(f.t.Context(), object)).To(Succeed())
 }
 

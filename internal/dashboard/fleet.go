@@ -5,15 +5,15 @@ import (
 	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/client"
 )
 
 // fleet holds a row for each workspace. Changes are numbered, so a page asks only for those that it has not seen.
 type fleet struct {
-	client client.WithWatch
+	client ctrlclient.WithWatch
 	// namespace is empty for all.
 	namespace string
 	// listedAt is the resourceVersion of the first list.
@@ -33,14 +33,14 @@ type entry struct {
 }
 
 // loadFleet lists the namespace that was asked for, else all, else the context's.
-func loadFleet(ctx context.Context, s *session.Session) (*fleet, error) {
-	c, err := s.Client()
+func loadFleet(ctx context.Context, caller *client.Caller) (*fleet, error) {
+	c, err := caller.Client()
 	if err != nil {
 		return nil, err
 	}
-	f := &fleet{client: c, namespace: s.Overrides.Context.Namespace, entries: map[string]entry{}, changed: make(chan struct{})}
+	f := &fleet{client: c, namespace: caller.Overrides.Context.Namespace, entries: map[string]entry{}, changed: make(chan struct{})}
 	if err = f.list(ctx); apierrors.IsForbidden(err) && f.namespace == "" {
-		f.namespace = s.Namespace()
+		f.namespace = caller.Namespace()
 		err = f.list(ctx)
 	}
 	return f, err
@@ -48,7 +48,7 @@ func loadFleet(ctx context.Context, s *session.Session) (*fleet, error) {
 
 func (f *fleet) list(ctx context.Context) error {
 	list := &v1alpha1.TerraformWorkspaceList{}
-	if err := f.client.List(ctx, list, client.InNamespace(f.namespace)); err != nil {
+	if err := f.client.List(ctx, list, ctrlclient.InNamespace(f.namespace)); err != nil {
 		return err
 	}
 	f.listedAt = list.ResourceVersion
@@ -72,7 +72,7 @@ func (f *fleet) replace(all []v1alpha1.TerraformWorkspace) {
 
 // keepCurrent follows the cluster until ctx ends. While changes do not arrive, the fleet has a problem.
 func (f *fleet) keepCurrent(ctx context.Context, explain func(error) string) {
-	for news := range session.Feed(ctx, f.client, f.listedAt, client.InNamespace(f.namespace)) {
+	for news := range client.Feed(ctx, f.client, f.listedAt, ctrlclient.InNamespace(f.namespace)) {
 		f.change(func() {
 			if news.All != nil {
 				f.replace(news.All.Items)

@@ -71,7 +71,7 @@ func (s *Server) reread(ctx context.Context, o *opened) *detail {
 	ctx, stop := context.WithTimeout(ctx, readPatience)
 	defer stop()
 	d := &detail{Key: o.key.String()}
-	err := d.read(ctx, s.session, o)
+	err := d.read(ctx, s.caller, o)
 	_, unanswered := errors.AsType[*url.Error](err)
 	d.Problem, d.Unanswered = s.explain(err), unanswered || errors.Is(err, context.DeadlineExceeded)
 	if reflect.DeepEqual(d, o.sent) {

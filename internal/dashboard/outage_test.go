@@ -5,16 +5,16 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/test/apiserver"
 	"github.com/loam-operator/loam/test/browser"
 )
 
 func (f *fixture) serveThroughLink() *apiserver.Link {
 	link := cluster.Link(f.t)
-	s := &session.Session{Cluster: link.Config}
-	s.Overrides.Context.Namespace = f.namespace
-	f.serveFor(s)
+	caller := &client.Caller{Cluster: link.Config}
+	caller.Overrides.Context.Namespace = f.namespace
+	f.serveFor(caller)
 	return link
 }
 

@@ -10,7 +10,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/internal/text/printable"
 )
 
@@ -19,7 +19,7 @@ var embedded embed.FS
 
 // Server is one dashboard, for one browser.
 type Server struct {
-	session  *session.Session
+	caller   *client.Caller
 	listener net.Listener
 	guard    *guard
 	fleet    *fleet
@@ -27,16 +27,16 @@ type Server struct {
 }
 
 // New reads the workspaces that the caller may see. The listener must be on loopback.
-func New(ctx context.Context, s *session.Session, listener net.Listener) (*Server, error) {
-	workspaces, err := loadFleet(ctx, s)
+func New(ctx context.Context, caller *client.Caller, listener net.Listener) (*Server, error) {
+	workspaces, err := loadFleet(ctx, caller)
 	if err != nil {
 		return nil, err
 	}
-	user, err := s.User(ctx)
+	user, err := caller.User(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &Server{session: s, listener: listener, guard: newGuard(listener.Addr().String()), fleet: workspaces, user: user}, nil
+	return &Server{caller: caller, listener: listener, guard: newGuard(listener.Addr().String()), fleet: workspaces, user: user}, nil
 }
 
 // Link opens the dashboard, once. The token is in the fragment, which a browser does not send or pass on.
@@ -80,5 +80,5 @@ func (s *Server) explain(err error) string {
 	if err == nil {
 		return ""
 	}
-	return printable.Clean(s.session.Explain(err).Error())
+	return printable.Clean(s.caller.Explain(err).Error())
 }

@@ -14,10 +14,10 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/client"
 )
 
 func TestTheLinkWorksOnce(t *testing.T) {
@@ -129,7 +129,7 @@ func TestOnlyTheRunAndPlanOnScreenAreApproved(t *testing.T) {
 		body, err := json.Marshal(asked)
 		f.Expect(err).To(Succeed())
 		_, message := f.send(f.request(http.MethodPost, "/api/approve", string(body)))
-		f.Expect(cluster.Client.Get(t.Context(), client.ObjectKeyFromObject(run), run)).To(Succeed())
+		f.Expect(cluster.Client.Get(t.Context(), ctrlclient.ObjectKeyFromObject(run), run)).To(Succeed())
 		return message
 	}
 	shown := runIdentity{run.Namespace, run.Name, run.UID}
@@ -153,16 +153,16 @@ func TestACallerWhoMayNotListAllSeesTheContextsNamespaceAndWhatTheyLack(t *testi
 	f.create(&rbacv1.RoleBinding{
 		ObjectMeta: name, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: name.Name}, Subjects: []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: "reader"}},
 	})
-	s := &session.Session{Cluster: rest.CopyConfig(cluster.Config), Kubeconfig: filepath.Join(t.TempDir(), "config")}
-	s.Cluster.Impersonate.UserName = "reader"
+	caller := &client.Caller{Cluster: rest.CopyConfig(cluster.Config), Kubeconfig: filepath.Join(t.TempDir(), "config")}
+	caller.Cluster.Impersonate.UserName = "reader"
 	f.Expect(clientcmd.WriteToFile(clientcmdapi.Config{
 		CurrentContext: "test",
 		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test", Namespace: f.namespace}},
 		Clusters:       map[string]*clientcmdapi.Cluster{"test": {Server: cluster.Config.Host}},
-	}, s.Kubeconfig)).To(Succeed())
+	}, caller.Kubeconfig)).To(Succeed())
 	f.Eventually(func() (*fleet, error) { return loadFleet(t.Context(), s) }, patience).ShouldNot(BeNil())
 
-	f.serveFor(s)
+	f.serveFor(caller)
 	seen := f.listen("name=app&namespace=" + f.namespace)(HaveField("Scope", "namespace "+f.namespace))
 	f.Expect(seen.Rows).To(ConsistOf(HaveField("Key", f.namespace+"/app")))
 	f.Expect(seen.Detail.Problem).To(ContainSubstring("reader lacks the verb list on terraformruns.loam.dev"))

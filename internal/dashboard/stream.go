@@ -67,5 +67,5 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 func (s *Server) managerProblem(ctx context.Context) string {
 	ctx, stop := context.WithTimeout(ctx, managerPatience)
 	defer stop()
-	return s.explain(s.session.CheckManager(ctx, ""))
+	return s.explain(s.caller.CheckManager(ctx, ""))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/text/printable"
 )
@@ -25,9 +26,9 @@ func chooseRun(ctx context.Context, s *session.Session, ws *workspace, name, wha
 		return nil, err
 	}
 	if name != "" {
-		return session.NamedRun(runs, ws, name)
+		return client.NamedRun(runs, ws, name)
 	}
-	runs = session.OwnRuns(runs)
+	runs = client.OwnRuns(runs)
 	for _, preferred := range preferences {
 		for i := range slices.Backward(runs) {
 			if preferred(&runs[i]) {
@@ -47,7 +48,7 @@ func newShow(s *session.Session) *cobra.Command {
 		notable := func(r *run) bool {
 			return planned(r) && (r.Status.Plan.HasChanges || r.Spec.Operation != v1alpha1.OperationDriftCheck)
 		}
-		r, err := chooseRun(ctx, s, ws, *name, "plan", session.Waits, notable, planned)
+		r, err := chooseRun(ctx, s, ws, *name, "plan", client.Waits, notable, planned)
 		if err != nil {
 			return err
 		}
@@ -104,7 +105,7 @@ func newLogs(s *session.Session) *cobra.Command {
 
 func followLog(ctx context.Context, s *session.Session, r *run) error {
 	r, err := s.FollowLog(ctx, r)
-	if err = cmp.Or(err, session.Failure(r)); err != nil {
+	if err = cmp.Or(err, client.Failure(r)); err != nil {
 		return err
 	}
 	noteState(s, r)

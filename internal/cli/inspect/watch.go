@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/internal/rules/health"
 )
 
@@ -21,12 +21,12 @@ const (
 	clearScreen  = "\x1b[H\x1b[2J"
 )
 
-type view = map[client.ObjectKey]*workspace
+type view = map[ctrlclient.ObjectKey]*workspace
 
 func viewOf(list *v1alpha1.TerraformWorkspaceList) view {
 	all := make(view, len(list.Items))
 	for i := range list.Items {
-		all[client.ObjectKeyFromObject(&list.Items[i])] = &list.Items[i]
+		all[ctrlclient.ObjectKeyFromObject(&list.Items[i])] = &list.Items[i]
 	}
 	return all
 }
@@ -43,7 +43,7 @@ func (s *scope) observe(ctx context.Context, draw func(view) error, options ...c
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	feed := session.Feed(ctx, c, list.ResourceVersion, s.options(options...)...)
+	feed := client.Feed(ctx, c, list.ResourceVersion, s.options(options...)...)
 	current, live := viewOf(list), true
 	var due <-chan time.Time
 	for err = draw(current); err == nil; {
@@ -65,20 +65,20 @@ func (s *scope) observe(ctx context.Context, draw func(view) error, options ...c
 	return err
 }
 
-func updated(current view, news session.News) view {
+func updated(current view, news client.News) view {
 	switch {
 	case news.All != nil:
 		return viewOf(news.All)
 	case news.Deleted:
-		delete(current, client.ObjectKeyFromObject(news.Changed))
+		delete(current, ctrlclient.ObjectKeyFromObject(news.Changed))
 	case news.Changed != nil:
-		current[client.ObjectKeyFromObject(news.Changed)] = news.Changed
+		current[ctrlclient.ObjectKeyFromObject(news.Changed)] = news.Changed
 	}
 	return current
 }
 
 // noteOutage tells of an outage's start and its end, and reports whether changes arrive now.
-func (s *scope) noteOutage(news session.News, wasLive bool) bool {
+func (s *scope) noteOutage(news client.News, wasLive bool) bool {
 	switch {
 	case wasLive && news.Outage != nil:
 		s.Note("Warning: not live, so what is shown may be old: %v", s.Explain(news.Outage))
@@ -94,7 +94,7 @@ func (c *statusCommand) redraws() bool { return !c.output.JSON && term.For(c.Out
 func (c *statusCommand) watchOne(ctx context.Context, name string) error {
 	var last detail
 	return c.observe(ctx, func(current view) error {
-		ws := current[client.ObjectKey{Namespace: c.Namespace(), Name: name}]
+		ws := current[ctrlclient.ObjectKey{Namespace: c.Namespace(), Name: name}]
 		if ws == nil {
 			return fmt.Errorf("workspace %s was deleted", name)
 		}
@@ -109,13 +109,13 @@ func (c *statusCommand) watchOne(ctx context.Context, name string) error {
 		}
 		last = now
 		return c.printDetail(now)
-	}, client.MatchingFields{"metadata.name": name})
+	}, ctrlclient.MatchingFields{"metadata.name": name})
 }
 
 func (c *statusCommand) watchFleet(ctx context.Context) error {
-	var last map[client.ObjectKey]summary
+	var last map[ctrlclient.ObjectKey]summary
 	return c.observe(ctx, func(current view) error {
-		now := make(map[client.ObjectKey]summary, len(current))
+		now := make(map[ctrlclient.ObjectKey]summary, len(current))
 		for key, ws := range current {
 			now[key] = summarise(ws)
 		}
@@ -140,7 +140,7 @@ func (c *statusCommand) watchFleet(ctx context.Context) error {
 	})
 }
 
-func changes(before, now map[client.ObjectKey]summary) (changed []summary) {
+func changes(before, now map[ctrlclient.ObjectKey]summary) (changed []summary) {
 	for key, s := range now {
 		if before[key] != s {
 			changed = append(changed, s)

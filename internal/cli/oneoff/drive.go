@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 )
 
@@ -74,7 +75,7 @@ func (d *driver) confirmDestroy(spec v1alpha1.RunSpec) error {
 	if len(spec.Targets) > 0 {
 		what = "the targets, and all that depends on them, which"
 	}
-	agreed, err := d.ask(fmt.Sprintf("Destroy %s workspace %s manages in environment %s?", what, client.ObjectKeyFromObject(d.ws), d.ws.Spec.Environment))
+	agreed, err := d.ask(fmt.Sprintf("Destroy %s workspace %s manages in environment %s?", what, ctrlclient.ObjectKeyFromObject(d.ws), d.ws.Spec.Environment))
 	if err == nil && !agreed {
 		return errors.New("the destroy was not confirmed, and no run was started")
 	}
@@ -132,8 +133,8 @@ func (d *driver) outwait(ctx context.Context, held conditions.Summary) error {
 	d.Note("Run %s: %s. Ctrl-C cancels it.", d.run.Name, held.Message)
 	return wait.PollUntilContextCancel(ctx, pollInterval, false, func(ctx context.Context) (bool, error) {
 		now := &v1alpha1.TerraformRun{}
-		err := d.Get(ctx, client.ObjectKeyFromObject(d.run), now)
-		return conditions.Read(now.Status.Conditions) != held, client.IgnoreNotFound(err) // Follow tells of a run that is gone.
+		err := d.Get(ctx, ctrlclient.ObjectKeyFromObject(d.run), now)
+		return conditions.Read(now.Status.Conditions) != held, ctrlclient.IgnoreNotFound(err) // Follow tells of a run that is gone.
 	})
 }
 
@@ -180,7 +181,7 @@ func (d *driver) report(ctx context.Context) error {
 	if err := d.showPlan(ctx); err != nil {
 		d.Note("Warning: %v", d.Explain(err)) // The exit code is the run's, whatever became of its text.
 	}
-	failure := session.Failure(d.run)
+	failure := client.Failure(d.run)
 	if d.json {
 		if err := d.PrintJSON(d.run); err != nil {
 			return err

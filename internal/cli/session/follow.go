@@ -9,10 +9,11 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/text/printable"
 )
@@ -20,8 +21,8 @@ import (
 // logInterval is how often the log is read while the run itself does not change.
 const logInterval = time.Second
 
-// Follow streams a run's log and progress to Err until the run ends or Waits, and returns it as it is then.
-// A failed run is no error here: see Failure. The log that a run had when it came to wait is not shown again.
+// Follow streams a run's log and progress to Err until the run ends or waits, and returns it as it is then.
+// A failed run is no error here: see client.Failure. The log that a run had when it came to wait is not shown again.
 func (s *Session) Follow(ctx context.Context, run *v1alpha1.TerraformRun) (*v1alpha1.TerraformRun, error) {
 	f := follower{Session: s, run: run, log: s.Err}
 	if run.Status.Phase == v1alpha1.PhaseAwaitingApproval {
@@ -62,7 +63,7 @@ func (f *follower) follow(ctx context.Context) (*v1alpha1.TerraformRun, error) {
 
 func (f *follower) step(ctx context.Context) (done bool, err error) {
 	now := &v1alpha1.TerraformRun{}
-	if err := f.Get(ctx, client.ObjectKeyFromObject(f.run), now); err != nil {
+	if err := f.Get(ctx, ctrlclient.ObjectKeyFromObject(f.run), now); err != nil {
 		return false, err
 	}
 	changed := now.ResourceVersion != f.run.ResourceVersion
@@ -75,7 +76,7 @@ func (f *follower) step(ctx context.Context) (done bool, err error) {
 		fmt.Fprint(f.log, printable.Clean(unseen(f.shown, log)))
 		f.shown, f.logReadAt = log, time.Now()
 	}
-	if now.Status.Phase.Finished() || Waits(now) && now.Status.ObservedGeneration == now.Generation {
+	if now.Status.Phase.Finished() || client.Waits(now) && now.Status.ObservedGeneration == now.Generation {
 		return true, nil
 	}
 	f.tell(now)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/client"
 )
 
 const tidyTimeout = 10 * time.Second
@@ -39,7 +40,7 @@ func (c commands) perform(ctx context.Context, ws *v1alpha1.TerraformWorkspace, 
 		return run, err
 	}
 	if run, err = c.Follow(ctx, run); err == nil {
-		return run, session.Failure(run)
+		return run, client.Failure(run)
 	}
 	ctx, cancel := tidying(ctx)
 	defer cancel()
@@ -49,7 +50,7 @@ func (c commands) perform(ctx context.Context, ws *v1alpha1.TerraformWorkspace, 
 		c.Note("Run %s was told to stop; `loam history %s` shows how it ended.", run.Name, ws.Name)
 	}
 	if errors.Is(err, session.ErrManagerSilent) {
-		err = session.ErrManagerStopped // The request no longer stands.
+		err = client.ErrManagerStopped // The request no longer stands.
 	}
 	return run, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/text/printable"
 )
@@ -54,7 +55,7 @@ func waitingRun(ctx context.Context, s *session.Session, ws *workspace) (*run, e
 	if err != nil {
 		return nil, err
 	}
-	runs = session.OwnRuns(runs)
+	runs = client.OwnRuns(runs)
 	i := slices.IndexFunc(runs, func(r run) bool { return r.Status.Phase == v1alpha1.PhaseAwaitingApproval && r.Status.Plan != nil })
 	if i < 0 {
 		return nil, fmt.Errorf("no plan of workspace %s waits for approval; see `loam status %[1]s`", ws.Name)

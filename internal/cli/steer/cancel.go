@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/client"
 )
 
 func newCancel(s *session.Session) *cobra.Command {
@@ -35,7 +36,7 @@ func newCancel(s *session.Session) *cobra.Command {
 		}
 		if r.Status.Phase != v1alpha1.PhaseCancelled {
 			s.Say("Run %s ended first, as %s.", r.Name, r.Status.Phase)
-			return session.Failure(r)
+			return client.Failure(r)
 		}
 		if r.Final() {
 			s.Note("The workspace stays until it is destroyed, or until `loam keep %s` lets it go with its resources kept.", ws.Name)
@@ -49,7 +50,7 @@ func newCancel(s *session.Session) *cobra.Command {
 func runToCancel(runs []run, ws *workspace, name string) (*run, error) {
 	if name == "" {
 		var live []string
-		for _, own := range session.OwnRuns(runs) {
+		for _, own := range client.OwnRuns(runs) {
 			if !own.Status.Phase.Finished() {
 				live = append(live, own.Name)
 			}
@@ -63,7 +64,7 @@ func runToCancel(runs []run, ws *workspace, name string) (*run, error) {
 			return nil, fmt.Errorf("workspace %s has several runs under way; choose one with --run: %s", ws.Name, strings.Join(live, ", "))
 		}
 	}
-	r, err := session.NamedRun(runs, ws, name)
+	r, err := client.NamedRun(runs, ws, name)
 	if err == nil && r.Status.Phase.Finished() {
 		return nil, fmt.Errorf("run %s has ended already, as %s", r.Name, r.Status.Phase)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 )
 
@@ -39,11 +40,11 @@ func ask(s *session.Session, question, flag string) error {
 // seeThrough follows a run, and says how it ended or what it waits for.
 func seeThrough(ctx context.Context, s *session.Session, r *run) error {
 	r, err := s.Follow(ctx, r)
-	if err = cmp.Or(err, session.Failure(r)); err != nil {
+	if err = cmp.Or(err, client.Failure(r)); err != nil {
 		return err
 	}
 	outcome := "succeeded"
-	if session.Waits(r) {
+	if client.Waits(r) {
 		outcome = "still waits"
 	}
 	s.Say("Run %s %s: %s", r.Name, outcome, conditions.Read(r.Status.Conditions).Message)

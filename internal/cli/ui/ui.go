@@ -27,7 +27,7 @@ func Commands(s *session.Session) []*cobra.Command {
 				return fmt.Errorf("%w; choose another --port, or leave it out to get a free one", err)
 			}
 			defer listener.Close()
-			server, err := dashboard.New(command.Context(), s, listener)
+			server, err := dashboard.New(command.Context(), &s.Caller, listener)
 			if err != nil {
 				return err
 			}

@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
@@ -23,7 +23,7 @@ func noise(bytes int) string {
 	return hex.EncodeToString(raw)
 }
 
-func (f *fixture) hold(texts ...string) *session.Session {
+func (f *fixture) hold(texts ...string) *client.Caller {
 	f.edit(func(status *v1alpha1.RunStatus) {
 		status.Plan = &v1alpha1.Plan{ID: "3f9c2a71d0b4", Verdict: v1alpha1.VerdictHold, Time: metav1.Now()}
 	})
@@ -32,7 +32,7 @@ func (f *fixture) hold(texts ...string) *session.Session {
 		f.Expect(f.call(token, http.MethodPut, protocol.ArtifactRoute+string(protocol.PlanText), text)).To(HaveHTTPStatus(http.StatusOK))
 	}
 	f.status()
-	return &session.Session{Cluster: server.Config}
+	return &client.Caller{Cluster: server.Config}
 }
 
 func TestALongPlanSaysThatItIsCutAndCanBeReadWhole(t *testing.T) {

@@ -1,4 +1,4 @@
-package session
+package client
 
 import (
 	"context"
@@ -17,8 +17,8 @@ import (
 )
 
 // Runs are the workspace's runs, oldest first, with those of pull requests.
-func (s *Session) Runs(ctx context.Context, ws *v1alpha1.TerraformWorkspace) ([]v1alpha1.TerraformRun, error) {
-	c, err := s.Client()
+func (c *Caller) Runs(ctx context.Context, ws *v1alpha1.TerraformWorkspace) ([]v1alpha1.TerraformRun, error) {
+	cluster, err := c.Client()
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +29,7 @@ func (s *Session) Runs(ctx context.Context, ws *v1alpha1.TerraformWorkspace) ([]
 	var runs []v1alpha1.TerraformRun
 	for _, namespace := range namespaces {
 		list := &v1alpha1.TerraformRunList{}
-		if err := c.List(ctx, list, client.InNamespace(namespace), client.MatchingFields{kube.WorkspaceField: ws.Name}); err != nil {
+		if err := cluster.List(ctx, list, client.InNamespace(namespace), client.MatchingFields{kube.WorkspaceField: ws.Name}); err != nil {
 			return nil, err
 		}
 		runs = append(runs, list.Items...)
@@ -55,28 +55,28 @@ func NamedRun(runs []v1alpha1.TerraformRun, ws *v1alpha1.TerraformWorkspace, nam
 }
 
 // Start creates a run of the workspace, with a generated name.
-func (s *Session) Start(ctx context.Context, ws *v1alpha1.TerraformWorkspace, purpose string, spec v1alpha1.RunSpec) (*v1alpha1.TerraformRun, error) {
-	c, err := s.Client()
+func (c *Caller) Start(ctx context.Context, ws *v1alpha1.TerraformWorkspace, purpose string, spec v1alpha1.RunSpec) (*v1alpha1.TerraformRun, error) {
+	cluster, err := c.Client()
 	if err != nil {
 		return nil, err
 	}
 	spec.Workspace = ws.Name
 	run := &v1alpha1.TerraformRun{ObjectMeta: metav1.ObjectMeta{Namespace: ws.Namespace, GenerateName: ws.Name + "-" + purpose + "-"}, Spec: spec}
-	return run, c.Create(ctx, run)
+	return run, cluster.Create(ctx, run)
 }
 
 // Approve approves that plan and no other, in the caller's name. It updates run.
-func (s *Session) Approve(ctx context.Context, run *v1alpha1.TerraformRun, planID string) error {
-	user, err := s.User(ctx)
+func (c *Caller) Approve(ctx context.Context, run *v1alpha1.TerraformRun, planID string) error {
+	user, err := c.User(ctx)
 	if err != nil {
 		return err
 	}
-	return s.patchRun(ctx, run, runChange{Approval: &v1alpha1.Approval{Plan: v1alpha1.PlanID(planID), By: user}})
+	return c.patchRun(ctx, run, runChange{Approval: &v1alpha1.Approval{Plan: v1alpha1.PlanID(planID), By: user}})
 }
 
 // Cancel asks the run to stop. It updates run.
-func (s *Session) Cancel(ctx context.Context, run *v1alpha1.TerraformRun) error {
-	return s.patchRun(ctx, run, runChange{Cancel: true})
+func (c *Caller) Cancel(ctx context.Context, run *v1alpha1.TerraformRun) error {
+	return c.patchRun(ctx, run, runChange{Cancel: true})
 }
 
 type runChange struct {
@@ -85,8 +85,8 @@ type runChange struct {
 }
 
 // patchRun sends the UID along, so that a later run of the same name refuses the patch.
-func (s *Session) patchRun(ctx context.Context, run *v1alpha1.TerraformRun, change runChange) error {
-	c, err := s.Client()
+func (c *Caller) patchRun(ctx context.Context, run *v1alpha1.TerraformRun, change runChange) error {
+	cluster, err := c.Client()
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (s *Session) patchRun(ctx context.Context, run *v1alpha1.TerraformRun, chan
 	if err != nil {
 		return err
 	}
-	return c.Patch(ctx, run, client.RawPatch(types.MergePatchType, patch))
+	return cluster.Patch(ctx, run, client.RawPatch(types.MergePatchType, patch))
 }
 
 // Waits reports whether the gate holds the run's plan: for approval, a window, a policy or a suspension.

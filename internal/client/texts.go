@@ -1,4 +1,4 @@
-package session
+package client
 
 import (
 	"context"
@@ -25,8 +25,8 @@ type Excerpt struct {
 }
 
 // PlanExcerpt is the run's plan, which may lack its middle.
-func (s *Session) PlanExcerpt(ctx context.Context, run *v1alpha1.TerraformRun) (Excerpt, error) {
-	text, err := s.text(ctx, run, run.Status.PlanConfigMap, "plan")
+func (c *Caller) PlanExcerpt(ctx context.Context, run *v1alpha1.TerraformRun) (Excerpt, error) {
+	text, err := c.text(ctx, run, run.Status.PlanConfigMap, "plan")
 	excerpt := Excerpt{Text: text}
 	if cut := run.Status.PlanCut; cut != nil {
 		excerpt.Cut = cut.Advice(run)
@@ -36,28 +36,21 @@ func (s *Session) PlanExcerpt(ctx context.Context, run *v1alpha1.TerraformRun) (
 	return excerpt, err
 }
 
-// WarnIfCut is for somebody who has read the plan elsewhere. It needs no right to the plan's ConfigMap.
-func (s *Session) WarnIfCut(ctx context.Context, run *v1alpha1.TerraformRun) {
-	if excerpt, _ := s.PlanExcerpt(ctx, run); excerpt.Cut != "" {
-		s.Note("Warning: ConfigMap %s is not the whole plan: %s.", run.Status.PlanConfigMap, excerpt.Cut)
-	}
-}
-
 // PlanText is the run's whole plan, not yet cleaned. It is empty while there is none. If the whole was not kept, its last line says so.
-func (s *Session) PlanText(ctx context.Context, run *v1alpha1.TerraformRun) (string, error) {
+func (c *Caller) PlanText(ctx context.Context, run *v1alpha1.TerraformRun) (string, error) {
 	if cut := run.Status.PlanCut; cut != nil && cut.Whole != nil {
-		return s.wholePlan(ctx, run, cut.Whole)
+		return c.wholePlan(ctx, run, cut.Whole)
 	}
-	excerpt, err := s.PlanExcerpt(ctx, run)
+	excerpt, err := c.PlanExcerpt(ctx, run)
 	if err != nil || excerpt.Cut == "" {
 		return excerpt.Text, err
 	}
 	return fmt.Sprintf("%s\nWarning: This is not the whole plan: %s.\n", excerpt.Text, excerpt.Cut), nil
 }
 
-func (s *Session) wholePlan(ctx context.Context, run *v1alpha1.TerraformRun, parts *v1alpha1.Parcel) (string, error) {
+func (c *Caller) wholePlan(ctx context.Context, run *v1alpha1.TerraformRun, parts *v1alpha1.Parcel) (string, error) {
 	packed, err := parcel.Collect(parts, func(name string) ([]byte, error) {
-		configMap, err := s.configMap(ctx, run, name, "plan")
+		configMap, err := c.configMap(ctx, run, name, "plan")
 		return configMap.BinaryData[parcel.Key], err
 	})
 	if problem.Is(err, problem.InvalidRequest) {
@@ -71,22 +64,22 @@ func (s *Session) wholePlan(ctx context.Context, run *v1alpha1.TerraformRun, par
 }
 
 // LogText is the run's log, not yet cleaned. It is empty while there is none.
-func (s *Session) LogText(ctx context.Context, run *v1alpha1.TerraformRun) (string, error) {
-	return s.text(ctx, run, run.Status.LogConfigMap, "log")
+func (c *Caller) LogText(ctx context.Context, run *v1alpha1.TerraformRun) (string, error) {
+	return c.text(ctx, run, run.Status.LogConfigMap, "log")
 }
 
-func (s *Session) text(ctx context.Context, run *v1alpha1.TerraformRun, name, key string) (string, error) {
+func (c *Caller) text(ctx context.Context, run *v1alpha1.TerraformRun, name, key string) (string, error) {
 	if name == "" {
 		return "", nil
 	}
-	configMap, err := s.configMap(ctx, run, name, key)
+	configMap, err := c.configMap(ctx, run, name, key)
 	return configMap.Data[key], err
 }
 
 // configMap is one of the run's own. With an error, it is empty.
-func (s *Session) configMap(ctx context.Context, run *v1alpha1.TerraformRun, name, what string) (corev1.ConfigMap, error) {
+func (c *Caller) configMap(ctx context.Context, run *v1alpha1.TerraformRun, name, what string) (corev1.ConfigMap, error) {
 	var configMap corev1.ConfigMap
-	err := s.Get(ctx, client.ObjectKey{Namespace: run.Namespace, Name: name}, &configMap)
+	err := c.Get(ctx, client.ObjectKey{Namespace: run.Namespace, Name: name}, &configMap)
 	if apierrors.IsNotFound(err) || err == nil && !metav1.IsControlledBy(&configMap, run) {
 		return corev1.ConfigMap{}, fmt.Errorf("the %s of run %s is gone, with its ConfigMap %s; `loam reconcile %s` makes a new run", what, run.Name, name, run.Spec.Workspace)
 	}

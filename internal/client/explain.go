@@ -1,4 +1,4 @@
-package session
+package client
 
 import (
 	"context"
@@ -15,15 +15,10 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 )
 
-// ExitError ends the program with a code, and prints nothing.
-type ExitError struct{ Code int }
-
-func (e ExitError) Error() string { return fmt.Sprintf("exit code %d", e.Code) }
-
 var rbacRefusal = regexp.MustCompile(`User "(.*)" cannot (\S+) resource "(.*)" in API group "(.*?)"(?: in the namespace "(.*?)")?`)
 
 // Explain puts an error of the cluster's client into a person's words. Any other error stays as it is.
-func (s *Session) Explain(err error) error {
+func (c *Caller) Explain(err error) error {
 	if _, explained := errors.AsType[*problem.Problem](err); explained || err == nil || errors.Is(err, context.Canceled) {
 		return err
 	}
@@ -38,11 +33,11 @@ func (s *Session) Explain(err error) error {
 	case clientcmd.IsEmptyConfig(err):
 		return errors.New("no cluster is configured; set KUBECONFIG or pass --kubeconfig, as for kubectl")
 	case meta.IsNoMatchError(err):
-		return fmt.Errorf("the cluster at %s does not have Loam's CRDs; install Loam, or choose another cluster with --context", s.host())
+		return fmt.Errorf("the cluster at %s does not have Loam's CRDs; install Loam, or choose another cluster with --context", c.host())
 	case apierrors.IsUnauthorized(err):
-		return fmt.Errorf("the cluster at %s does not accept your credentials; log in again, and check with `kubectl auth whoami`", s.host())
-	case unanswered && strings.Contains(request.URL, s.host()):
-		return fmt.Errorf("cannot reach the cluster at %s (%w); check the network, and `kubectl config current-context`", s.host(), request.Err)
+		return fmt.Errorf("the cluster at %s does not accept your credentials; log in again, and check with `kubectl auth whoami`", c.host())
+	case unanswered && strings.Contains(request.URL, c.host()):
+		return fmt.Errorf("cannot reach the cluster at %s (%w); check the network, and `kubectl config current-context`", c.host(), request.Err)
 	}
 	return err
 }
@@ -55,8 +50,8 @@ func missingPermission(user, verb, resource, namespace string) error {
 	return problem.New(problem.NotAllowed, "%s lacks the verb %s on %s %s; ask the platform team for a role that has it", user, verb, resource, where)
 }
 
-func (s *Session) host() string {
-	config, err := s.Config()
+func (c *Caller) host() string {
+	config, err := c.Config()
 	if err != nil {
 		return "an unknown address"
 	}
