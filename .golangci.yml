@@ -8,6 +8,7 @@ linters:
   default: standard
   enable:
     - bodyclose
+    - depguard
     - errorlint
     - gocritic
     - misspell
@@ -16,6 +17,59 @@ linters:
     - unconvert
     - unparam
   settings:
+    depguard:
+      # Imports run one way: cmd, then controllers, manager, runner, cli and dashboard, then the subjects, then api.
+      rules:
+        pod:
+          files:
+            - "**/internal/runner/**"
+            - "**/internal/protocol/**"
+            - "!$test"
+          deny:
+            - {pkg: k8s.io/client-go, desc: a run's pod has no access to the API server}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: a run's pod has no access to the API server}
+            - {pkg: github.com/loam-operator/loam/internal/kube, desc: a run's pod has no access to the API server}
+            - {pkg: github.com/loam-operator/loam/internal/client, desc: a run's pod has no access to the API server}
+            - {pkg: github.com/loam-operator/loam/internal/manager, desc: the runner reaches the manager only through the protocol}
+            - {pkg: github.com/loam-operator/loam/controllers, desc: the runner reaches the manager only through the protocol}
+        manager:
+          files:
+            - "**/internal/manager/**"
+            - "**/controllers/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/loam-operator/loam/internal/runner, desc: the manager must not contain the other programs}
+            - {pkg: github.com/loam-operator/loam/internal/cli/, desc: the manager must not contain the other programs}
+            - {pkg: github.com/loam-operator/loam/internal/cli$, desc: the manager must not contain the other programs}
+            - {pkg: github.com/loam-operator/loam/internal/dashboard, desc: the manager must not contain the other programs}
+        subjects:
+          files:
+            - "**/internal/client/**"
+            - "**/internal/cloud/**"
+            - "**/internal/forge/**"
+            - "**/internal/git/**"
+            - "**/internal/kube/**"
+            - "**/internal/limits/**"
+            - "**/internal/module/**"
+            - "**/internal/problem/**"
+            - "**/internal/rules/**"
+            - "**/internal/storage/**"
+            - "**/internal/text/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/loam-operator/loam/internal/manager, desc: a subject must not import the programs that use it}
+            - {pkg: github.com/loam-operator/loam/internal/runner, desc: a subject must not import the programs that use it}
+            - {pkg: github.com/loam-operator/loam/internal/cli/, desc: a subject must not import the programs that use it}
+            - {pkg: github.com/loam-operator/loam/internal/cli$, desc: a subject must not import the programs that use it}
+            - {pkg: github.com/loam-operator/loam/internal/dashboard, desc: a subject must not import the programs that use it}
+            - {pkg: github.com/loam-operator/loam/controllers, desc: a subject must not import the programs that use it}
+        dashboard:
+          files:
+            - "**/internal/dashboard/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/loam-operator/loam/internal/cli/, desc: what both need belongs in internal/client}
+            - {pkg: github.com/loam-operator/loam/internal/cli$, desc: what both need belongs in internal/client}
     revive:
       rules:
         - name: blank-imports
