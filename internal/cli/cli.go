@@ -28,7 +28,8 @@ const exitInterrupted = 130
 
 // Run runs the command that argv gives, with the program's own name first, and returns the exit code.
 func Run(ctx context.Context, s *session.Session, version string, argv []string) int {
-	root, args := newRoot(s, version), argv[1:]
+	root := newRoot(s, version)
+	args := argv[1:]
 	switch strings.TrimSuffix(filepath.Base(argv[0]), ".exe") {
 	case "kubectl-loam":
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl loam"}
@@ -87,7 +88,11 @@ func addClusterFlags(root *cobra.Command, s *session.Session) {
 	root.PersistentFlags().VisitAll(func(flag *pflag.Flag) {
 		flag.Hidden = !slices.Contains([]string{"namespace", "context", "kubeconfig"}, flag.Name)
 	})
-	root.AddCommand(&cobra.Command{Use: "options", Short: "All of kubectl's flags that every command takes", Long: "Every command takes these flags:\n\n" + all})
+	root.AddCommand(&cobra.Command{
+		Use:   "options",
+		Short: "All of kubectl's flags that every command takes",
+		Long:  "Every command takes these flags:\n\n" + all,
+	})
 }
 
 func explainArgs(command *cobra.Command) {

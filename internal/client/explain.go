@@ -47,7 +47,8 @@ func missingPermission(user, verb, resource, namespace string) error {
 	if namespace != "" {
 		where = "in namespace " + namespace
 	}
-	return problem.New(problem.NotAllowed, "%s lacks the verb %s on %s %s; ask the platform team for a role that has it", user, verb, resource, where)
+	return problem.New(problem.NotAllowed, "%s lacks the verb %s on %s %s; ask the platform team for a role that has it",
+		user, verb, resource, where)
 }
 
 func (c *Caller) host() string {

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// A quiet watch looks just like a dead one. So the API server is asked to end each after watchSpan,
-	// and one that ends on time has proven itself.
+	// A quiet watch looks just like a dead one. So the API server is asked to end each after watchSpan:
+	// a watch that ends on time shows that the connection works.
 	watchSpan     = 5 * time.Second
 	watchPatience = 2 * watchSpan
 	listPatience  = time.Minute
@@ -58,7 +58,7 @@ func Feed(ctx context.Context, c client.WithWatch, after string, options ...clie
 	all := make(chan News)
 	f := &feed{client: c, options: options, resumeAt: after, tell: func(news News) {
 		if ctx.Err() != nil {
-			return // That is no outage.
+			return // An error after ctx has ended is not an outage.
 		}
 		select {
 		case all <- news:
@@ -130,7 +130,8 @@ func (f *feed) relay(watcher watch.Interface) error {
 		if !ok {
 			return apierrors.FromObject(event.Object)
 		}
-		if f.resumeAt = ws.ResourceVersion; event.Type != watch.Bookmark {
+		f.resumeAt = ws.ResourceVersion
+		if event.Type != watch.Bookmark {
 			f.tell(News{Changed: ws, Deleted: event.Type == watch.Deleted})
 		}
 	}

@@ -26,11 +26,13 @@ const (
 var ErrManagerStopped = errors.New("the Loam manager is not running, so nothing is planned or applied and status may be old; " +
 	CheckManagerPods)
 
-// CheckManager returns ErrManagerStopped if the lease of a shard, usually "", proves that. A caller who may not read the lease gets nil.
+// CheckManager returns ErrManagerStopped if nobody renews the lease of the shard, which is usually "".
+// A caller who may not read the lease gets nil.
 func (c *Caller) CheckManager(ctx context.Context, shard string) error {
 	lease := &coordinationv1.Lease{}
 	err := c.Get(ctx, client.ObjectKey{Namespace: SystemNamespace, Name: strings.TrimSuffix("loam-manager-"+shard, "-")}, lease)
-	held := ptr.Deref(lease.Spec.HolderIdentity, "") != "" && lease.Spec.RenewTime != nil && time.Since(lease.Spec.RenewTime.Time) < leaseSlack
+	renewed := lease.Spec.RenewTime != nil && time.Since(lease.Spec.RenewTime.Time) < leaseSlack
+	held := ptr.Deref(lease.Spec.HolderIdentity, "") != "" && renewed
 	if client.IgnoreNotFound(err) == nil && !held {
 		return ErrManagerStopped
 	}

@@ -55,13 +55,18 @@ func NamedRun(runs []v1alpha1.TerraformRun, ws *v1alpha1.TerraformWorkspace, nam
 }
 
 // Start creates a run of the workspace, with a generated name.
-func (c *Caller) Start(ctx context.Context, ws *v1alpha1.TerraformWorkspace, purpose string, spec v1alpha1.RunSpec) (*v1alpha1.TerraformRun, error) {
+func (c *Caller) Start(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, purpose string, spec v1alpha1.RunSpec,
+) (*v1alpha1.TerraformRun, error) {
 	cluster, err := c.Client()
 	if err != nil {
 		return nil, err
 	}
 	spec.Workspace = ws.Name
-	run := &v1alpha1.TerraformRun{ObjectMeta: metav1.ObjectMeta{Namespace: ws.Namespace, GenerateName: ws.Name + "-" + purpose + "-"}, Spec: spec}
+	run := &v1alpha1.TerraformRun{
+		ObjectMeta: metav1.ObjectMeta{Namespace: ws.Namespace, GenerateName: ws.Name + "-" + purpose + "-"},
+		Spec:       spec,
+	}
 	return run, cluster.Create(ctx, run)
 }
 

@@ -54,7 +54,8 @@ func (c *Caller) wholePlan(ctx context.Context, run *v1alpha1.TerraformRun, part
 		return configMap.BinaryData[parcel.Key], err
 	})
 	if problem.Is(err, problem.InvalidRequest) {
-		return "", fmt.Errorf("the plan of run %s was changed in its ConfigMaps, so it is not shown; `loam reconcile %s` makes a new run", run.Name, run.Spec.Workspace)
+		return "", fmt.Errorf("the plan of run %s was changed in its ConfigMaps, so it is not shown; `loam reconcile %s` makes a new run",
+			run.Name, run.Spec.Workspace)
 	}
 	if err != nil {
 		return "", err
@@ -81,7 +82,8 @@ func (c *Caller) configMap(ctx context.Context, run *v1alpha1.TerraformRun, name
 	var configMap corev1.ConfigMap
 	err := c.Get(ctx, client.ObjectKey{Namespace: run.Namespace, Name: name}, &configMap)
 	if apierrors.IsNotFound(err) || err == nil && !metav1.IsControlledBy(&configMap, run) {
-		return corev1.ConfigMap{}, fmt.Errorf("the %s of run %s is gone, with its ConfigMap %s; `loam reconcile %s` makes a new run", what, run.Name, name, run.Spec.Workspace)
+		return corev1.ConfigMap{}, fmt.Errorf("the %s of run %s is gone, with its ConfigMap %s; `loam reconcile %s` makes a new run",
+			what, run.Name, name, run.Spec.Workspace)
 	}
 	return configMap, err
 }

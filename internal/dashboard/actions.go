@@ -23,8 +23,10 @@ type request struct {
 	Plan string `json:"plan"`
 }
 
-// onRun does something to the run that the page showed, and never to a later one of its name.
-func (s *Server) onRun(act func(ctx context.Context, run *v1alpha1.TerraformRun, planID string) (answer string, err error)) http.HandlerFunc {
+type runAction func(ctx context.Context, run *v1alpha1.TerraformRun, planID string) (answer string, err error)
+
+// onRun acts on the run that the page showed, and never on a later one of the same name.
+func (s *Server) onRun(act runAction) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var asked request
 		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(&asked); err != nil {

@@ -62,12 +62,15 @@ func (d *detail) read(ctx context.Context, caller *client.Caller, o *opened) err
 	if err := caller.Get(ctx, o.key, ws); err != nil {
 		return err
 	}
-	d.Message, d.Ref, d.Drift = printable.Clean(health.Of(ws).Message), ws.Spec.Source.Ref, ws.Status.Drift
+	d.Message = printable.Clean(health.Of(ws).Message)
+	d.Ref = ws.Spec.Source.Ref
+	d.Drift = ws.Status.Drift
 	for _, warning := range health.Warnings(ws) {
 		d.Warnings = append(d.Warnings, printable.Clean(warning))
 	}
 	if applied := ws.Status.LastApplied; applied != nil {
-		d.Unmerged, d.OtherRef = applied.Unmerged, applied.OtherRef
+		d.Unmerged = applied.Unmerged
+		d.OtherRef = applied.OtherRef
 	}
 	if hold := ws.Status.Hold; hold != nil {
 		d.HeldBy = printable.Line(hold.PullRequest.String())
@@ -82,13 +85,16 @@ func (d *detail) read(ctx context.Context, caller *client.Caller, o *opened) err
 	}
 	first := foremost(ws, client.OwnRuns(runs))
 	name := cmp.Or(o.run, first)
-	if met := slices.IndexFunc(d.Runs, func(run runView) bool { return run.Name == first || run.Name == name }); met >= 0 && d.Runs[met].Name != name {
+	met := slices.IndexFunc(d.Runs, func(run runView) bool { return run.Name == first || run.Name == name })
+	if met >= 0 && d.Runs[met].Name != name {
 		d.Newer = first
 	}
 	return d.show(ctx, caller, ws, runs, name)
 }
 
-func (d *detail) show(ctx context.Context, caller *client.Caller, ws *v1alpha1.TerraformWorkspace, runs []v1alpha1.TerraformRun, name string) error {
+func (d *detail) show(
+	ctx context.Context, caller *client.Caller, ws *v1alpha1.TerraformWorkspace, runs []v1alpha1.TerraformRun, name string,
+) error {
 	if name == "" {
 		return nil
 	}
@@ -98,7 +104,10 @@ func (d *detail) show(ctx context.Context, caller *client.Caller, ws *v1alpha1.T
 	}
 	plan, planErr := caller.PlanExcerpt(ctx, run)
 	log, logErr := caller.LogText(ctx, run)
-	d.Shown, d.Plan, d.Cut, d.Log = run.Name, printable.Clean(plan.Text), plan.Cut, printable.Clean(log)
+	d.Shown = run.Name
+	d.Plan = printable.Clean(plan.Text)
+	d.Cut = plan.Cut
+	d.Log = printable.Clean(log)
 	return cmp.Or(planErr, logErr)
 }
 

@@ -39,7 +39,8 @@ func loadFleet(ctx context.Context, caller *client.Caller) (*fleet, error) {
 		return nil, err
 	}
 	f := &fleet{client: c, namespace: caller.Overrides.Context.Namespace, entries: map[string]entry{}, changed: make(chan struct{})}
-	if err = f.list(ctx); apierrors.IsForbidden(err) && f.namespace == "" {
+	err = f.list(ctx)
+	if apierrors.IsForbidden(err) && f.namespace == "" {
 		f.namespace = caller.Namespace()
 		err = f.list(ctx)
 	}

@@ -55,7 +55,8 @@ func (g *guard) exchange(w http.ResponseWriter, r *http.Request) {
 func (g *guard) admitted(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if !bears(r, g.key) {
-			http.Error(w, "this browser has no session; open the link that `loam ui` printed, or start it again for a new one", http.StatusUnauthorized)
+			http.Error(w, "this browser has no session; open the link that `loam ui` printed, or start it again for a new one",
+				http.StatusUnauthorized)
 			return
 		}
 		next(w, r)

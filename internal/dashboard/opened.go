@@ -49,7 +49,7 @@ func (s *Server) open(ctx context.Context, key client.ObjectKey, run string) *op
 	return o
 }
 
-// watch only hastens the next reading. One comes with each heartbeat anyway, so a watch that fails or falls silent hides nothing.
+// watch triggers an early reread. Each heartbeat rereads anyway, so a failed or silent watch only delays a change.
 func (o *opened) watch(ctx context.Context, c client.WithWatch, list client.ObjectList, selector client.ListOption) {
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		watcher, err := c.Watch(ctx, list, client.InNamespace(o.key.Namespace), selector)
@@ -66,14 +66,15 @@ func (o *opened) watch(ctx context.Context, c client.WithWatch, list client.Obje
 	}, heartbeat)
 }
 
-// reread gives what can be read of the workspace, and says what cannot. It is nil if the page has just that.
+// reread reads the workspace's detail, with any error in its Problem. It returns nil if the page already has the same detail.
 func (s *Server) reread(ctx context.Context, o *opened) *detail {
 	ctx, stop := context.WithTimeout(ctx, readPatience)
 	defer stop()
 	d := &detail{Key: o.key.String()}
 	err := d.read(ctx, s.caller, o)
 	_, unanswered := errors.AsType[*url.Error](err)
-	d.Problem, d.Unanswered = s.explain(err), unanswered || errors.Is(err, context.DeadlineExceeded)
+	d.Problem = s.explain(err)
+	d.Unanswered = unanswered || errors.Is(err, context.DeadlineExceeded)
 	if reflect.DeepEqual(d, o.sent) {
 		return nil
 	}

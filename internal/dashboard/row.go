@@ -31,7 +31,8 @@ type row struct {
 }
 
 func rowOf(ws *v1alpha1.TerraformWorkspace) row {
-	diagnosis, source := health.Of(ws), ws.Spec.Source
+	diagnosis := health.Of(ws)
+	source := ws.Spec.Source
 	r := row{
 		Key:         client.ObjectKeyFromObject(ws).String(),
 		Repository:  giturl.Identity(source.URL),
@@ -45,7 +46,8 @@ func rowOf(ws *v1alpha1.TerraformWorkspace) row {
 		Pending:     ws.Status.PendingPlan,
 	}
 	if applied := ws.Status.LastApplied; applied != nil {
-		r.Commit, r.AppliedAt = applied.Commit, applied.Time.UnixMilli()
+		r.Commit = applied.Commit
+		r.AppliedAt = applied.Time.UnixMilli()
 	}
 	for _, upstream := range ws.Upstreams() {
 		r.Upstreams = append(r.Upstreams, upstream.String())

@@ -31,21 +31,24 @@ type update struct {
 
 // stream sends the fleet's changes after `since`, and the detail of the workspace `namespace`/`name` whenever it changes.
 func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
-	ctx, query := r.Context(), r.URL.Query()
+	ctx := r.Context()
+	query := r.URL.Query()
 	version, _ := strconv.ParseInt(query.Get("since"), 10, 64) // Without a number, all is sent.
 	open := s.open(ctx, client.ObjectKey{Namespace: query.Get("namespace"), Name: query.Get("name")}, query.Get("run"))
 	beat := time.NewTicker(heartbeat)
 	defer beat.Stop()
-	manager, stale := s.managerProblem(ctx), true
+	manager := s.managerProblem(ctx)
+	stale := true
 
 	w.Header().Set("Content-Type", "application/x-ndjson")
 	for ctx.Err() == nil {
 		changes, changed := s.fleet.since(version)
 		next := update{fleetChanges: changes, User: s.user, Scope: s.Scope(), Manager: manager}
-		// Waiting for a cluster that does not answer would hold back the news of just that.
+		// During an outage, reading the detail would block and delay the update that reports the outage.
 		reading := open != nil && (changes.Problem == "" || open.sent == nil)
 		if reading && (stale || slices.ContainsFunc(changes.Rows, open.is)) {
-			next.Detail, stale = s.reread(ctx, open), false
+			next.Detail = s.reread(ctx, open)
+			stale = false
 		}
 		if ctx.Err() != nil || json.NewEncoder(w).Encode(next) != nil || http.NewResponseController(w).Flush() != nil {
 			return
@@ -58,7 +61,8 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 		case <-open.changes():
 			stale = true
 		case <-beat.C:
-			manager, stale = s.managerProblem(ctx), true
+			manager = s.managerProblem(ctx)
+			stale = true
 		}
 	}
 }

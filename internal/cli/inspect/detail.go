@@ -59,9 +59,16 @@ func advise(ws *workspace, s summary) []advice {
 		return advice{fmt.Sprintf("loam %s %s -n %s", verb, ws.Name, ws.Namespace), purpose}
 	}
 	environment := advice{"kubectl describe tfenv " + ws.Spec.Environment, "see the environment's settings and status"}
-	edit := advice{fmt.Sprintf("kubectl edit tfws %s -n %s", ws.Name, ws.Namespace), "mend what the message names, there or in git; Loam notices by itself"}
+	edit := advice{
+		fmt.Sprintf("kubectl edit tfws %s -n %s", ws.Name, ws.Namespace),
+		"mend what the message names, there or in git; Loam notices by itself",
+	}
 	keep := loam("keep", "let the workspace go, and keep its resources")
-	switch reason := problem.Reason(s.Reason); {
+	reason := problem.Reason(s.Reason)
+	runFailed := ws.Status.LastFailure != nil && ws.Status.LastFailure.Reason == s.Reason
+	driftCheckFailed := ws.Status.Drift.Failure != nil && s.Health == health.Degraded
+	environmentAtFault := reason == problem.NotAllowed || reason == problem.EnvironmentInvalid || reason == problem.AssumeRoleFailed
+	switch {
 	case reason == health.ReasonUnseen:
 		return []advice{{"loam doctor", "if this lasts, the manager is stopped"}}
 	case ws.Spec.Suspend && (s.Health == health.Ready || reason == v1alpha1.ReasonSuspended):
@@ -70,7 +77,7 @@ func advise(ws *workspace, s summary) []advice {
 		return nil
 	case ws.Status.Hold != nil && (reason == v1alpha1.ReasonHeld || reason == problem.PlanChanged):
 		return []advice{request(ws)}
-	case ws.Status.Hold != nil && s.Health == health.Stalled && ws.Status.LastFailure != nil && ws.Status.LastFailure.Reason == s.Reason:
+	case ws.Status.Hold != nil && s.Health == health.Stalled && runFailed:
 		return []advice{loam("logs", "read the run's log"), request(ws)}
 	case ws.Status.Destroy != nil && reason == v1alpha1.ReasonAwaitingApproval:
 		return []advice{loam("approve", "read the plan, and destroy the resources"), keep}
@@ -92,20 +99,23 @@ func advise(ws *workspace, s summary) []advice {
 		return []advice{loam("logs", "read the run's log"), loam("reconcile", "look again now, and apply what differs")}
 	case reason == v1alpha1.ReasonDriftDetected || reason == v1alpha1.ReasonNeverSettles:
 		return []advice{loam("show", "see what differs"), loam("reconcile", "apply the code again")}
-	case s.Health == health.Waiting || reason == problem.NotAllowed || reason == problem.EnvironmentInvalid || reason == problem.AssumeRoleFailed:
+	case s.Health == health.Waiting || environmentAtFault:
 		return []advice{environment}
 	case s.Health == health.Working:
 		return []advice{loam("logs -f", "follow the run")}
 	case reason == problem.PolicyDenied:
 		return []advice{loam("show", "see the plan that was denied"), environment}
-	case ws.Status.LastFailure != nil && ws.Status.LastFailure.Reason == s.Reason, ws.Status.Drift.Failure != nil && s.Health == health.Degraded:
+	case runFailed, driftCheckFailed:
 		return []advice{loam("logs", "read the run's log"), loam("reconcile", "try again now; a push or an edit does so too")}
 	}
 	return []advice{edit}
 }
 
 func request(ws *workspace) advice {
-	return advice{"kubectl get tfpr " + ws.Status.Hold.PullRequest.Name, "find the pull request; merge or close it, or comment `loam apply` or `loam unlock` on it"}
+	return advice{
+		"kubectl get tfpr " + ws.Status.Hold.PullRequest.Name,
+		"find the pull request; merge or close it, or comment `loam apply` or `loam unlock` on it",
+	}
 }
 
 func (c *statusCommand) printDetail(d detail) error {

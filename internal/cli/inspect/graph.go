@@ -78,8 +78,10 @@ func graphOf(workspaces []workspace) graph {
 	g := graph{}
 	for i := range workspaces {
 		ws := &workspaces[i]
-		n, s := g.node(client.ObjectKeyFromObject(ws).String()), summarise(ws)
-		n.Status, n.health = s.state(), s.Health
+		n := g.node(client.ObjectKeyFromObject(ws).String())
+		s := summarise(ws)
+		n.Status = s.state()
+		n.health = s.Health
 		for _, key := range ws.Upstreams() {
 			n.DependsOn = append(n.DependsOn, key.String())
 			g.link(key.String(), n)
@@ -102,7 +104,8 @@ func (g graph) node(key string) *node {
 func (g graph) link(above string, n *node) {
 	if !slices.Contains(n.above, above) {
 		upstream := g.node(above)
-		n.above, upstream.below = append(n.above, above), append(upstream.below, n.Workspace)
+		n.above = append(n.above, above)
+		upstream.below = append(upstream.below, n.Workspace)
 	}
 }
 
@@ -140,7 +143,7 @@ func (g graph) draw(style term.Style, local string) string {
 			d.add(n, "", "", "")
 		}
 	}
-	// A cycle has no top.
+	// Workspaces in a cycle have no root to be drawn under.
 	for _, n := range g.sorted() {
 		if !d.drawn[n.Workspace] {
 			d.add(n, "", "", "")

@@ -34,15 +34,19 @@ type record struct {
 func recordOf(r *run) record {
 	read := conditions.Read(r.Status.Conditions)
 	made := record{
-		Run: r.Name, Operation: r.Spec.Operation, Phase: cmp.Or(r.Status.Phase, v1alpha1.PhaseQueued), Reason: read.Reason, Message: read.Message,
-		Cause: cmp.Or(r.Annotations[v1alpha1.CauseAnnotation], "a one-off"), Plan: r.Status.Plan, CreatedAt: r.CreationTimestamp, FinishedAt: r.Status.FinishedAt,
+		Run: r.Name, Operation: r.Spec.Operation, Phase: cmp.Or(r.Status.Phase, v1alpha1.PhaseQueued),
+		Reason: read.Reason, Message: read.Message,
+		Cause: cmp.Or(r.Annotations[v1alpha1.CauseAnnotation], "a one-off"),
+		Plan:  r.Status.Plan, CreatedAt: r.CreationTimestamp, FinishedAt: r.Status.FinishedAt,
 	}
 	if r.Status.Inputs != nil {
 		made.Commit = r.Status.Inputs.Commit
 	}
 	if request := r.Spec.PullRequest; request != nil {
 		// The commit that was planned may be a merge that only the manager has.
-		made.PullRequest, made.Commit, made.Cause = request.Name, request.Head, "pull request "+request.Name
+		made.PullRequest = request.Name
+		made.Commit = request.Head
+		made.Cause = "pull request " + request.Name
 	}
 	if r.Status.Approval != nil {
 		made.ApprovedBy = r.Status.Approval.By
@@ -62,7 +66,8 @@ func newHistory(s *session.Session) *cobra.Command {
 		rows := [][]term.Cell{term.Cells("RUN", "OPERATION", "PHASE", "COMMIT", "PLAN", "CHANGES", "APPROVED BY", "AGE", "CAUSE")}
 		for i := range slices.Backward(runs) {
 			r := recordOf(&runs[i])
-			records, rows = append(records, r), append(rows, r.row(term.For(s.Out)))
+			records = append(records, r)
+			rows = append(rows, r.row(term.For(s.Out)))
 		}
 		if output.JSON {
 			return s.PrintJSON(records)
@@ -76,7 +81,8 @@ func newHistory(s *session.Session) *cobra.Command {
 func (r record) row(style term.Style) []term.Cell {
 	id, changed := "-", "-"
 	if r.Plan != nil {
-		id, changed = r.Plan.ID, r.Plan.Signs()
+		id = r.Plan.ID
+		changed = r.Plan.Signs()
 	}
 	paint := map[v1alpha1.RunPhase]func(string) string{
 		v1alpha1.PhaseSucceeded: style.Green, v1alpha1.PhaseFailed: style.Red, v1alpha1.PhaseAwaitingApproval: style.Yellow,

@@ -58,7 +58,8 @@ func (c *outputsCommand) read(ctx context.Context, ws *workspace) (outputValues,
 			return nil, err
 		}
 		for name, data := range secret.Data {
-			if values[name], err = json.Marshal(string(data)); err != nil {
+			values[name], err = json.Marshal(string(data))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -124,7 +125,8 @@ func (c *outputsCommand) printOne(ws *workspace, values outputValues, name strin
 
 func (c *outputsCommand) noOutput(ws *workspace, values outputValues, name string) error {
 	if published := ws.Status.Published; slices.Contains(published.TooLarge, name) || slices.Contains(published.InvalidKeys, name) {
-		return problem.New(problem.ValueNotFound, "workspace %s has not published the output %.100q: %s", ws.Name, name, strings.Join(published.Omissions(), "; "))
+		return problem.New(problem.ValueNotFound, "workspace %s has not published the output %.100q: %s",
+			ws.Name, name, strings.Join(published.Omissions(), "; "))
 	}
 	hint := ""
 	if !c.sensitive {

@@ -105,7 +105,7 @@ func newLogs(s *session.Session) *cobra.Command {
 
 func followLog(ctx context.Context, s *session.Session, r *run) error {
 	r, err := s.FollowLog(ctx, r)
-	if err = cmp.Or(err, client.Failure(r)); err != nil {
+	if err := cmp.Or(err, client.Failure(r)); err != nil {
 		return err
 	}
 	noteState(s, r)

@@ -130,7 +130,8 @@ func (c *statusCommand) checkManagers(ctx context.Context, workspaces []workspac
 }
 
 func (c *statusCommand) table(fleet []summary, heading bool) string {
-	style, firstColumn := term.For(c.Out), 1
+	style := term.For(c.Out)
+	firstColumn := 1
 	if c.all {
 		firstColumn = 0
 	}

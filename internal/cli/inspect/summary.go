@@ -15,7 +15,7 @@ import (
 
 type workspace = v1alpha1.TerraformWorkspace
 
-// reasonDeleted is no condition's reason.
+// reasonDeleted marks a deleted workspace in the CLI's output. No condition has this reason.
 const reasonDeleted = "Deleted"
 
 func paint(level health.Level, style term.Style) func(string) string {
@@ -57,7 +57,10 @@ func summarise(ws *workspace) summary {
 		Deleting: ws.DeletionTimestamp != nil, FailedApply: status.FailedApply,
 	}
 	if applied := status.LastApplied; applied != nil {
-		s.Commit, s.AppliedAt, s.Unmerged, s.OtherRef = applied.Commit, applied.Time, applied.Unmerged, applied.OtherRef
+		s.Commit = applied.Commit
+		s.AppliedAt = applied.Time
+		s.Unmerged = applied.Unmerged
+		s.OtherRef = applied.OtherRef
 	}
 	if status.Hold != nil {
 		s.HeldBy = status.Hold.PullRequest.String()

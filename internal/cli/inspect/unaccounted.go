@@ -16,7 +16,8 @@ func unaccountedText(unaccounted *v1alpha1.Unaccounted, style term.Style) string
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "\n%s\n", style.Bold(fmt.Sprintf("Unaccounted resources: %d", unaccounted.Count)))
-	text.WriteString("An interrupted apply may have created them, and the state may lack them. Commit these blocks to import those that exist.\n")
+	text.WriteString("An interrupted apply may have created them, and the state may lack them. " +
+		"Commit these blocks to import those that exist.\n")
 	for _, resource := range unaccounted.Resources {
 		text.WriteString("\n" + printable.Clean(resource.Import))
 	}

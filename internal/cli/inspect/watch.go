@@ -44,17 +44,20 @@ func (s *scope) observe(ctx context.Context, draw func(view) error, options ...c
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	feed := client.Feed(ctx, c, list.ResourceVersion, s.options(options...)...)
-	current, live := viewOf(list), true
+	current := viewOf(list)
+	live := true
 	var due <-chan time.Time
 	for err = draw(current); err == nil; {
 		select {
 		case <-due:
-			due, err = nil, draw(current)
+			due = nil
+			err = draw(current)
 		case news, open := <-feed:
 			if !open {
 				return nil
 			}
-			current, live = updated(current, news), s.noteOutage(news, live)
+			current = updated(current, news)
+			live = s.noteOutage(news, live)
 			if !live {
 				due = nil // Drawing would wipe the warning off the screen.
 			} else if due == nil {
@@ -119,7 +122,8 @@ func (c *statusCommand) watchFleet(ctx context.Context) error {
 		for key, ws := range current {
 			now[key] = summarise(ws)
 		}
-		first, changed := last == nil, changes(last, now)
+		first := last == nil
+		changed := changes(last, now)
 		last = now
 		switch {
 		case c.redraws():

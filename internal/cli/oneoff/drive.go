@@ -43,16 +43,17 @@ func (d *driver) drive(ctx context.Context) error {
 	if err := d.confirmDestroy(spec); err != nil {
 		return err
 	}
-	// From here on an interrupt must not lose sight of the run.
+	// An interrupt must not abort the calls that create, cancel or report the run, or it would go on unnoticed.
 	lasting := context.WithoutCancel(ctx)
-	if d.run, err = d.Start(lasting, d.ws, d.verb(), spec); err != nil {
+	d.run, err = d.Start(lasting, d.ws, d.verb(), spec)
+	if err != nil {
 		return err
 	}
 	d.Note("Started run %s.", d.run.Name)
 	if holder := holder(d.ws, d.operation); holder != "" {
 		d.Note("%s", holder)
 	}
-	switch err := d.see(ctx); {
+	switch err := d.followToEnd(ctx); {
 	case errors.Is(err, errDeclined), errors.Is(err, session.ErrNoAnswer):
 		return errors.Join(err, d.cancel(lasting))
 	case err != nil && ctx.Err() != nil:
@@ -75,7 +76,8 @@ func (d *driver) confirmDestroy(spec v1alpha1.RunSpec) error {
 	if len(spec.Targets) > 0 {
 		what = "the targets, and all that depends on them, which"
 	}
-	agreed, err := d.ask(fmt.Sprintf("Destroy %s workspace %s manages in environment %s?", what, ctrlclient.ObjectKeyFromObject(d.ws), d.ws.Spec.Environment))
+	key := ctrlclient.ObjectKeyFromObject(d.ws)
+	agreed, err := d.ask(fmt.Sprintf("Destroy %s workspace %s manages in environment %s?", what, key, d.ws.Spec.Environment))
 	if err == nil && !agreed {
 		return errors.New("the destroy was not confirmed, and no run was started")
 	}
@@ -90,10 +92,11 @@ func (d *driver) ask(question string) (bool, error) {
 	return agreed, err
 }
 
-// see follows the run to its end, through each wait at the gate.
-func (d *driver) see(ctx context.Context) (err error) {
+// followToEnd follows the run to its end, through each wait at the gate.
+func (d *driver) followToEnd(ctx context.Context) (err error) {
 	for {
-		if d.run, err = d.Follow(ctx, d.run); err != nil || d.run.Status.Phase.Finished() {
+		d.run, err = d.Follow(ctx, d.run)
+		if err != nil || d.run.Status.Phase.Finished() {
 			return err
 		}
 		if err := d.showPlan(ctx); err != nil {
@@ -102,7 +105,7 @@ func (d *driver) see(ctx context.Context) (err error) {
 		if held := conditions.Read(d.run.Status.Conditions); held.Reason == v1alpha1.ReasonAwaitingApproval {
 			err = d.approve(ctx, held)
 		} else {
-			err = d.outwait(ctx, held)
+			err = d.awaitGate(ctx, held)
 		}
 		if err != nil {
 			return err
@@ -123,22 +126,23 @@ func (d *driver) approve(ctx context.Context, held conditions.Summary) error {
 		}
 	}
 	if err := d.Approve(ctx, d.run, id); err != nil {
-		return fmt.Errorf("%w\nWhile run %s waits, an approver can use `loam approve %s --plan %s`, and `loam cancel %[3]s` ends it", d.Explain(err), d.run.Name, d.ws.Name, id)
+		return fmt.Errorf("%w\nWhile run %s waits, an approver can use `loam approve %s --plan %s`, and `loam cancel %[3]s` ends it",
+			d.Explain(err), d.run.Name, d.ws.Name, id)
 	}
 	return nil
 }
 
-// outwait stays with a plan that no approval would free, as outside an apply window.
-func (d *driver) outwait(ctx context.Context, held conditions.Summary) error {
+// awaitGate waits while the gate blocks the plan for a reason other than approval, such as an apply window.
+func (d *driver) awaitGate(ctx context.Context, held conditions.Summary) error {
 	d.Note("Run %s: %s. Ctrl-C cancels it.", d.run.Name, held.Message)
 	return wait.PollUntilContextCancel(ctx, pollInterval, false, func(ctx context.Context) (bool, error) {
 		now := &v1alpha1.TerraformRun{}
 		err := d.Get(ctx, ctrlclient.ObjectKeyFromObject(d.run), now)
-		return conditions.Read(now.Status.Conditions) != held, ctrlclient.IgnoreNotFound(err) // Follow tells of a run that is gone.
+		return conditions.Read(now.Status.Conditions) != held, ctrlclient.IgnoreNotFound(err) // Follow reports a deleted run.
 	})
 }
 
-// interrupted tells its own error, because the root command would say that the run goes on.
+// interrupted cancels the run and prints any error itself, because the root command would say that the run goes on.
 func (d *driver) interrupted(ctx context.Context) error {
 	err := d.cancel(ctx)
 	if err == nil {

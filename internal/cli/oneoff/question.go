@@ -25,7 +25,7 @@ const (
 	withdrawPatience = 10 * time.Second
 )
 
-// question asks a workspace about a commit, if there is one. Its name starts with the time at which its asker gives up.
+// question is the annotation that asks the manager whether a workspace includes a commit. Its name starts with the waiter's deadline.
 type question struct{ name, commit string }
 
 func (q question) key() string { return v1alpha1.WaitAnnotationPrefix + q.name }
@@ -51,7 +51,7 @@ func (w *waiter) ask(ctx context.Context) error {
 func (w *waiter) withdraw(ctx context.Context) {
 	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), withdrawPatience)
 	defer stop()
-	_ = w.annotate(ctx, func(ws *metav1.ObjectMeta) { delete(ws.Annotations, w.key()) }) // A later waiter clears what stays.
+	_ = w.annotate(ctx, func(ws *metav1.ObjectMeta) { delete(ws.Annotations, w.key()) }) // On failure, a later waiter removes it.
 }
 
 func (w *waiter) annotate(ctx context.Context, change func(*metav1.ObjectMeta)) error {
@@ -69,7 +69,8 @@ func (w *waiter) annotate(ctx context.Context, change func(*metav1.ObjectMeta)) 
 
 // judge says whether the wait is over, and what to tell. An error ends it too.
 func (q question) judge(ws *v1alpha1.TerraformWorkspace) (done bool, news string, _ error) {
-	status, summary := ws.Status, conditions.Read(ws.Status.Conditions)
+	status := ws.Status
+	summary := conditions.Read(ws.Status.Conditions)
 	answer, answered := q.answerIn(status)
 	switch {
 	case kube.Deleting(ws):

@@ -50,12 +50,15 @@ func (r *request) spec() (v1alpha1.RunSpec, error) {
 // addresses checks only what the API server would refuse. The engine judges the rest.
 func addresses(flag string, given []string) ([]string, error) {
 	if len(given) > maxAddresses {
-		return nil, fmt.Errorf("%s is given %d times, and a run takes at most %d; name a whole module, or make several runs", flag, len(given), maxAddresses)
+		return nil, fmt.Errorf("%s is given %d times, and a run takes at most %d; name a whole module, or make several runs",
+			flag, len(given), maxAddresses)
 	}
 	var clean []string
 	for _, address := range given {
-		if address = strings.TrimSpace(address); !addressShape.MatchString(address) || len(address) > maxAddressBytes {
-			return nil, fmt.Errorf(`%s %.100q is not an address; give one of at most %d bytes, such as 'aws_instance.web["a"]'`, flag, address, maxAddressBytes)
+		address = strings.TrimSpace(address)
+		if !addressShape.MatchString(address) || len(address) > maxAddressBytes {
+			return nil, fmt.Errorf(`%s %.100q is not an address; give one of at most %d bytes, such as 'aws_instance.web["a"]'`,
+				flag, address, maxAddressBytes)
 		}
 		clean = append(clean, address)
 	}

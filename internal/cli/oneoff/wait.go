@@ -26,7 +26,7 @@ type waiter struct {
 	question
 	timeout time.Duration
 	ws      *v1alpha1.TerraformWorkspace
-	// said is what the wait was last said to be for.
+	// said is the latest progress message, kept so that it is printed once.
 	said string
 }
 
@@ -43,7 +43,8 @@ func waitCommand(s *session.Session) *cobra.Command {
 	command.Flags().DurationVar(&w.timeout, "timeout", defaultTimeout, "how long to wait")
 	output := session.OutputFlag(command)
 	return s.OnWorkspace(command, func(ctx context.Context, ws *v1alpha1.TerraformWorkspace) error {
-		w.ws, w.commit = ws, strings.ToLower(strings.TrimSpace(w.commit))
+		w.ws = ws
+		w.commit = strings.ToLower(strings.TrimSpace(w.commit))
 		if command.Flags().Changed("commit") && !commitID.MatchString(w.commit) {
 			return fmt.Errorf("--commit %.100q is not a commit's id; give 7 to 40 hex digits, as from `git rev-parse HEAD`", w.commit)
 		}
@@ -92,7 +93,8 @@ func (w *waiter) look(ctx context.Context) (bool, error) {
 	if !done && err == nil && news != w.said {
 		w.Note("Waiting: %s", news)
 	}
-	w.ws, w.said = now, news
+	w.ws = now
+	w.said = news
 	if !done && err == nil && w.commit != "" && now.Annotations[w.key()] == "" {
 		err = w.ask(ctx) // Something replaced the annotations, as `kubectl replace` does.
 	}

@@ -14,7 +14,8 @@ func holder(ws *v1alpha1.TerraformWorkspace, operation v1alpha1.Operation) strin
 	case active == nil || !operation.Exclusive():
 		return ""
 	case ws.Status.PendingPlan != nil:
-		return fmt.Sprintf("Run %s holds the workspace with a plan that waits. Yours starts after `loam approve %s` or `loam cancel %[2]s`.", active.Run, ws.Name)
+		return fmt.Sprintf("Run %s holds the workspace with a plan that waits. Yours starts after `loam approve %s` or `loam cancel %[2]s`.",
+			active.Run, ws.Name)
 	}
 	return fmt.Sprintf("Run %s holds the workspace. Yours starts when it has ended.", active.Run)
 }
@@ -23,7 +24,8 @@ func destroyWarning(ws *v1alpha1.TerraformWorkspace) string {
 	if ws.Spec.Suspend {
 		return fmt.Sprintf("Workspace %s is suspended. Once it is resumed, Loam will re-create everything that is destroyed.", ws.Name)
 	}
-	return fmt.Sprintf("Loam will re-create everything that is destroyed, unless the workspace is suspended first: `loam suspend %s`.", ws.Name)
+	return fmt.Sprintf("Loam will re-create everything that is destroyed, unless the workspace is suspended first: `loam suspend %s`.",
+		ws.Name)
 }
 
 // approvalNeed is the gate's reason, without its advice for those who have only kubectl.

@@ -60,13 +60,15 @@ type Output struct{ JSON bool }
 func OutputFlag(command *cobra.Command) *Output {
 	output := &Output{}
 	command.Flags().VarP(output, "output", "o", "text or json")
-	cobra.CheckErr(command.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp)))
+	formats := cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("output", formats))
 	return output
 }
 
 // Set implements pflag.Value.
 func (o *Output) Set(format string) error {
-	if o.JSON = format == "json"; !o.JSON && format != "text" {
+	o.JSON = format == "json"
+	if !o.JSON && format != "text" {
 		return errors.New("the formats are text and json")
 	}
 	return nil

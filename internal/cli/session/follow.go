@@ -74,7 +74,8 @@ func (f *follower) step(ctx context.Context) (done bool, err error) {
 			return false, err
 		}
 		fmt.Fprint(f.log, printable.Clean(unseen(f.shown, log)))
-		f.shown, f.logReadAt = log, time.Now()
+		f.shown = log
+		f.logReadAt = time.Now()
 	}
 	if now.Status.Phase.Finished() || client.Waits(now) && now.Status.ObservedGeneration == now.Generation {
 		return true, nil

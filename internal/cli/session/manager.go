@@ -38,7 +38,8 @@ func (s *Session) AwaitManager(ctx context.Context, object ctrlclient.Object, se
 		if err := s.Get(ctx, ctrlclient.ObjectKeyFromObject(object), object); err != nil || seen() {
 			return true, err
 		}
-		if warn(); time.Now().After(deadline) {
+		warn()
+		if time.Now().After(deadline) {
 			return false, ErrManagerSilent
 		}
 		return false, nil

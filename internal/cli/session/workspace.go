@@ -80,7 +80,8 @@ func (s *Session) CompleteWorkspace(command *cobra.Command, args []string, prefi
 	}
 	ctx, cancel := context.WithTimeout(command.Context(), completionTimeout)
 	defer cancel()
-	return slices.DeleteFunc(s.workspaceNames(ctx), func(name string) bool { return !strings.HasPrefix(name, prefix) }), cobra.ShellCompDirectiveNoFileComp
+	names := slices.DeleteFunc(s.workspaceNames(ctx), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 // OnWorkspace makes command one whose first argument names a workspace. Unless command has its own Args, that is the only one.

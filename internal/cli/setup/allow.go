@@ -9,9 +9,14 @@ import (
 // checkAllowRules judges each kind of rule alone, to find more than the first that is wrong.
 func checkAllowRules(environment *v1alpha1.TerraformEnvironment) []error {
 	var errs []error
-	all, single := environment.Spec.Allow, environment.DeepCopy()
+	all := environment.Spec.Allow
+	single := environment.DeepCopy()
 	for _, single.Spec.Allow = range []v1alpha1.Allow{
-		{NamespaceSelector: all.NamespaceSelector}, {Repositories: all.Repositories}, {Paths: all.Paths}, {Refs: all.Refs}, {StateKeys: all.StateKeys},
+		{NamespaceSelector: all.NamespaceSelector},
+		{Repositories: all.Repositories},
+		{Paths: all.Paths},
+		{Refs: all.Refs},
+		{StateKeys: all.StateKeys},
 	} {
 		errs = append(errs, allow.Validate(single))
 	}

@@ -54,8 +54,9 @@ func openCheckout(ctx context.Context, root *os.Root) (*checkout, error) {
 	if c.ledger.Folders == nil {
 		c.ledger.Folders = map[string]map[string]string{}
 	}
-	// Where git cannot vouch for a file, it counts as uncommitted.
-	if c.changed, err = gitPaths(ctx, root.Name(), "diff", "-z", "--name-only", "--no-renames", "--relative", "HEAD", "--"); err == nil {
+	// If git fails, every file counts as uncommitted.
+	c.changed, err = gitPaths(ctx, root.Name(), "diff", "-z", "--name-only", "--no-renames", "--relative", "HEAD", "--")
+	if err == nil {
 		c.tracked, _ = gitPaths(ctx, root.Name(), "ls-files", "-z")
 	}
 	return c, nil

@@ -40,8 +40,10 @@ func newDiscover(s *session.Session) *cobra.Command {
 	flags.StringVar(&options.url, "url", "", "the repository's address (default: that of the remote origin)")
 	flags.StringVar(&options.branch, "branch", "", "the branch to follow (default: origin's default branch, else the current one)")
 	flags.StringVarP(&options.namespace, "namespace", "n", "", "the workspaces' namespace (default: none is written)")
-	flags.StringSliceVarP(&options.environments, "environment", "e", nil, "STAGE=NAME maps a stage to an environment; NAME alone is for root modules with no stage in their path")
-	flags.StringArrayVarP(&options.files, "filename", "f", nil, "a file with the environments, so that notes leave out what those supply; - is standard input")
+	flags.StringSliceVarP(&options.environments, "environment", "e", nil,
+		"STAGE=NAME maps a stage to an environment; NAME alone is for root modules with no stage in their path")
+	flags.StringArrayVarP(&options.files, "filename", "f", nil,
+		"a file with the environments, so that notes leave out what those supply; - is standard input")
 	return command
 }
 
@@ -59,7 +61,8 @@ func (o discoverOptions) run(ctx context.Context, s *session.Session, dir string
 		s.Note("%s", line)
 	}
 	if len(workspaces) == 0 {
-		return fmt.Errorf("no workspace was written; %s needs a module with %s and a working folder, or a root module with a backend and an environment", dir, templatesFolder)
+		return fmt.Errorf("no workspace was written; "+
+			"%s needs a module with %s and a working folder, or a root module with a backend and an environment", dir, templatesFolder)
 	}
 	for _, workspace := range workspaces {
 		text, err := yaml.Marshal(workspace)
@@ -82,13 +85,16 @@ func (o discoverOptions) prepare(ctx context.Context, s *session.Session, dir st
 		return nil, fmt.Errorf("--namespace %q is not a namespace's name; give small letters, digits and -", o.namespace)
 	}
 	d = &discovery{namespace: o.namespace}
-	if d.stages, err = parseStageMap(o.environments); err != nil {
+	d.stages, err = parseStageMap(o.environments)
+	if err != nil {
 		return nil, err
 	}
-	if d.given, err = readSoundManifests(o.files, s.In); err != nil {
+	d.given, err = readSoundManifests(o.files, s.In)
+	if err != nil {
 		return nil, err
 	}
-	if d.url, err = o.address(ctx, dir); err != nil {
+	d.url, err = o.address(ctx, dir)
+	if err != nil {
 		return nil, err
 	}
 	// Outside a checkout these are empty, and dir is the root.
@@ -96,7 +102,8 @@ func (o discoverOptions) prepare(ctx context.Context, s *session.Session, dir st
 	prefix, _ := git(ctx, dir, "rev-parse", "--show-prefix")
 	current, _ := git(ctx, dir, "branch", "--show-current")
 	usual, _ := git(ctx, dir, "symbolic-ref", "refs/remotes/origin/HEAD")
-	d.folder, d.ref = path.Clean(prefix), v1alpha1.GitRef{Branch: cmp.Or(o.branch, strings.TrimPrefix(usual, "refs/remotes/origin/"), current)}
+	d.folder = path.Clean(prefix)
+	d.ref = v1alpha1.GitRef{Branch: cmp.Or(o.branch, strings.TrimPrefix(usual, "refs/remotes/origin/"), current)}
 	if current != "" && current != d.ref.Branch {
 		s.Note("Warning: the checkout is on %s, and the workspaces follow %s; --branch changes that.", current, d.ref.Branch)
 	}
@@ -104,7 +111,8 @@ func (o discoverOptions) prepare(ctx context.Context, s *session.Session, dir st
 	if err != nil {
 		return nil, err
 	}
-	if d.checkout, err = openCheckout(ctx, root); err != nil {
+	d.checkout, err = openCheckout(ctx, root)
+	if err != nil {
 		return nil, errors.Join(err, root.Close())
 	}
 	return d, nil

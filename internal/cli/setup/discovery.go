@@ -35,7 +35,8 @@ func (d *discovery) run() ([]*v1alpha1.TerraformWorkspace, []note, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if d.survey, err = surveyFolder(d.checkout.root.FS(), d.folder, d.url.RepoName()); err != nil {
+	d.survey, err = surveyFolder(d.checkout.root.FS(), d.folder, d.url.RepoName())
+	if err != nil {
 		return nil, nil, err
 	}
 	d.claimed = map[string]string{}
@@ -62,7 +63,8 @@ func (d *discovery) environmentFor(s site) (*v1alpha1.TerraformEnvironment, erro
 	}
 	if len(d.given.environments) == 0 {
 		if s.stage != "" && s.stage != name {
-			d.note(s.workingFolder, fmt.Sprintf("environment %s must have `stage: %s`, or it would use another stage's folder and state", name, s.stage))
+			d.note(s.workingFolder, fmt.Sprintf("environment %s must have `stage: %s`, or it would use another stage's folder and state",
+				name, s.stage))
 		}
 		return typicalEnvironment(name, s.stage), nil
 	}
@@ -71,7 +73,8 @@ func (d *discovery) environmentFor(s site) (*v1alpha1.TerraformEnvironment, erro
 		return nil, fmt.Errorf("%w, or map the stage with --environment STAGE=NAME", err)
 	}
 	if s.stage != "" && environment.StageName() != s.stage {
-		return nil, fmt.Errorf("environment %s has the stage %s, and would use that stage's folder and state. Give it `stage: %s`, or map another", name, environment.StageName(), s.stage)
+		return nil, fmt.Errorf("environment %s has the stage %s, and would use that stage's folder and state. "+
+			"Give it `stage: %s`, or map another", name, environment.StageName(), s.stage)
 	}
 	return environment, nil
 }
@@ -79,8 +82,11 @@ func (d *discovery) environmentFor(s site) (*v1alpha1.TerraformEnvironment, erro
 // typicalEnvironment stands in for one that was not given. It sets the built-in placeholders.
 func typicalEnvironment(name, stage string) *v1alpha1.TerraformEnvironment {
 	return &v1alpha1.TerraformEnvironment{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.EnvironmentSpec{
-		Stage:   stage,
-		AWS:     &v1alpha1.AWS{Region: "REGION", Roles: v1alpha1.Roles{RoleARN: v1alpha1.RoleARN("arn:aws:iam::account-of-" + name + ":role/apply")}},
+		Stage: stage,
+		AWS: &v1alpha1.AWS{
+			Region: "REGION",
+			Roles:  v1alpha1.Roles{RoleARN: v1alpha1.RoleARN("arn:aws:iam::account-of-" + name + ":role/apply")},
+		},
 		Backend: &v1alpha1.Backend{S3: v1alpha1.S3Backend{Bucket: "bucket-of-" + name}},
 	}}
 }
@@ -110,9 +116,11 @@ func (d *discovery) tryOut(files tree.Tree, s site, workspace *v1alpha1.Terrafor
 	for _, unset := range t.unset {
 		if unset.runOn {
 			empty[unset.name] = ""
-			d.note(s.module, fmt.Sprintf(`envsubst read $%s as one name and left it empty, so the manifest sets it to "", which keeps the addresses in the state`, unset.name))
+			d.note(s.module, fmt.Sprintf(`envsubst read $%s as one name and left it empty, so the manifest sets it to "", `+
+				`which keeps the addresses in the state`, unset.name))
 		} else {
-			d.note(s.workingFolder, fmt.Sprintf("the templates need $%s. Give the wrapper script's value in the placeholders of environment %s, or of the workspace", unset.name, environment.Name))
+			d.note(s.workingFolder, fmt.Sprintf("the templates need $%s. Give the wrapper script's value in the placeholders of environment %s, "+
+				"or of the workspace", unset.name, environment.Name))
 		}
 	}
 	workspace.Spec.Placeholders = empty
@@ -125,7 +133,8 @@ func (d *discovery) tryOut(files tree.Tree, s site, workspace *v1alpha1.Terrafor
 	case strings.HasSuffix(strings.TrimSuffix(location, ".tfstate"), "/"+keyOf(placed).String()):
 		d.note(s.workingFolder, "the code does not say where the state is. Put what -backend-config gave into state.key or state.config")
 	case d.claimed[location] != "":
-		d.note(s.workingFolder, "its state is also that of "+d.claimed[location]+", and only one workspace can have it. Remove one, or correct the key")
+		d.note(s.workingFolder,
+			"its state is also that of "+d.claimed[location]+", and only one workspace can have it. Remove one, or correct the key")
 	default:
 		d.claimed[location] = s.workingFolder
 	}
@@ -134,9 +143,11 @@ func (d *discovery) tryOut(files tree.Tree, s site, workspace *v1alpha1.Terrafor
 // noteLooseFiles finds what a person's terraform used, and a run would not.
 func (d *discovery) noteLooseFiles(s site) {
 	if hasLocalState(d.files, s.workingFolder) {
-		d.note(s.workingFolder, "it holds local state. If that is the real one, move it with `terraform init -migrate-state`; then remove the file")
+		d.note(s.workingFolder,
+			"it holds local state. If that is the real one, move it with `terraform init -migrate-state`; then remove the file")
 	}
-	if selected, err := d.checkout.files.Read(path.Join(s.workingFolder, ".terraform/environment")); err == nil && strings.TrimSpace(string(selected)) != "default" {
+	selected, err := d.checkout.files.Read(path.Join(s.workingFolder, ".terraform/environment"))
+	if err == nil && strings.TrimSpace(string(selected)) != "default" {
 		d.note(s.workingFolder, "it uses CLI workspaces. Write one manifest for each, with state.workspace")
 	}
 	names, _ := d.namesIn(s.workingFolder) // The rendering has reported a folder that cannot be read.

@@ -84,7 +84,9 @@ func (e examination) run(ctx context.Context, explain func(error) error) ([]diag
 		case apierrors.IsForbidden(err):
 			found = []diagnosis{{Outcome: unchecked, Message: "cannot check: permission", Next: explain(err).Error()}}
 		case meta.IsNoMatchError(err):
-			found = []diagnosis{{Outcome: unchecked, Message: "cannot check: " + err.Error(), Next: "install the CRDs, on a version of Kubernetes that Loam supports"}}
+			found = []diagnosis{
+				{Outcome: unchecked, Message: "cannot check: " + err.Error(), Next: "install the CRDs, on a version of Kubernetes that Loam supports"},
+			}
 		case err != nil:
 			return nil, err
 		}

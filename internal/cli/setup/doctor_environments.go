@@ -23,7 +23,9 @@ func (e examination) chosenEnvironments(ctx context.Context) ([]v1alpha1.Terrafo
 func (e examination) awsIdentity(ctx context.Context) ([]diagnosis, error) {
 	const restart = "kubectl -n loam-system rollout restart deployment"
 	environments, err := e.chosenEnvironments(ctx)
-	environments = slices.DeleteFunc(environments, func(environment v1alpha1.TerraformEnvironment) bool { return len(usesOf(&environment)) == 0 })
+	environments = slices.DeleteFunc(environments, func(environment v1alpha1.TerraformEnvironment) bool {
+		return len(usesOf(&environment)) == 0
+	})
 	if len(environments) == 0 {
 		return well("no environment needs one"), err
 	}
@@ -47,7 +49,8 @@ func (e examination) awsIdentity(ctx context.Context) ([]diagnosis, error) {
 }
 
 func isReady(environment v1alpha1.TerraformEnvironment) bool {
-	return environment.Status.ObservedGeneration == environment.Generation && meta.IsStatusConditionTrue(environment.Status.Conditions, v1alpha1.ConditionReady)
+	return environment.Status.ObservedGeneration == environment.Generation &&
+		meta.IsStatusConditionTrue(environment.Status.Conditions, v1alpha1.ConditionReady)
 }
 
 func (e examination) readyEnvironments(ctx context.Context) ([]diagnosis, error) {
@@ -65,7 +68,8 @@ func (e examination) readyEnvironments(ctx context.Context) ([]diagnosis, error)
 		if !isReady(environment) {
 			faults = append(faults, whyNotReady(environment, meta.FindStatusCondition(environment.Status.Conditions, v1alpha1.ConditionReady))...)
 		}
-		if forge := meta.FindStatusCondition(environment.Status.Conditions, v1alpha1.ConditionForgeReady); forge != nil && forge.Status == metav1.ConditionFalse {
+		forge := meta.FindStatusCondition(environment.Status.Conditions, v1alpha1.ConditionForgeReady)
+		if forge != nil && forge.Status == metav1.ConditionFalse {
 			faults = append(faults, fault("check spec.forges and its Secret, with `kubectl describe tfenv "+environment.Name+"`",
 				"%s cannot read a forge (%s), so its pull requests wait: %s", environment.Name, forge.Reason, forge.Message)...)
 		}

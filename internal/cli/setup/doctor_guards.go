@@ -37,7 +37,8 @@ func (e examination) admission(ctx context.Context) ([]diagnosis, error) {
 			})
 	})
 	if len(missing) > 0 {
-		return fault(reinstall, "approvals and records can be forged, because these policies are missing or not bound to deny: %s", strings.Join(missing, ", ")), nil
+		return fault(reinstall,
+			"approvals and records can be forged, because these policies are missing or not bound to deny: %s", strings.Join(missing, ", ")), nil
 	}
 	return well("every policy is bound, and denies"), nil
 }
@@ -69,7 +70,8 @@ func (e examination) podSecurity(ctx context.Context) ([]diagnosis, error) {
 		return fault(reinstall, "there is no namespace %s, so no run can start", v1alpha1.RunsNamespace), err
 	}
 	if namespace.Labels[label] != level {
-		return fault("kubectl label namespace loam-runs --overwrite "+label+"="+level, "%s does not enforce the level %s", namespace.Name, level), nil
+		return fault("kubectl label namespace loam-runs --overwrite "+label+"="+level,
+			"%s does not enforce the level %s", namespace.Name, level), nil
 	}
 	return well(namespace.Name + " enforces " + level), nil
 }

@@ -79,7 +79,8 @@ func (e examination) manager(ctx context.Context) ([]diagnosis, error) {
 	for _, manager := range managers {
 		switch wanted := ptr.Deref(manager.Spec.Replicas, 1); {
 		case wanted == 0:
-			faults = append(faults, fault("kubectl -n loam-system scale deployment "+manager.Name+" --replicas 1", "%s is scaled to 0", manager.Name)...)
+			faults = append(faults, fault("kubectl -n loam-system scale deployment "+manager.Name+" --replicas 1",
+				"%s is scaled to 0", manager.Name)...)
 		case manager.Status.ReadyReplicas < wanted:
 			faults = append(faults, fault("kubectl -n loam-system describe pods; kubectl -n loam-system logs deployment/"+manager.Name,
 				"%d of %d pods of %s are ready", manager.Status.ReadyReplicas, wanted, manager.Name)...)
@@ -105,8 +106,10 @@ func (e examination) leader(ctx context.Context) ([]diagnosis, error) {
 		if _, err := e.find(ctx, systemNamespace, manager.Name, &lease); err != nil {
 			return nil, err
 		}
-		if renewed := lease.Spec.RenewTime; ptr.Deref(lease.Spec.HolderIdentity, "") == "" || renewed == nil || e.now.Sub(renewed.Time) > staleAfter {
-			faults = append(faults, fault("kubectl -n loam-system logs deployment/"+manager.Name, "no pod renews the Lease %s, so nothing is reconciled", manager.Name)...)
+		stale := lease.Spec.RenewTime == nil || e.now.Sub(lease.Spec.RenewTime.Time) > staleAfter
+		if ptr.Deref(lease.Spec.HolderIdentity, "") == "" || stale {
+			faults = append(faults, fault("kubectl -n loam-system logs deployment/"+manager.Name,
+				"no pod renews the Lease %s, so nothing is reconciled", manager.Name)...)
 		}
 	}
 	return orWell(faults, "a manager holds the lease"), nil
@@ -135,14 +138,17 @@ func (e examination) nodeCache(ctx context.Context) ([]diagnosis, error) {
 	}
 	var claim corev1.PersistentVolumeClaim
 	if _, err := e.find(ctx, v1alpha1.RunsNamespace, name, &claim); err != nil || claim.Status.Phase != corev1.ClaimBound {
-		return fault("kubectl -n loam-runs describe pvc "+name+"; or turn the node cache off", "the claim %s is missing or not bound, so no run's pod can start", name), err
+		return fault("kubectl -n loam-runs describe pvc "+name+"; or turn the node cache off",
+			"the claim %s is missing or not bound, so no run's pod can start", name), err
 	}
 	var agents appsv1.DaemonSet
 	if found, err := e.find(ctx, nodeCacheName, nodeCacheName, &agents); !found {
-		return fault(reinstall+"; or turn the node cache off", "the manager uses the node cache, but there is no DaemonSet %s", nodeCacheName), err
+		return fault(reinstall+"; or turn the node cache off",
+			"the manager uses the node cache, but there is no DaemonSet %s", nodeCacheName), err
 	}
 	if status := agents.Status; status.NumberReady < max(status.DesiredNumberScheduled, 1) {
-		return fault("kubectl -n loam-node-cache describe daemonset,pods", "%d of %d agents are ready", status.NumberReady, status.DesiredNumberScheduled), nil
+		return fault("kubectl -n loam-node-cache describe daemonset,pods",
+			"%d of %d agents are ready", status.NumberReady, status.DesiredNumberScheduled), nil
 	}
 	return well("every node's agent is ready"), nil
 }

@@ -38,8 +38,10 @@ func newIAM(s *session.Session) *cobra.Command {
 		Args: cobra.ExactArgs(1),
 	}
 	flags := command.Flags()
-	flags.StringArrayVarP(&options.files, "filename", "f", nil, "a file with the environment, in the place of the cluster; - is standard input")
-	flags.StringVar((*string)(&options.hub.role), "hub-role", "", "the ARN of the manager's role (default: the one that IRSA gives it in the cluster)")
+	flags.StringArrayVarP(&options.files, "filename", "f", nil,
+		"a file with the environment, in the place of the cluster; - is standard input")
+	flags.StringVar((*string)(&options.hub.role), "hub-role", "",
+		"the ARN of the manager's role (default: the one that IRSA gives it in the cluster)")
 	flags.StringVar(&options.hub.issuer, "oidc-issuer", "", "the cluster's OIDC issuer, for the hub role's trust policy under IRSA")
 	flags.BoolVar(&options.hub.podIdentity, "pod-identity", false, "the manager uses EKS Pod Identity, not IRSA")
 	command.MarkFlagsMutuallyExclusive("oidc-issuer", "pod-identity")
@@ -69,7 +71,8 @@ func (o iamOptions) roles(ctx context.Context, s *session.Session, name string) 
 		if len(o.files) > 0 || o.hub.podIdentity {
 			return nil, errors.New("with -f or --pod-identity, give the ARN of the manager's role with --hub-role")
 		}
-		if o.hub.role, err = hubRole(ctx, s); err != nil {
+		o.hub.role, err = hubRole(ctx, s)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -88,7 +91,8 @@ func (o iamOptions) environment(ctx context.Context, s *session.Session, name st
 		return nil, err
 	}
 	environment := &v1alpha1.TerraformEnvironment{}
-	if err = cluster.Get(ctx, client.ObjectKey{Name: name}, environment); apierrors.IsNotFound(err) {
+	err = cluster.Get(ctx, client.ObjectKey{Name: name}, environment)
+	if apierrors.IsNotFound(err) {
 		return nil, noEnvironment(ctx, cluster, name)
 	}
 	return environment, err
@@ -96,7 +100,7 @@ func (o iamOptions) environment(ctx context.Context, s *session.Session, name st
 
 func noEnvironment(ctx context.Context, cluster client.Reader, name string) error {
 	var all v1alpha1.TerraformEnvironmentList
-	_ = cluster.List(ctx, &all) // The suggestion is a courtesy.
+	_ = cluster.List(ctx, &all) // If this fails, the error only lacks a suggestion.
 	var names []string
 	for _, environment := range all.Items {
 		names = append(names, environment.Name)
@@ -107,7 +111,7 @@ func noEnvironment(ctx context.Context, cluster client.Reader, name string) erro
 	return fmt.Errorf("there is no environment %q", name)
 }
 
-// environmentInFiles holds the file to the schema, which keeps wildcards out of the policies.
+// environmentInFiles validates the file against the schema, which keeps wildcards out of the policies.
 func (o iamOptions) environmentInFiles(s *session.Session, name string) (*v1alpha1.TerraformEnvironment, error) {
 	found, err := readSoundManifests(o.files, s.In)
 	if err != nil {
@@ -137,7 +141,8 @@ func hubRole(ctx context.Context, s *session.Session) (v1alpha1.RoleARN, error) 
 	if role := cmp.Or(identity.annotated, identity.injected); role != "" {
 		return v1alpha1.RoleARN(role), nil
 	}
-	return "", fmt.Errorf("the service account %s/%s has no annotation %s; give the ARN of the manager's role with --hub-role", systemNamespace, managerName, roleAnnotation)
+	return "", fmt.Errorf("the service account %s/%s has no annotation %s; give the ARN of the manager's role with --hub-role",
+		systemNamespace, managerName, roleAnnotation)
 }
 
 const roleAnnotation = "eks.amazonaws.com/role-arn"

@@ -166,7 +166,8 @@ func (m *manifests) add(place string, content []byte) {
 	for _, item := range header.Items {
 		m.add(place, item)
 	}
-	d, want := document{place: place, json: content, kind: header.Kind}, v1alpha1.GroupVersion
+	d := document{place: place, json: content, kind: header.Kind}
+	want := v1alpha1.GroupVersion
 	switch {
 	case header.GroupVersionKind().Group != want.Group, strings.HasSuffix(header.Kind, "List"):
 		return
@@ -175,10 +176,12 @@ func (m *manifests) add(place string, content []byte) {
 		return
 	case d.kind == workspaceKind:
 		workspace := &v1alpha1.TerraformWorkspace{}
-		d.object, m.workspaces = workspace, append(m.workspaces, workspace)
+		d.object = workspace
+		m.workspaces = append(m.workspaces, workspace)
 	case d.kind == environmentKind:
 		environment := &v1alpha1.TerraformEnvironment{}
-		d.object, m.environments = environment, append(m.environments, environment)
+		d.object = environment
+		m.environments = append(m.environments, environment)
 	case d.kind == runKind:
 		d.object = &v1alpha1.TerraformRun{}
 	default:
@@ -187,7 +190,8 @@ func (m *manifests) add(place string, content []byte) {
 	}
 	// As strict as the API server: names are case-sensitive, and an unknown field is an error.
 	var err error
-	if d.flaws, err = kjson.UnmarshalStrict(content, d.object); err != nil {
+	d.flaws, err = kjson.UnmarshalStrict(content, d.object)
+	if err != nil {
 		d.flaws = append(d.flaws, err)
 	}
 	m.documents = append(m.documents, d)
@@ -219,7 +223,8 @@ func (m *manifests) environment(name string) (*v1alpha1.TerraformEnvironment, er
 	fitting := slices.DeleteFunc(slices.Clone(m.environments), func(e *v1alpha1.TerraformEnvironment) bool { return e.Name != name })
 	switch len(fitting) {
 	case 0:
-		return nil, fmt.Errorf("the files hold no TerraformEnvironment %q; pass it with -f (`kubectl get tfenv %s -o yaml` prints it)", name, name)
+		return nil, fmt.Errorf("the files hold no TerraformEnvironment %q; pass it with -f (`kubectl get tfenv %s -o yaml` prints it)",
+			name, name)
 	case 1:
 		return fitting[0], nil
 	}

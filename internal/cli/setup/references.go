@@ -54,7 +54,8 @@ func (v *review) resolve(from *v1alpha1.TerraformWorkspace, reference v1alpha1.W
 		return nil, v.absent(key)
 	// A workspace without a namespace may yet be put into any.
 	case from.Namespace != "" && !found.SharesWith(from.Namespace):
-		return nil, fmt.Errorf("workspace %s is not shared with namespace %s; list that in its spec.outputs.shareWith", nameOf(key), from.Namespace)
+		return nil, fmt.Errorf("workspace %s is not shared with namespace %s; list that in its spec.outputs.shareWith",
+			nameOf(key), from.Namespace)
 	}
 	return found, nil
 }
@@ -132,9 +133,11 @@ func (v *review) checkPromotion(workspace *v1alpha1.TerraformWorkspace, from *v1
 	case origin == nil:
 		return err
 	case leadsTo(keyOf(workspace), keyOf(workspace), v.promotedFrom):
-		return fmt.Errorf("it is promoted from itself, through %s, so it never gets a commit; let one of them follow a branch or a tag", origin.Name)
+		return fmt.Errorf("it is promoted from itself, through %s, so it never gets a commit; let one of them follow a branch or a tag",
+			origin.Name)
 	case giturl.Identity(origin.Spec.Source.URL) != giturl.Identity(workspace.Spec.Source.URL):
-		return fmt.Errorf("workspace %s has another repository, whose commits this one lacks; name a workspace of the same", nameOf(keyOf(origin)))
+		return fmt.Errorf("workspace %s has another repository, whose commits this one lacks; name a workspace of the same",
+			nameOf(keyOf(origin)))
 	}
 	return nil
 }
@@ -143,7 +146,8 @@ func (v *review) checkPromotion(workspace *v1alpha1.TerraformWorkspace, from *v1
 func (v *review) checkRename(workspace *v1alpha1.TerraformWorkspace, from *v1alpha1.WorkspaceReference) error {
 	old := v.byKey[from.From(workspace.Namespace)]
 	if old != nil && old.Spec.Environment != workspace.Spec.Environment {
-		return fmt.Errorf("workspace %s is in the environment %s, and a rename cannot leave that; correct the name or the environment", nameOf(keyOf(old)), old.Spec.Environment)
+		return fmt.Errorf("workspace %s is in the environment %s, and a rename cannot leave that; correct the name or the environment",
+			nameOf(keyOf(old)), old.Spec.Environment)
 	}
 	return nil
 }
@@ -197,7 +201,7 @@ func leadsTo(start, goal types.NamespacedName, next edges) bool {
 	return found
 }
 
-// meant is the candidate that name is a slip for, if any.
+// meant is the candidate that name is a typo of, if any.
 func meant(name string, candidates []string) string {
 	if ranked := spelling.Rank(name, candidates); len(ranked) > 0 && ranked[0].IsTypo(name) {
 		return ranked[0].Name

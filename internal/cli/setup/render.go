@@ -57,14 +57,16 @@ func (o renderOptions) run(ctx context.Context, s *session.Session, name string)
 	if err != nil {
 		return err
 	}
-	if request.Tree, err = checkout.unrendered(); err != nil {
+	request.Tree, err = checkout.unrendered()
+	if err != nil {
 		return err
 	}
 	result, err := render.Render(request)
 	if err != nil {
 		return err
 	}
-	if result.Module, err = withAutoVarFiles(request.Tree, result.Module); err != nil {
+	result.Module, err = withAutoVarFiles(request.Tree, result.Module)
+	if err != nil {
 		return err
 	}
 	if o.dryRun {
@@ -72,7 +74,8 @@ func (o renderOptions) run(ctx context.Context, s *session.Session, name string)
 		return err
 	}
 	if atRisk := checkout.atRisk(result.Module); len(atRisk) > 0 && !o.force {
-		return fmt.Errorf("nothing was written, because uncommitted work would be lost in %s; commit or move it, or pass --force", strings.Join(atRisk, ", "))
+		return fmt.Errorf("nothing was written, because uncommitted work would be lost in %s; commit or move it, or pass --force",
+			strings.Join(atRisk, ", "))
 	}
 	if err := checkout.write(result.Module); err != nil {
 		return err
@@ -90,9 +93,11 @@ func (o renderOptions) request(s *session.Session, name string) (render.Request,
 	if err != nil {
 		return render.Request{}, err
 	}
-	if workspace.Namespace = cmp.Or(workspace.Namespace, o.namespace); workspace.Namespace == "" {
+	workspace.Namespace = cmp.Or(workspace.Namespace, o.namespace)
+	if workspace.Namespace == "" {
 		workspace.Namespace = "default"
-		fmt.Fprintln(s.Err, `Warning: the workspace names no namespace, so "default" is used, in the state key too; pass --namespace if that is wrong.`)
+		fmt.Fprintln(s.Err,
+			`Warning: the workspace names no namespace, so "default" is used, in the state key too; pass --namespace if that is wrong.`)
 	}
 	environment, err := found.environment(workspace.Spec.Environment)
 	return render.Request{Workspace: workspace, Environment: environment, Offline: true}, err

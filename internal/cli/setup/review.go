@@ -18,7 +18,7 @@ import (
 	"github.com/loam-operator/loam/internal/rules/window"
 )
 
-// review is the work in progress on some manifests.
+// review holds what validate has learnt so far about some manifests.
 type review struct {
 	*manifests
 	verdict
@@ -114,7 +114,7 @@ func checkEnvironment(environment *v1alpha1.TerraformEnvironment) []error {
 func (v *review) checkWorkspace(workspace *v1alpha1.TerraformWorkspace) []error {
 	errs := []error{checkRange(workspace.Spec.Source.Ref.Semver), v.checkCycle(keyOf(workspace))}
 	if workspace.Spec.Environment == "" || workspace.Spec.Source.URL == "" {
-		return errs // The schema has said so.
+		return errs // Schema validation has already reported this.
 	}
 	environment, err := v.environment(workspace.Spec.Environment)
 	_, badURL := giturl.Parse(workspace.Spec.Source.URL)
@@ -143,8 +143,10 @@ func (v *review) checkModule(environment *v1alpha1.TerraformEnvironment, workspa
 		return append(errs, t.err)
 	}
 	v.outputs[workspace] = t.result.Outputs
-	location, owner := t.result.Backend.Location, placed.StateOwner().String()
-	if v.claimed[location] = cmp.Or(v.claimed[location], owner); v.claimed[location] != owner {
+	location := t.result.Backend.Location
+	owner := placed.StateOwner().String()
+	v.claimed[location] = cmp.Or(v.claimed[location], owner)
+	if v.claimed[location] != owner {
 		errs = append(errs, fmt.Errorf("its state %s is also that of %s; give each its own key", location, v.claimed[location]))
 	}
 	return append(errs, checkAdmittedModule(environment, t.result)...)

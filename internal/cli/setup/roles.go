@@ -80,14 +80,24 @@ func rolesOf(environment *v1alpha1.TerraformEnvironment, from hub) ([]iamRole, e
 			return nil, fmt.Errorf("%s is in another partition than the hub role %s, which cannot assume it; correct one of them", arn, from.role)
 		}
 		assume.Resource = append(assume.Resource, string(arn))
-		role := iamRole{ARN: arn, Uses: uses[arn], Trust: from.trustedBy(cmp.Or(environment.Spec.AWS, &v1alpha1.AWS{})), Notes: ownPermissions(uses[arn])}
+		role := iamRole{
+			ARN:   arn,
+			Uses:  uses[arn],
+			Trust: from.trustedBy(cmp.Or(environment.Spec.AWS, &v1alpha1.AWS{})),
+			Notes: ownPermissions(uses[arn]),
+		}
 		switch {
 		case bucket == nil:
 		case arn == bucket.RoleARN:
 			role.Permissions = statePermissions(bucket)
 		case arn.Account() == bucket.RoleARN.Account():
-			role.Permissions = policyOf(statement{Effect: "Deny", Action: oneOrMore{"s3:*"}, Resource: oneOrMore{bucketARN(bucket), bucketARN(bucket) + "/*"}})
-			role.Notes = append(role.Notes, "It is in the state role's account, so its policy keeps module code, terraform_remote_state too, away from the state.")
+			role.Permissions = policyOf(statement{
+				Effect:   "Deny",
+				Action:   oneOrMore{"s3:*"},
+				Resource: oneOrMore{bucketARN(bucket), bucketARN(bucket) + "/*"},
+			})
+			role.Notes = append(role.Notes,
+				"It is in the state role's account, so its policy keeps module code, terraform_remote_state too, away from the state.")
 		}
 		roles = append(roles, role)
 	}
@@ -128,9 +138,17 @@ func ownPermissions(uses []string) []string {
 }
 
 func (h hub) describe() iamRole {
-	role := iamRole{ARN: h.role, Uses: []string{"hub"}, Notes: []string{"This permission policy is for one environment: keep those of the others beside it."}}
+	role := iamRole{
+		ARN:   h.role,
+		Uses:  []string{"hub"},
+		Notes: []string{"This permission policy is for one environment: keep those of the others beside it."},
+	}
 	if h.podIdentity {
-		role.Trust = policyOf(statement{Effect: "Allow", Principal: principal{Service: "pods.eks.amazonaws.com"}, Action: oneOrMore{"sts:AssumeRole", "sts:TagSession"}})
+		role.Trust = policyOf(statement{
+			Effect:    "Allow",
+			Principal: principal{Service: "pods.eks.amazonaws.com"},
+			Action:    oneOrMore{"sts:AssumeRole", "sts:TagSession"},
+		})
 		return role
 	}
 	issuer := strings.TrimRight(strings.TrimPrefix(strings.TrimSpace(h.issuer), "https://"), "/")
@@ -141,7 +159,10 @@ func (h hub) describe() iamRole {
 	role.Trust = policyOf(statement{
 		Effect: "Allow", Action: oneOrMore{"sts:AssumeRoleWithWebIdentity"},
 		Principal: principal{Federated: fmt.Sprintf("arn:%s:iam::%s:oidc-provider/%s", h.role.Partition(), h.role.Account(), issuer)},
-		Condition: condition{map[string]string{issuer + ":sub": "system:serviceaccount:" + systemNamespace + ":" + managerName, issuer + ":aud": "sts.amazonaws.com"}},
+		Condition: condition{map[string]string{
+			issuer + ":sub": "system:serviceaccount:" + systemNamespace + ":" + managerName,
+			issuer + ":aud": "sts.amazonaws.com",
+		}},
 	})
 	return role
 }
@@ -154,7 +175,11 @@ func (h hub) trustedBy(aws *v1alpha1.AWS) *iamPolicy {
 	if !h.podIdentity && !aws.SessionTags && !aws.SourceIdentity {
 		return policyOf(assume)
 	}
-	return policyOf(assume, statement{Effect: "Allow", Principal: assume.Principal, Action: oneOrMore{"sts:TagSession", "sts:SetSourceIdentity"}})
+	return policyOf(assume, statement{
+		Effect:    "Allow",
+		Principal: assume.Principal,
+		Action:    oneOrMore{"sts:TagSession", "sts:SetSourceIdentity"},
+	})
 }
 
 func bucketARN(bucket *v1alpha1.S3Backend) string {
@@ -169,7 +194,8 @@ func statePermissions(bucket *v1alpha1.S3Backend) *iamPolicy {
 		allowing(arn+"/*.tflock", "s3:DeleteObject"),
 	}
 	if bucket.DynamoDBTable != "" {
-		table := fmt.Sprintf("arn:%s:dynamodb:%s:%s:table/%s", bucket.RoleARN.Partition(), bucket.Region, bucket.RoleARN.Account(), bucket.DynamoDBTable)
+		table := fmt.Sprintf("arn:%s:dynamodb:%s:%s:table/%s",
+			bucket.RoleARN.Partition(), bucket.Region, bucket.RoleARN.Account(), bucket.DynamoDBTable)
 		statements = append(statements, allowing(table, "dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:DeleteItem"))
 	}
 	if bucket.KMSKeyID != "" {

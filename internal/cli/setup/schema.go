@@ -83,7 +83,8 @@ func (s *schemas) check(d document) []error {
 
 func checkNames(d document) []string {
 	var messages []string
-	name, namespace := d.object.GetName(), d.object.GetNamespace()
+	name := d.object.GetName()
+	namespace := d.object.GetNamespace()
 	if (name != "" || d.object.GetGenerateName() == "") && len(validation.IsDNS1123Subdomain(name)) > 0 {
 		messages = append(messages, "metadata.name: give a name of small letters, digits, - and ., with a letter or digit at each end")
 	}

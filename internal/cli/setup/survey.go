@@ -93,7 +93,8 @@ func needsOpenTofu(names []string) bool {
 }
 
 func (s *survey) addWrapped(module, repository string) error {
-	service, name := module, path.Base(module)
+	service := module
+	name := path.Base(module)
 	label := service
 	if module == "." {
 		name, label = repository, repository
@@ -112,11 +113,18 @@ func (s *survey) addWrapped(module, repository string) error {
 	before := len(s.sites)
 	for _, stage := range stages {
 		if working := path.Join(service, "workspaces", stage, name); s.isFolder(working) {
-			s.sites = append(s.sites, site{module: module, workingFolder: working, stage: stage, label: label + "-" + stage, openTofu: needsOpenTofu(templates)})
+			s.sites = append(s.sites, site{
+				module:        module,
+				workingFolder: working,
+				stage:         stage,
+				label:         label + "-" + stage,
+				openTofu:      needsOpenTofu(templates),
+			})
 		}
 	}
 	if len(s.sites) == before {
-		s.note(module, "left out: there is no folder "+path.Join(service, "workspaces", "STAGE", name)+". Create one for each stage that it was applied in")
+		s.note(module, "left out: there is no folder "+path.Join(service, "workspaces", "STAGE", name)+
+			". Create one for each stage that it was applied in")
 	}
 	return nil
 }

@@ -37,11 +37,12 @@ func tryRendering(files tree.Tree, workspace *v1alpha1.TerraformWorkspace, envir
 	request.Workspace.Spec.Placeholders = values
 	var t trial
 	for {
-		if t.result, t.err = render.Render(request); t.err == nil {
+		t.result, t.err = render.Render(request)
+		if t.err == nil {
 			return t
 		}
 		if strings.Contains(t.err.Error(), standIn) {
-			t.err = nil // The real value may well be right.
+			t.err = nil // The stand-in may have caused the error, so it is not reported.
 			return t
 		}
 		match := unsetName.FindStringSubmatch(t.err.Error())
@@ -49,7 +50,9 @@ func tryRendering(files tree.Tree, workspace *v1alpha1.TerraformWorkspace, envir
 			return t
 		}
 		unset := unsetPlaceholder{name: match[2], runOn: match[1] != "", err: t.err}
-		if t.unset, values[unset.name] = append(t.unset, unset), standIn; unset.runOn {
+		t.unset = append(t.unset, unset)
+		values[unset.name] = standIn
+		if unset.runOn {
 			values[unset.name] = ""
 		}
 	}

@@ -73,7 +73,8 @@ func (o validateOptions) run(ctx context.Context, s *session.Session) (*verdict,
 		return nil, fmt.Errorf("the files hold no object of %s; pass the workspaces and their environments", v1alpha1.GroupVersion)
 	}
 	v := newReview(found, o.namespace)
-	if v.schemas, err = loadSchemas(); err != nil {
+	v.schemas, err = loadSchemas()
+	if err != nil {
 		return nil, err
 	}
 	if len(found.workspaces) == 0 {
@@ -88,7 +89,8 @@ func (o validateOptions) run(ctx context.Context, s *session.Session) (*verdict,
 	if err != nil {
 		return nil, err
 	}
-	if v.files, err = checkout.unrendered(); err != nil {
+	v.files, err = checkout.unrendered()
+	if err != nil {
 		return nil, err
 	}
 	v.repository = checkedOut(found.workspaces, originURL(ctx, root.Name()))

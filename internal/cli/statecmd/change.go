@@ -87,7 +87,11 @@ func (c commands) remove() *cobra.Command {
 }
 
 func (c commands) rename() *cobra.Command {
-	command := &cobra.Command{Use: "mv NAME SOURCE DESTINATION", Short: "Give a resource or a module another address", Args: cobra.ExactArgs(3)}
+	command := &cobra.Command{
+		Use:   "mv NAME SOURCE DESTINATION",
+		Short: "Give a resource or a module another address",
+		Args:  cobra.ExactArgs(3),
+	}
 	return c.changing(command, func(args []string) (change, error) {
 		addresses, err := address.Normal(args)
 		return change{

@@ -20,7 +20,11 @@ import (
 )
 
 func (c commands) push() *cobra.Command {
-	command := &cobra.Command{Use: "push NAME FILE", Short: "Replace the state with a file of the same lineage and a higher serial; - is standard input", Args: cobra.ExactArgs(2)}
+	command := &cobra.Command{
+		Use:   "push NAME FILE",
+		Short: "Replace the state with a file of the same lineage and a higher serial; - is standard input",
+		Args:  cobra.ExactArgs(2),
+	}
 	c.changing(command, func(args []string) (change, error) {
 		if args[0] == "-" {
 			return pushOf(c.In, "standard input")
@@ -69,11 +73,13 @@ func pushOf(source io.Reader, name string) (change, error) {
 }
 
 // upload puts a packed state into Secrets. remove deletes them, and is to be called after an error too.
-func (c commands) upload(ctx context.Context, ws *v1alpha1.TerraformWorkspace, packed []byte) (sent *v1alpha1.Parcel, remove func(), err error) {
+func (c commands) upload(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, packed []byte,
+) (sent *v1alpha1.Parcel, remove func(), err error) {
 	var made []*corev1.Secret
 	cluster, err := c.Client()
 	remove = func() {
-		ctx, cancel := tidying(ctx)
+		ctx, cancel := cleanupContext(ctx)
 		defer cancel()
 		for _, secret := range made {
 			if err := client.IgnoreNotFound(cluster.Delete(ctx, secret)); err != nil {
@@ -85,7 +91,12 @@ func (c commands) upload(ctx context.Context, ws *v1alpha1.TerraformWorkspace, p
 		return nil, remove, err
 	}
 	sent, err = parcel.Send(ws.Name+"-push-"+rand.String(5), packed, func(name string, part []byte) error {
-		secret := &corev1.Secret{ObjectMeta: kube.ChildOf(ws, name), Type: parcel.SecretType, Immutable: new(true), Data: map[string][]byte{parcel.Key: part}}
+		secret := &corev1.Secret{
+			ObjectMeta: kube.ChildOf(ws, name),
+			Type:       parcel.SecretType,
+			Immutable:  new(true),
+			Data:       map[string][]byte{parcel.Key: part},
+		}
 		err := cluster.Create(ctx, secret)
 		if err == nil || ctx.Err() != nil {
 			made = append(made, secret)

@@ -23,7 +23,9 @@ import (
 )
 
 // ask returns a run's answer. A run that failed can have one too.
-func (c commands) ask(ctx context.Context, ws *v1alpha1.TerraformWorkspace, operation v1alpha1.Operation, request v1alpha1.StateRequest) ([]byte, error) {
+func (c commands) ask(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, operation v1alpha1.Operation, request v1alpha1.StateRequest,
+) ([]byte, error) {
 	recipient, err := parcel.NewRecipient()
 	if err != nil {
 		return nil, err
@@ -46,7 +48,11 @@ func (c commands) ask(ctx context.Context, ws *v1alpha1.TerraformWorkspace, oper
 }
 
 func (c commands) list() *cobra.Command {
-	command := &cobra.Command{Use: "list NAME [ADDRESS...]", Short: "List the resources in the state, or those at the addresses", Args: cobra.MinimumNArgs(1)}
+	command := &cobra.Command{
+		Use:   "list NAME [ADDRESS...]",
+		Short: "List the resources in the state, or those at the addresses",
+		Args:  cobra.MinimumNArgs(1),
+	}
 	output := session.OutputFlag(command)
 	return c.OnWorkspace(command, func(ctx context.Context, ws *v1alpha1.TerraformWorkspace) error {
 		filters, err := address.Normal(afterName(command))
@@ -98,7 +104,8 @@ func (c commands) versions() *cobra.Command {
 	return c.OnWorkspace(command, func(_ context.Context, ws *v1alpha1.TerraformWorkspace) error {
 		versions := ws.Status.State.Versions
 		if len(versions) == 0 {
-			return fmt.Errorf("workspace %s has no kept versions: Loam keeps them of embedded state, from the first apply on; for any other, use the backend's own versioning", ws.Name)
+			return fmt.Errorf("workspace %s has no kept versions: Loam keeps them of embedded state, from the first apply on; "+
+				"for any other, use the backend's own versioning", ws.Name)
 		}
 		if output.JSON {
 			return c.PrintJSON(versions)
@@ -114,10 +121,13 @@ func (c commands) versions() *cobra.Command {
 
 func (c commands) importer() *cobra.Command {
 	command := &cobra.Command{
-		Use: "import NAME ADDRESS ID", Short: "Print an import block and the resource's configuration to commit; change nothing", Args: cobra.ExactArgs(3),
+		Use:   "import NAME ADDRESS ID",
+		Short: "Print an import block and the resource's configuration to commit; change nothing",
+		Args:  cobra.ExactArgs(3),
 	}
 	return c.OnWorkspace(command, func(ctx context.Context, ws *v1alpha1.TerraformWorkspace) error {
-		to, id := afterName(command)[0], strings.TrimRight(afterName(command)[1], "\r\n")
+		to := afterName(command)[0]
+		id := strings.TrimRight(afterName(command)[1], "\r\n")
 		// The engine copies the id into a comment, which a line break would end.
 		if id == "" || strings.ContainsFunc(id, unicode.IsControl) {
 			return fmt.Errorf("the id is empty or holds a control character; the provider's page on the resource says which id imports %s", to)

@@ -14,7 +14,7 @@ import (
 	"github.com/loam-operator/loam/internal/client"
 )
 
-const tidyTimeout = 10 * time.Second
+const cleanupTimeout = 10 * time.Second
 
 // Commands are the package's commands.
 func Commands(s *session.Session) []*cobra.Command {
@@ -32,17 +32,19 @@ type commands struct{ *session.Session }
 // afterName are the arguments that follow the workspace's name.
 func afterName(command *cobra.Command) []string { return command.Flags().Args()[1:] }
 
-// perform sees a run to its end, and returns it even if it failed. Left behind, a run could change the state long after, so it is cancelled.
+// perform starts a run, follows it to its end, and returns it even if it failed.
+// If following fails, it cancels the run, which could otherwise change the state much later.
 func (c commands) perform(ctx context.Context, ws *v1alpha1.TerraformWorkspace, spec v1alpha1.RunSpec) (*v1alpha1.TerraformRun, error) {
 	spec.Environment = ws.Spec.Environment
 	run, err := c.Start(ctx, ws, strings.ToLower(string(spec.Operation)), spec)
 	if err != nil {
 		return run, err
 	}
-	if run, err = c.Follow(ctx, run); err == nil {
+	run, err = c.Follow(ctx, run)
+	if err == nil {
 		return run, client.Failure(run)
 	}
-	ctx, cancel := tidying(ctx)
+	ctx, cancel := cleanupContext(ctx)
 	defer cancel()
 	if c.Cancel(ctx, run) != nil {
 		c.Note("Run %s could not be cancelled, and may go on; see `loam history %s`.", run.Name, ws.Name)
@@ -50,12 +52,12 @@ func (c commands) perform(ctx context.Context, ws *v1alpha1.TerraformWorkspace, 
 		c.Note("Run %s was told to stop; `loam history %s` shows how it ended.", run.Name, ws.Name)
 	}
 	if errors.Is(err, session.ErrManagerSilent) {
-		err = client.ErrManagerStopped // The request no longer stands.
+		err = client.ErrManagerStopped // ErrManagerSilent says that the request stands, but it was just cancelled.
 	}
 	return run, err
 }
 
-// tidying is for what must be done after an interrupt too.
-func tidying(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
+// cleanupContext outlives an interrupt, so that the cleanup still happens.
+func cleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
 }

@@ -19,9 +19,10 @@ import (
 
 func newApprove(s *session.Session) *cobra.Command {
 	command := &cobra.Command{
-		Use:     "approve NAME",
-		Short:   "Show the plan that waits, ask, and follow its apply",
-		Long:    "Approve shows the plan that waits, and asks. It approves that plan alone: if another has taken its place meanwhile, nothing is applied.",
+		Use:   "approve NAME",
+		Short: "Show the plan that waits, ask, and follow its apply",
+		Long: "Approve shows the plan that waits, and asks. It approves that plan alone: " +
+			"if another has taken its place meanwhile, nothing is applied.",
 		Example: "  loam approve orders\n  loam approve orders --plan 3f9c2a71d0b4",
 	}
 	id := command.Flags().String("plan", "", "the id of a plan that you have read; it is approved without a question")
@@ -34,7 +35,8 @@ func newApprove(s *session.Session) *cobra.Command {
 		if !command.Flags().Changed("plan") {
 			err = review(ctx, s, r)
 		} else if strings.TrimSpace(*id) != waiting {
-			err = problem.New(problem.PlanStale, "plan %.64q is not the one that waits, so nothing was approved; `loam show %s` prints plan %s", *id, ws.Name, waiting)
+			err = problem.New(problem.PlanStale, "plan %.64q is not the one that waits, so nothing was approved; `loam show %s` prints plan %s",
+				*id, ws.Name, waiting)
 		}
 		if err != nil {
 			return err
@@ -72,7 +74,8 @@ func review(ctx context.Context, s *session.Session, r *run) error {
 		return fmt.Errorf("run %s has no plan to show; `loam reconcile %s` makes a new one", r.Name, r.Spec.Workspace)
 	}
 	fmt.Fprintln(s.Out, term.For(s.Out).Plan(strings.Trim(text, "\n")))
-	plan, inputs := r.Status.Plan, r.Status.Inputs
+	plan := r.Status.Plan
+	inputs := r.Status.Inputs
 	// These counts are the gate's own, whatever the text says or leaves out.
 	s.Note("\nRun %s, at commit %.12s: %s.", r.Name, inputs.Commit, plan.Words())
 	if r.Final() {
@@ -82,7 +85,8 @@ func review(ctx context.Context, s *session.Session, r *run) error {
 		s.Note("It is a one-off %s that somebody asked for.", r.Spec.Operation)
 	}
 	if r.Spec.Ref != nil {
-		s.Note("Its code is from %s, not from the workspace's own ref.", printable.Line(cmp.Or(r.Spec.Ref.Branch, r.Spec.Ref.Tag, r.Spec.Ref.Commit)))
+		ref := cmp.Or(r.Spec.Ref.Branch, r.Spec.Ref.Tag, r.Spec.Ref.Commit)
+		s.Note("Its code is from %s, not from the workspace's own ref.", printable.Line(ref))
 	}
 	if hold := inputs.HeldBy; hold != nil {
 		s.Note("Its code is from pull request %s, which is not merged.", hold.Name)

@@ -31,7 +31,8 @@ func newCancel(s *session.Session) *cobra.Command {
 		if err := s.Cancel(ctx, r); err != nil {
 			return err
 		}
-		if r, err = s.Follow(ctx, r); err != nil {
+		r, err = s.Follow(ctx, r)
+		if err != nil {
 			return err
 		}
 		if r.Status.Phase != v1alpha1.PhaseCancelled {

@@ -17,7 +17,8 @@ func newDismiss(s *session.Session) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "dismiss NAME",
 		Short: "Let a workspace be Ready though some of its actions did not succeed",
-		Long:  "Dismiss lists the action blocks that did not succeed, and asks. It invokes nothing, so use it once their work is done or not needed.",
+		Long: "Dismiss lists the action blocks that did not succeed, and asks. " +
+			"It invokes nothing, so use it once their work is done or not needed.",
 	}
 	id := command.Flags().String("id", "", "the id in the workspace's message; those actions are dismissed without a question")
 	return s.OnWorkspace(command, func(ctx context.Context, ws *workspace) error {
@@ -37,7 +38,8 @@ func newDismiss(s *session.Session) *cobra.Command {
 		if err := edit(ctx, s, ws, func() { metav1.SetMetaDataAnnotation(&ws.ObjectMeta, v1alpha1.DismissAnnotation, failed.ID) }); err != nil {
 			return err
 		}
-		if err := s.AwaitManager(ctx, ws, func() bool { return ws.Status.FailedActions == nil || ws.Status.FailedActions.ID != failed.ID }); err != nil {
+		dismissed := func() bool { return ws.Status.FailedActions == nil || ws.Status.FailedActions.ID != failed.ID }
+		if err := s.AwaitManager(ctx, ws, dismissed); err != nil {
 			return err
 		}
 		if ws.Status.FailedActions != nil {

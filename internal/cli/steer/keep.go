@@ -18,7 +18,8 @@ func newKeep(s *session.Session) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "keep NAME",
 		Short: "Call off a deleted workspace's destroy, and keep its resources",
-		Long:  "Keep lets a deleted workspace go without a destroy. Its resources and its state stay, and a new workspace of the same namespace and name finds them.",
+		Long: "Keep lets a deleted workspace go without a destroy. " +
+			"Its resources and its state stay, and a new workspace of the same namespace and name finds them.",
 	}
 	return s.OnWorkspace(command, func(ctx context.Context, ws *workspace) error {
 		if err := checkKeepable(ws); err != nil {
@@ -44,7 +45,8 @@ func newKeep(s *session.Session) *cobra.Command {
 func checkKeepable(ws *workspace) error {
 	switch {
 	case !kube.Deleting(ws):
-		return fmt.Errorf("workspace %s is not being deleted; set its spec.deletionPolicy to Retain, and a deletion will keep its resources", ws.Name)
+		return fmt.Errorf("workspace %s is not being deleted; set its spec.deletionPolicy to Retain, and a deletion will keep its resources",
+			ws.Name)
 	case ws.Status.Destroy != nil && ws.Status.Destroy.Done:
 		return fmt.Errorf("the resources of workspace %s are destroyed already", ws.Name)
 	}

@@ -1,4 +1,4 @@
-// Package steer holds the commands that decide on runs, and that hold or prod a workspace.
+// Package steer holds the commands that approve or cancel runs, and that suspend, resume or reconcile a workspace.
 package steer
 
 import (
@@ -40,7 +40,7 @@ func ask(s *session.Session, question, flag string) error {
 // seeThrough follows a run, and says how it ended or what it waits for.
 func seeThrough(ctx context.Context, s *session.Session, r *run) error {
 	r, err := s.Follow(ctx, r)
-	if err = cmp.Or(err, client.Failure(r)); err != nil {
+	if err := cmp.Or(err, client.Failure(r)); err != nil {
 		return err
 	}
 	outcome := "succeeded"

@@ -35,7 +35,8 @@ func Table(rows [][]Cell, width int) string {
 	}
 	var table strings.Builder
 	for _, row := range rows {
-		line, used := "", 0
+		line := ""
+		used := 0
 		for i, cell := range row {
 			if i == len(row)-1 && width > 0 {
 				cell.Text = cut(cell.Text, max(width-used, leastLast))

@@ -18,7 +18,8 @@ func Clip(text string, limit int) string {
 		marker = ""
 	}
 	room := max(limit-len(marker), 0)
-	head, tail := room-room/2, len(text)-room/2
+	head := room - room/2
+	tail := len(text) - room/2
 	for head > 0 && !utf8.RuneStart(text[head]) {
 		head--
 	}

@@ -34,7 +34,8 @@ func forms(secret string) []string {
 	}
 	all = append(all, escapedForms(trimmed)...)
 	for _, part := range parts {
-		if part = strings.TrimSpace(part); part != trimmed && strings.ContainsFunc(part, isAlphanumeric) {
+		part = strings.TrimSpace(part)
+		if part != trimmed && strings.ContainsFunc(part, isAlphanumeric) {
 			all = append(all, escapedForms(part)...)
 		}
 	}
@@ -72,7 +73,8 @@ func base64Forms(text string) []string {
 		for offset := range 3 {
 			encoded := encoding.EncodeToString(append(make([]byte, offset), text...))
 			// Only these characters do not depend on the neighbouring bytes.
-			first, end := (offset*8+5)/6, (offset+len(text))*8/6
+			first := (offset*8 + 5) / 6
+			end := (offset + len(text)) * 8 / 6
 			if end-first >= distinctive {
 				all = append(all, encoded[first:end])
 			}

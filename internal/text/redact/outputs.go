@@ -18,7 +18,8 @@ func Outputs(plan string, names []string) string {
 		case !inOutputs:
 			inOutputs = strings.TrimSpace(line) == "Changes to Outputs:" && line[0] != ' '
 		case entry != nil:
-			if hiding = slices.Contains(names, entry[1]); hiding {
+			hiding = slices.Contains(names, entry[1])
+			if hiding {
 				masked.WriteString(entry[0] + "(sensitive value)\n")
 			}
 		case line[0] != ' ' && line != "\n":

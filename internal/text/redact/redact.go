@@ -28,7 +28,8 @@ func (r *Redactor) Add(secrets ...string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.known == nil {
-		r.known, r.byPrefix = map[string]bool{}, map[string][]string{}
+		r.known = map[string]bool{}
+		r.byPrefix = map[string][]string{}
 	}
 	for _, secret := range secrets {
 		for _, form := range forms(secret) {

@@ -33,5 +33,5 @@ func Rank(name string, candidates []string) (ranked []Match) {
 	return ranked
 }
 
-// IsTypo reports whether name is near enough to pass for a slip. A longer name may have more of them.
+// IsTypo reports whether name is near enough to be a typo of the match. A longer name may have more edits.
 func (m Match) IsTypo(name string) bool { return m.Distance < min(len(name), 3+len(name)/8) }
