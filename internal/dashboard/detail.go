@@ -83,7 +83,7 @@ func (d *detail) read(ctx context.Context, caller *client.Caller, o *opened) err
 	for i := range runs {
 		d.Runs = append(d.Runs, viewOf(&runs[i]))
 	}
-	first := foremost(ws, client.OwnRuns(runs))
+	first := defaultRun(ws, client.OwnRuns(runs))
 	name := cmp.Or(o.run, first)
 	met := slices.IndexFunc(d.Runs, func(run runView) bool { return run.Name == first || run.Name == name })
 	if met >= 0 && d.Runs[met].Name != name {
@@ -111,8 +111,8 @@ func (d *detail) show(
 	return cmp.Or(planErr, logErr)
 }
 
-// foremost names the run that has the workspace, else the newest, if there is any.
-func foremost(ws *v1alpha1.TerraformWorkspace, newestFirst []v1alpha1.TerraformRun) string {
+// defaultRun names the run that has the workspace, else the newest, if there is any.
+func defaultRun(ws *v1alpha1.TerraformWorkspace, newestFirst []v1alpha1.TerraformRun) string {
 	if len(newestFirst) == 0 {
 		return ""
 	}

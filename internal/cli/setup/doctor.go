@@ -30,7 +30,7 @@ type diagnosis struct {
 	Next    string `json:"next,omitempty"`
 }
 
-func well(message string) []diagnosis { return []diagnosis{{Outcome: healthy, Message: message}} }
+func passing(message string) []diagnosis { return []diagnosis{{Outcome: healthy, Message: message}} }
 
 func fault(next, format string, args ...any) []diagnosis {
 	return []diagnosis{{Outcome: broken, Message: fmt.Sprintf(format, args...), Next: next}}
@@ -40,7 +40,7 @@ func orWell(faults []diagnosis, message string) []diagnosis {
 	if len(faults) > 0 {
 		return faults
 	}
-	return well(message)
+	return passing(message)
 }
 
 func newDoctor(s *session.Session) *cobra.Command {

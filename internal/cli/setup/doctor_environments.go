@@ -27,7 +27,7 @@ func (e examination) awsIdentity(ctx context.Context) ([]diagnosis, error) {
 		return len(usesOf(&environment)) == 0
 	})
 	if len(environments) == 0 {
-		return well("no environment needs one"), err
+		return passing("no environment needs one"), err
 	}
 	found, err := managerIdentity(ctx, e.cluster)
 	switch {
@@ -38,11 +38,11 @@ func (e examination) awsIdentity(ctx context.Context) ([]diagnosis, error) {
 	case found.annotated != "" && found.annotated != found.injected:
 		return fault(restart, "the service account names %s, but the manager's pods do not have that role", found.annotated), nil
 	case found.injected != "":
-		return well("the manager has " + found.injected), nil
+		return passing("the manager has " + found.injected), nil
 	case found.other:
-		return well("the manager has Pod Identity or keys"), nil
+		return passing("the manager has Pod Identity or keys"), nil
 	case slices.ContainsFunc(environments, isReady):
-		return well("the manager can assume roles"), nil
+		return passing("the manager can assume roles"), nil
 	}
 	return fault("kubectl -n loam-system annotate serviceaccount loam-manager "+roleAnnotation+"=ARN; "+restart,
 		"environment %s names roles, but the manager has neither the IRSA annotation nor Pod Identity", environments[0].Name), nil
@@ -56,7 +56,7 @@ func isReady(environment v1alpha1.TerraformEnvironment) bool {
 func (e examination) readyEnvironments(ctx context.Context) ([]diagnosis, error) {
 	environments, err := e.chosenEnvironments(ctx)
 	if len(environments)+len(e.environments) == 0 {
-		return well("there is none yet; a workspace needs one"), err
+		return passing("there is none yet; a workspace needs one"), err
 	}
 	var faults []diagnosis
 	for _, name := range e.environments {

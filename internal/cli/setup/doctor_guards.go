@@ -40,7 +40,7 @@ func (e examination) admission(ctx context.Context) ([]diagnosis, error) {
 		return fault(reinstall,
 			"approvals and records can be forged, because these policies are missing or not bound to deny: %s", strings.Join(missing, ", ")), nil
 	}
-	return well("every policy is bound, and denies"), nil
+	return passing("every policy is bound, and denies"), nil
 }
 
 // admissionPolicies are the names of those that this version installs.
@@ -73,7 +73,7 @@ func (e examination) podSecurity(ctx context.Context) ([]diagnosis, error) {
 		return fault("kubectl label namespace loam-runs --overwrite "+label+"="+level,
 			"%s does not enforce the level %s", namespace.Name, level), nil
 	}
-	return well(namespace.Name + " enforces " + level), nil
+	return passing(namespace.Name + " enforces " + level), nil
 }
 
 func (e examination) networkPolicy(ctx context.Context) ([]diagnosis, error) {
@@ -84,7 +84,7 @@ func (e examination) networkPolicy(ctx context.Context) ([]diagnosis, error) {
 	if !shutsOutMetadata(policy.Spec) {
 		return fault("undo the change to it, or "+reinstall, "the NetworkPolicy %s lets runs reach instance metadata", policy.Name), nil
 	}
-	return well("runs are shut out of instance metadata, if the network plugin enforces policies"), nil
+	return passing("runs are shut out of instance metadata, if the network plugin enforces policies"), nil
 }
 
 func shutsOutMetadata(policy networkingv1.NetworkPolicySpec) bool {

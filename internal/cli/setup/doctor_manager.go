@@ -67,7 +67,7 @@ func (e examination) crds(context.Context) ([]diagnosis, error) {
 	if len(missing) > 0 {
 		return fault("check that this is the right cluster, and "+reinstall, "the cluster does not serve %s", strings.Join(missing, ", ")), nil
 	}
-	return well("all kinds of " + v1alpha1.GroupVersion.String() + " are served"), nil
+	return passing("all kinds of " + v1alpha1.GroupVersion.String() + " are served"), nil
 }
 
 func (e examination) manager(ctx context.Context) ([]diagnosis, error) {
@@ -123,7 +123,7 @@ func (e examination) gateway(ctx context.Context) ([]diagnosis, error) {
 	err := e.cluster.List(ctx, &all, client.InNamespace(systemNamespace), client.MatchingLabels{discoveryv1.LabelServiceName: gatewayName})
 	for _, slice := range all.Items {
 		if slices.ContainsFunc(slice.Endpoints, func(endpoint discoveryv1.Endpoint) bool { return ptr.Deref(endpoint.Conditions.Ready, true) }) {
-			return well("the Service has a ready endpoint"), nil
+			return passing("the Service has a ready endpoint"), nil
 		}
 	}
 	return fault("get a manager's pod ready; if one is, compare its labels with the Service's selector",
@@ -134,7 +134,7 @@ func (e examination) nodeCache(ctx context.Context) ([]diagnosis, error) {
 	managers, err := e.managers(ctx)
 	name := cacheClaim(managers)
 	if name == "" {
-		return well("not in use"), err
+		return passing("not in use"), err
 	}
 	var claim corev1.PersistentVolumeClaim
 	if _, err := e.find(ctx, v1alpha1.RunsNamespace, name, &claim); err != nil || claim.Status.Phase != corev1.ClaimBound {
@@ -150,7 +150,7 @@ func (e examination) nodeCache(ctx context.Context) ([]diagnosis, error) {
 		return fault("kubectl -n loam-node-cache describe daemonset,pods",
 			"%d of %d agents are ready", status.NumberReady, status.DesiredNumberScheduled), nil
 	}
-	return well("every node's agent is ready"), nil
+	return passing("every node's agent is ready"), nil
 }
 
 func cacheClaim(managers []appsv1.Deployment) (claim string) {

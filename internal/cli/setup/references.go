@@ -73,16 +73,16 @@ func (v *review) absent(key types.NamespacedName) error {
 		}
 	}
 	missing := "the files hold no workspace " + nameOf(key)
-	if name := meant(key.Name, names); name != "" {
+	if name := typoOf(key.Name, names); name != "" {
 		return fmt.Errorf("%s; did you mean %s? If not, pass its manifest too", missing, name)
 	}
-	if namespace := meant(key.Namespace, namespaces); namespace != "" {
+	if namespace := typoOf(key.Namespace, namespaces); namespace != "" {
 		return fmt.Errorf("%s; did you mean the namespace %s? If not, pass its manifest too", missing, namespace)
 	}
 	if len(namespaces) > 0 && namespaces[0] != "" {
 		missing += fmt.Sprintf(" (namespace %s has one of that name)", namespaces[0])
 	}
-	return doubt{fmt.Errorf("%s, so the reference was not checked; pass its manifest too", missing)}
+	return warningError{fmt.Errorf("%s, so the reference was not checked; pass its manifest too", missing)}
 }
 
 func (v *review) checkOutputReference(workspace *v1alpha1.TerraformWorkspace, reference *v1alpha1.OutputReference) error {
@@ -95,8 +95,8 @@ func (v *review) checkOutputReference(workspace *v1alpha1.TerraformWorkspace, re
 	switch {
 	case !reference.Optional:
 		return missing
-	case meant(reference.Output, slices.Collect(maps.Keys(declared))) != "":
-		return doubt{missing}
+	case typoOf(reference.Output, slices.Collect(maps.Keys(declared))) != "":
+		return warningError{missing}
 	}
 	return nil
 }
@@ -109,17 +109,17 @@ func (v *review) checkSensitive(workspace *v1alpha1.TerraformWorkspace, name str
 	}
 	unlisted := maps.Clone(declared)
 	maps.DeleteFunc(unlisted, func(output string, _ bool) bool { return slices.Contains(workspace.Spec.Outputs.Sensitive, output) })
-	if meant(name, slices.Collect(maps.Keys(unlisted))) != "" {
+	if typoOf(name, slices.Collect(maps.Keys(unlisted))) != "" {
 		return noOutput(workspace, name, unlisted)
 	}
-	return doubt{noOutput(workspace, name, declared)}
+	return warningError{noOutput(workspace, name, declared)}
 }
 
 func noOutput(workspace *v1alpha1.TerraformWorkspace, name string, declared map[string]bool) error {
 	const maxListed = 10
 	all := slices.Sorted(maps.Keys(declared))
 	advice := "declare it, or correct the name"
-	if near := meant(name, all); near != "" {
+	if near := typoOf(name, all); near != "" {
 		advice = "did you mean " + near + "?"
 	} else if len(all) > 0 && len(all) <= maxListed {
 		advice = "it has " + strings.Join(all, ", ")
@@ -201,8 +201,8 @@ func leadsTo(start, goal types.NamespacedName, next edges) bool {
 	return found
 }
 
-// meant is the candidate that name is a typo of, if any.
-func meant(name string, candidates []string) string {
+// typoOf is the candidate that name is a typo of, if any.
+func typoOf(name string, candidates []string) string {
 	if ranked := spelling.Rank(name, candidates); len(ranked) > 0 && ranked[0].IsTypo(name) {
 		return ranked[0].Name
 	}

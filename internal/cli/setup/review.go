@@ -72,12 +72,12 @@ func (v *review) run() *verdict {
 	return &v.verdict
 }
 
-// doubt is a finding that may be no mistake, because the files need not hold all that the cluster does.
-type doubt struct{ error }
+// warningError is reported as a warning, because the files need not hold all that the cluster does.
+type warningError struct{ error }
 
 func (v *review) report(d document, errs []error) {
 	for _, err := range errs {
-		if _, doubtful := errors.AsType[doubt](err); doubtful {
+		if _, isWarning := errors.AsType[warningError](err); isWarning {
 			v.Unchecked = append(v.Unchecked, d.findings(err)...)
 		} else {
 			v.Problems = append(v.Problems, d.findings(err)...)
@@ -125,7 +125,7 @@ func (v *review) checkWorkspace(workspace *v1alpha1.TerraformWorkspace) []error 
 	if giturl.Identity(workspace.Spec.Source.URL) == v.repository {
 		errs = append(errs, v.checkModule(environment, workspace)...)
 	} else {
-		errs = append(errs, doubt{errors.New("its module was not checked, because its repository is not this checkout's origin")})
+		errs = append(errs, warningError{errors.New("its module was not checked, because its repository is not this checkout's origin")})
 	}
 	// Those are reported once, with the environment.
 	return slices.DeleteFunc(errs, func(err error) bool { return problem.Is(err, problem.EnvironmentInvalid) })
