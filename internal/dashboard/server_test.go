@@ -160,7 +160,7 @@ func TestACallerWhoMayNotListAllSeesTheContextsNamespaceAndWhatTheyLack(t *testi
 		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test", Namespace: f.namespace}},
 		Clusters:       map[string]*clientcmdapi.Cluster{"test": {Server: cluster.Config.Host}},
 	}, caller.Kubeconfig)).To(Succeed())
-	f.Eventually(func() (*fleet, error) { return loadFleet(t.Context(), s) }, patience).ShouldNot(BeNil())
+	f.Eventually(func() (*fleet, error) { return loadFleet(t.Context(), caller) }, patience).ShouldNot(BeNil())
 
 	f.serveFor(caller)
 	seen := f.listen("name=app&namespace=" + f.namespace)(HaveField("Scope", "namespace "+f.namespace))

@@ -32,7 +32,7 @@ func viewOf(list *v1alpha1.TerraformWorkspaceList) view {
 }
 
 // observe calls draw with the workspaces, and again after changes, until ctx ends. It says when changes do not arrive.
-func (s *scope) observe(ctx context.Context, draw func(view) error, options ...client.ListOption) error {
+func (s *scope) observe(ctx context.Context, draw func(view) error, options ...ctrlclient.ListOption) error {
 	list, err := s.list(ctx, options...)
 	if err != nil {
 		return err
