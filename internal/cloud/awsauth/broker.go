@@ -16,8 +16,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/limits/calls"
 	"github.com/loam-operator/loam/internal/limits/waits"
-	"github.com/loam-operator/loam/internal/manager/telemetry/metrics"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
@@ -71,7 +71,7 @@ func (b *Broker) Check(ctx context.Context, env *v1alpha1.TerraformEnvironment) 
 }
 
 func (b *Broker) assume(ctx context.Context, wanted session) (_ protocol.Credentials, err error) {
-	defer func() { metrics.STSCalled(err) }()
+	defer func() { calls.CountSTS(err) }()
 	if err := wanted.checkPartition(); err != nil {
 		return protocol.Credentials{}, err
 	}

@@ -6,15 +6,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/loam-operator/loam/internal/manager/notify"
+	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/storage/store"
 )
 
 // toldRecord belongs to the workspace, and to none of its runs.
 const toldRecord = "told"
 
-// Told is what each destination, by name, has been told of a workspace.
-type Told map[string]notify.Told
+// Told holds, by a destination's name and then by event, the state of a workspace that was last notified.
+type Told map[string]map[v1alpha1.NotificationEvent]string
 
 // Told reads what SaveTold stored, which is nothing at first.
 func (r Records) Told(ctx context.Context, workspace types.UID) (Told, error) {
@@ -25,7 +25,7 @@ func (r Records) Told(ctx context.Context, workspace types.UID) (Told, error) {
 	return told, err
 }
 
-// SaveTold keeps a restart from telling everything again.
+// SaveTold stores what was notified, so that a restarted manager does not send it again.
 func (r Records) SaveTold(ctx context.Context, workspace types.UID, told Told) error {
 	return store.PutJSON(ctx, r.Store, store.Key{Group: group(workspace), Name: toldRecord}, told)
 }

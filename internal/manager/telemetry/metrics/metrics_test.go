@@ -18,6 +18,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/limits/calls"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -92,11 +93,11 @@ func TestOnlyNewInputsCountAsAChange(t *testing.T) {
 func TestCallsAreCountedByResult(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(growth(g, func() {
-		GitCalled(nil)
-		GitCalled(problem.New(problem.GitAuthFailed, "no"))
-		ForgeCalled(problem.Retry(problem.ForgeRateLimited, "later"))
-		STSCalled(problem.New(problem.AssumeRoleFailed, "no"))
-		STSCalled(problem.Retry(problem.AssumeRoleFailed, "later"))
+		calls.CountGit(nil)
+		calls.CountGit(problem.New(problem.GitAuthFailed, "no"))
+		calls.CountForge(problem.Retry(problem.ForgeRateLimited, "later"))
+		calls.CountSTS(problem.New(problem.AssumeRoleFailed, "no"))
+		calls.CountSTS(problem.Retry(problem.AssumeRoleFailed, "later"))
 	})).To(Equal(map[string]float64{
 		"loam_git_requests_total OK": 1, "loam_git_requests_total GitAuthFailed": 1, "loam_sts_requests_total Refused": 1, "loam_sts_requests_total Unavailable": 1,
 		"loam_forge_requests_total ForgeRateLimited": 1,
@@ -145,6 +146,6 @@ func TestTheListsKeepUpWithTheCode(t *testing.T) {
 		}
 		g.Expect(found).NotTo(BeZero())
 	}
-	expectListed("../problem/reasons.go", `(?m)^\t\w+ .*= .*"(\w+)"`, ReasonName)
-	expectListed("../runner/*.go", `journal\.step\("(\w+)"\)`, StepName)
+	expectListed("../../../problem/reasons.go", `(?m)^\t\w+ .*= .*"(\w+)"`, ReasonName)
+	expectListed("../../../runner/*.go", `journal\.step\("(\w+)"\)`, StepName)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/limits/calls"
 )
 
 var (
@@ -32,6 +33,8 @@ var (
 		Buckets: []float64{2, 5, 15, 30, 60, 180, 600, 1800, 3600, 4 * 3600, 24 * 3600},
 	}, []string{"environment"})
 )
+
+func init() { calls.Register(registry.Registry) }
 
 // RunMoved measures a change of the run's status, once it is stored.
 func RunMoved(before *v1alpha1.RunStatus, run *v1alpha1.TerraformRun) {
