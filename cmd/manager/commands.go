@@ -70,7 +70,9 @@ func moveStore() *cobra.Command {
 	var options manager.StoreOptions
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	options.BindPlace(flags, "")
-	command := &cobra.Command{Use: "move-store --store=secrets|s3://BUCKET/PREFIX", Short: "Move everything to another store", Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use: "move-store --store=secrets|s3://BUCKET/PREFIX", Short: "Move everything to another store", Args: cobra.NoArgs,
+	}
 	command.Flags().AddGoFlagSet(flags)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		selector, err := stores(command.Context())

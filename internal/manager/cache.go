@@ -38,7 +38,7 @@ func identityOnly(object any) (any, error) {
 	return object, nil
 }
 
-// lean drops what no controller reads: kubectl's copy of the manifest, and nearly all of a run that is history.
+// lean drops what no controller reads: kubectl's copy of the manifest, and nearly all of a run that is kept only as history.
 func lean(object any) (any, error) {
 	if meta, ok := object.(metav1.Object); ok {
 		meta.SetManagedFields(nil)

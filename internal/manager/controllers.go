@@ -23,8 +23,12 @@ func (p *parts) addControllers(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cache, events, now := p.mgr.GetCache(), p.mgr.GetEventRecorder("loam"), clock.RealClock{}
-	claims, states, order := state.Claims{Store: p.blobs}, state.Embedded{Store: p.blobs}, graph.Graph{Resolver: p.resolver}
+	cache := p.mgr.GetCache()
+	events := p.mgr.GetEventRecorder("loam")
+	now := clock.RealClock{}
+	claims := state.Claims{Store: p.blobs}
+	states := state.Embedded{Store: p.blobs}
+	order := graph.Graph{Resolver: p.resolver}
 	workspaces := &workspace.Reconciler{
 		Cache: cache, Live: p.live, Events: events, Clock: now, Resolver: p.resolver, Records: p.records, Claims: claims,
 		Graph: order, Shard: p.shard, State: states, Outputs: outputs.Publisher{Cache: cache, Live: p.live, Records: p.records},
@@ -34,9 +38,13 @@ func (p *parts) addControllers(ctx context.Context) error {
 		Graph: order, Shard: p.shard, State: states, Budget: p.blobs.Budget, Jobs: p.jobs,
 		Queue: queue.New(p.options.MaxConcurrentRuns), StartDeadline: p.options.StartDeadline, Tracer: tracer,
 	}
-	notifications := &notification.Reconciler{Cache: cache, Live: p.live, Events: events, Clock: now, Resolver: p.resolver, Records: p.records, Shard: p.shard}
+	notifications := &notification.Reconciler{
+		Cache: cache, Live: p.live, Events: events, Clock: now, Resolver: p.resolver, Records: p.records, Shard: p.shard,
+	}
 	environments := &environment.Reconciler{Cache: cache, Live: p.live, Events: events, Resolver: p.resolver, AWS: p.aws}
-	requests := &pullrequest.Reconciler{Cache: cache, Live: p.live, Clock: now, Resolver: p.resolver, Graph: order, ForgeMoved: environments.Waker.Wake}
+	requests := &pullrequest.Reconciler{
+		Cache: cache, Live: p.live, Clock: now, Resolver: p.resolver, Graph: order, ForgeMoved: environments.Waker.Wake,
+	}
 	environments.ForgeFault = requests.ForgeFault
 	pushed := func(ctx context.Context, repository string) {
 		requests.Poked(repository, now.Now())

@@ -19,7 +19,9 @@ func (p *parts) addGateway() error {
 	if err != nil {
 		return err
 	}
-	listener, err := tls.Listen("tcp", p.options.GatewayAddress, &tls.Config{GetCertificate: p.self.GetCertificate, MinVersion: tls.VersionTLS13})
+	listener, err := tls.Listen("tcp", p.options.GatewayAddress, &tls.Config{
+		GetCertificate: p.self.GetCertificate, MinVersion: tls.VersionTLS13,
+	})
 	if err != nil {
 		return fmt.Errorf("opening the gateway: %w", err)
 	}

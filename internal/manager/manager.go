@@ -40,7 +40,8 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	mgr, err := ctrl.NewManager(config, ctrl.Options{
 		Scheme: scheme.Scheme, Cache: cacheOptions(), PprofBindAddress: options.PprofAddress,
 		Metrics: metricsserver.Options{BindAddress: options.MetricsAddress}, HealthProbeBindAddress: options.ProbeAddress,
-		LeaderElection: true, LeaderElectionID: strings.TrimSuffix("loam-manager-"+options.Shard, "-"), LeaderElectionNamespace: SystemNamespace, LeaderElectionReleaseOnCancel: true,
+		LeaderElection: true, LeaderElectionID: strings.TrimSuffix("loam-manager-"+options.Shard, "-"),
+		LeaderElectionNamespace: SystemNamespace, LeaderElectionReleaseOnCancel: true,
 	})
 	if err != nil {
 		return err
@@ -49,13 +50,16 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(kube.Index(ctx, mgr.GetFieldIndexer()), shared.addControllers(ctx), shared.addChores(), shared.addGateway(), addProbes(mgr)); err != nil {
+	err = errors.Join(
+		kube.Index(ctx, mgr.GetFieldIndexer()), shared.addControllers(ctx), shared.addChores(), shared.addGateway(), addProbes(mgr),
+	)
+	if err != nil {
 		return err
 	}
 	return mgr.Start(ctx)
 }
 
-// awaitAPIServer outwaits an outage in one start. Exiting would leave runs without a gateway for the kubelet's whole back-off.
+// awaitAPIServer waits out an outage. Exiting would leave runs without a gateway for the whole of CrashLoopBackOff.
 func awaitAPIServer(ctx context.Context, config *rest.Config) error {
 	server, err := discovery.NewDiscoveryClientForConfig(config)
 	if err != nil {

@@ -38,7 +38,8 @@ func (o *MirrorOptions) Bind(flags *flag.FlagSet) {
 	})
 	flags.StringVar(&o.NetworkMirror, "provider-network-mirror", "", "the URL of a provider network mirror to ask in place of the registries")
 	flags.StringVar(&o.TerraformReleases, "terraform-releases-url", "https://releases.hashicorp.com", "where Terraform is downloaded from")
-	flags.StringVar(&o.OpenTofuReleases, "opentofu-releases-url", "https://github.com/opentofu/opentofu/releases/download", "where OpenTofu is downloaded from")
+	flags.StringVar(&o.OpenTofuReleases, "opentofu-releases-url", "https://github.com/opentofu/opentofu/releases/download",
+		"where OpenTofu is downloaded from")
 	flags.StringVar(&o.EngineKeyFile, "engine-signing-key", "", "a file of armored public keys that may sign engines, besides their makers'")
 	flags.StringVar(&o.CacheSize, "package-cache-size", "4Gi", "how much of --cache-dir providers and engines may fill")
 }
@@ -54,23 +55,28 @@ func openMirror(o MirrorOptions, cacheDir string) (*providers.Mirror, error) {
 
 func (o MirrorOptions) config() (config providers.Config, err error) {
 	size, err := resource.ParseQuantity(strings.TrimSpace(o.CacheSize))
-	if config.MaxBytes = size.Value(); err != nil || config.MaxBytes < 1<<20 {
+	config.MaxBytes = size.Value()
+	if err != nil || config.MaxBytes < 1<<20 {
 		return config, fmt.Errorf("--package-cache-size is %q; give 1Mi or more, such as 4Gi", o.CacheSize)
 	}
-	if config.Registries, err = registries(o.Registries); err != nil {
+	config.Registries, err = registries(o.Registries)
+	if err != nil {
 		return config, err
 	}
-	if config.TerraformReleases, err = webURL("--terraform-releases-url", o.TerraformReleases); err != nil {
+	config.TerraformReleases, err = webURL("--terraform-releases-url", o.TerraformReleases)
+	if err != nil {
 		return config, err
 	}
-	if config.OpenTofuReleases, err = webURL("--opentofu-releases-url", o.OpenTofuReleases); err != nil {
+	config.OpenTofuReleases, err = webURL("--opentofu-releases-url", o.OpenTofuReleases)
+	if err != nil {
 		return config, err
 	}
 	if o.NetworkMirror != "" {
 		if len(config.Registries) == 0 {
 			return config, errors.New("--provider-network-mirror serves the hosts in --registry, which is none; drop one of the two")
 		}
-		if config.NetworkMirror, err = webURL("--provider-network-mirror", o.NetworkMirror); err != nil {
+		config.NetworkMirror, err = webURL("--provider-network-mirror", o.NetworkMirror)
+		if err != nil {
 			return config, err
 		}
 	}
@@ -79,7 +85,8 @@ func (o MirrorOptions) config() (config providers.Config, err error) {
 		if err != nil {
 			return config, fmt.Errorf("--engine-signing-key: %w", err)
 		}
-		if config.EngineKeys = string(keys); len(keys) == 0 {
+		config.EngineKeys = string(keys)
+		if len(keys) == 0 {
 			return config, fmt.Errorf("--engine-signing-key: %s is empty", o.EngineKeyFile)
 		}
 	}
@@ -107,7 +114,8 @@ func registries(values []string) (map[string]*url.URL, error) {
 			start = "https://" + host
 		}
 		var err error
-		if found[host], err = webURL("--registry "+host, start); err != nil {
+		found[host], err = webURL("--registry "+host, start)
+		if err != nil {
 			return nil, err
 		}
 	}

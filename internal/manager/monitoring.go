@@ -24,7 +24,7 @@ func (p *parts) addMonitoring(runs *run.Reconciler) error {
 	)
 }
 
-// measureStore asks for no room, which has the budget count a store that no run has touched lately.
+// measureStore asks the budget for zero bytes, which refreshes its count when no run has done so lately.
 func (p *parts) measureStore(ctx context.Context) error {
 	if err := p.blobs.Budget.Admit(ctx, 0); !problem.Is(err, problem.StoreFull) {
 		return err

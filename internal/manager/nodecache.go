@@ -21,7 +21,8 @@ func trustForNodeCache(ctx context.Context, live client.Client, options Options,
 		return nil
 	})
 	if client.IgnoreAlreadyExists(err) != nil {
-		return fmt.Errorf("writing the ConfigMap %s/%s: %w; --node-cache-claim needs the rest of config/node-cache", trust.Namespace, trust.Name, err)
+		return fmt.Errorf("writing the ConfigMap %s/%s: %w; --node-cache-claim needs the rest of config/node-cache",
+			trust.Namespace, trust.Name, err)
 	}
 	return nil
 }

@@ -40,11 +40,14 @@ func (o *Options) Bind(flags *flag.FlagSet) {
 	o.Store.Bind(flags)
 	o.Mirror.Bind(flags)
 	flags.StringVar(&o.RunnerImage, "runner-image", os.Getenv("LOAM_RUNNER_IMAGE"), "the image of run pods (default: $LOAM_RUNNER_IMAGE)")
-	flags.StringVar(&o.ProviderMirrorClaim, "provider-mirror-claim", "", "a PersistentVolumeClaim in "+RunsNamespace+" that holds an unpacked provider mirror")
-	flags.StringVar(&o.NodeCacheClaim, "node-cache-claim", "", "a PersistentVolumeClaim in "+RunsNamespace+" on each node's folder of unpacked providers; config/node-cache sets it")
+	flags.StringVar(&o.ProviderMirrorClaim, "provider-mirror-claim", "",
+		"a PersistentVolumeClaim in "+RunsNamespace+" that holds an unpacked provider mirror")
+	flags.StringVar(&o.NodeCacheClaim, "node-cache-claim", "",
+		"a PersistentVolumeClaim in "+RunsNamespace+" on each node's folder of unpacked providers; config/node-cache sets it")
 	flags.DurationVar(&o.StartDeadline, "start-deadline", 10*time.Minute, "how long a run's pod may take to start")
 	flags.IntVar(&o.MaxConcurrentRuns, "max-concurrent-runs", 50, "how many Jobs may run at once")
-	flags.StringVar(&o.Shard, "shard", "", "reconcile the workspaces whose label "+v1alpha1.ShardLabel+" has this value (default: those without it)")
+	flags.StringVar(&o.Shard, "shard", "",
+		"reconcile the workspaces whose label "+v1alpha1.ShardLabel+" has this value (default: those without it)")
 	flags.StringVar(&o.CacheDir, "cache-dir", "/var/cache/loam", "the folder for git mirrors, providers and engines")
 	flags.StringVar(&o.GatewayAddress, "gateway-bind-address", ":8443", "where the gateway listens")
 	flags.StringVar(&o.WebhookAddress, "webhook-bind-address", ":8090", "where webhooks are received, or 0 for nowhere")

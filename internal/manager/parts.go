@@ -35,32 +35,40 @@ type parts struct {
 
 func openParts(ctx context.Context, mgr ctrl.Manager, options Options) (_ *parts, err error) {
 	p := &parts{mgr: mgr, options: options, shard: kube.Shard(options.Shard)}
-	if p.live, err = client.New(mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()}); err != nil {
+	p.live, err = client.New(mgr.GetConfig(), client.Options{
+		Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(),
+	})
+	if err != nil {
 		return nil, err
 	}
-	if p.self, err = identity.Load(ctx, p.live, SystemNamespace, []string{gatewayHost}); err != nil {
+	p.self, err = identity.Load(ctx, p.live, SystemNamespace, []string{gatewayHost})
+	if err != nil {
 		return nil, err
 	}
 	if err := trustForNodeCache(ctx, p.live, options, p.self.CA); err != nil {
 		return nil, err
 	}
-	if p.aws, err = awsauth.New(ctx); err != nil {
+	p.aws, err = awsauth.New(ctx)
+	if err != nil {
 		return nil, err
 	}
 	// No manifest holds this namespace, so that no way of uninstalling Loam deletes the state in it.
-	if err := p.live.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: DataNamespace}}); client.IgnoreAlreadyExists(err) != nil {
+	data := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: DataNamespace}}
+	if err := p.live.Create(ctx, data); client.IgnoreAlreadyExists(err) != nil {
 		return nil, err
 	}
-	if p.blobs, err = openStore(ctx, options.Store, p.live, p.aws); err != nil {
+	p.blobs, err = openStore(ctx, options.Store, p.live, p.aws)
+	if err != nil {
 		return nil, err
 	}
-	// A restored cluster gets another UID, so it never takes the locks of the first for its own.
+	// A restored cluster gets another UID, so it never mistakes the original cluster's state locks for its own.
 	cluster := &corev1.Namespace{}
 	if err := p.live.Get(ctx, client.ObjectKey{Name: "kube-system"}, cluster); err != nil {
 		return nil, err
 	}
 	p.jobs = job.Config{
-		Namespace: RunsNamespace, Image: options.RunnerImage, ProviderMirrorClaim: options.ProviderMirrorClaim, NodeCacheClaim: options.NodeCacheClaim,
+		Namespace: RunsNamespace, Image: options.RunnerImage,
+		ProviderMirrorClaim: options.ProviderMirrorClaim, NodeCacheClaim: options.NodeCacheClaim,
 		GatewayURL: "https://" + gatewayHost, GatewayCA: p.self.CA, ClusterID: string(cluster.UID),
 	}
 	p.records = records.Records{Store: p.blobs}

@@ -29,18 +29,21 @@ type StoreOptions struct {
 // Bind declares the options as flags.
 func (o *StoreOptions) Bind(flags *flag.FlagSet) {
 	o.BindPlace(flags, store.InSecrets)
-	flags.Func("store-budget", "the size past which the store refuses new plans (default: 1Gi in Secrets, 100Gi in S3)", func(text string) error {
-		quantity, err := resource.ParseQuantity(text)
-		if o.Budget = quantity.Value(); err != nil || o.Budget < 1<<20 {
-			return errors.New("write a quantity of at least 1Mi, such as 500Mi or 2Gi")
-		}
-		return nil
-	})
+	flags.Func("store-budget", "the size past which the store refuses new plans (default: 1Gi in Secrets, 100Gi in S3)",
+		func(text string) error {
+			quantity, err := resource.ParseQuantity(text)
+			o.Budget = quantity.Value()
+			if err != nil || o.Budget < 1<<20 {
+				return errors.New("write a quantity of at least 1Mi, such as 500Mi or 2Gi")
+			}
+			return nil
+		})
 }
 
 // BindPlace declares only the flags that say where the store is.
 func (o *StoreOptions) BindPlace(flags *flag.FlagSet, defaultURL string) {
-	flags.StringVar(&o.URL, "store", defaultURL, "where plans and embedded state are kept: secrets (in "+DataNamespace+") or s3://BUCKET/PREFIX")
+	flags.StringVar(&o.URL, "store", defaultURL,
+		"where plans and embedded state are kept: secrets (in "+DataNamespace+") or s3://BUCKET/PREFIX")
 	flags.StringVar(&o.Region, "store-region", "", "the region of the store's bucket")
 	flags.StringVar(&o.Endpoint, "store-endpoint", "", "the S3 endpoint of the store's bucket, if it is not AWS's public one")
 	flags.StringVar(&o.RoleARN, "store-role-arn", "", "a role to assume for the store's bucket (default: the manager's own identity)")

@@ -15,7 +15,9 @@ import (
 )
 
 // addWebhook serves the receiver on every replica.
-func addWebhook(ctx context.Context, mgr ctrl.Manager, address string, live client.Reader, self *identity.Identity, pushed func(context.Context, string)) error {
+func addWebhook(
+	ctx context.Context, mgr ctrl.Manager, address string, live client.Reader, self *identity.Identity, pushed func(context.Context, string),
+) error {
 	if address == "0" {
 		return nil
 	}

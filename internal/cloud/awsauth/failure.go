@@ -60,7 +60,8 @@ func (b *Broker) assumeFailure(ctx context.Context, client *sts.Client, wanted s
 	if transient(err) {
 		return wanted.failure(true, "%s did not serve the manager, with %s (%s). %s", wanted.target, b.ownRole(), cause(err), tryingAgain)
 	}
-	return wanted.failure(false, "%s refused the manager, which is %s (%s). %s", wanted.target, b.whoAmI(ctx, client), cause(err), wanted.remedy(err))
+	return wanted.failure(false, "%s refused the manager, which is %s (%s). %s",
+		wanted.target, b.whoAmI(ctx, client), cause(err), wanted.remedy(err))
 }
 
 func (b *Broker) whoAmI(ctx context.Context, client *sts.Client) string {

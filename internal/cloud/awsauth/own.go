@@ -19,7 +19,8 @@ func (b *Broker) Own(ctx context.Context, region, roleARN string) (aws.Credentia
 	}
 	own := client.Options().Credentials
 	if aws.IsCredentialsProvider(own, (*ec2rolecreds.Provider)(nil)) {
-		return nil, errors.New("the manager has no AWS identity, and never uses its node's role; give its service account one through IRSA or Pod Identity")
+		return nil, errors.New("the manager has no AWS identity, and never uses its node's role; " +
+			"give its service account one through IRSA or Pod Identity")
 	}
 	if roleARN == "" {
 		return own, nil

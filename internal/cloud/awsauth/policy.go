@@ -65,7 +65,8 @@ func statePolicy(role v1alpha1.RoleARN, request Request) (string, error) {
 	}
 	text := escapeNonASCII(string(document))
 	if len(text) > maxPolicyLength {
-		return "", problem.New(problem.TooLarge, "the session policy for the state in bucket %s has %d characters, and STS takes %d; shorten the state's key, which has %d",
+		return "", problem.New(problem.TooLarge,
+			"the session policy for the state in bucket %s has %d characters, and STS takes %d; shorten the state's key, which has %d",
 			state.Bucket, len(text), maxPolicyLength, len(state.Key))
 	}
 	return text, nil
@@ -73,14 +74,17 @@ func statePolicy(role v1alpha1.RoleARN, request Request) (string, error) {
 
 func (s StateAccess) validate() error {
 	if s.Bucket == "" || s.Key == "" || strings.Contains(s.Bucket, "/") {
-		return problem.New(problem.InvalidBackend, "the state's bucket %q and key %q do not name an object; correct them in the s3 backend", s.Bucket, s.Key)
+		return problem.New(problem.InvalidBackend, "the state's bucket %q and key %q do not name an object; correct them in the s3 backend",
+			s.Bucket, s.Key)
 	}
 	if strings.HasSuffix(s.Key, lockSuffix) {
-		return problem.New(problem.InvalidBackend, "the state's key %q is the name of another state's lock; choose one that does not end in %s", s.Key, lockSuffix)
+		return problem.New(problem.InvalidBackend, "the state's key %q is the name of another state's lock; choose one that does not end in %s",
+			s.Key, lockSuffix)
 	}
 	for _, text := range []string{s.Bucket, s.Key, s.Region, s.DynamoDBTable, s.KMSKeyID} {
 		if strings.ContainsAny(text, "*?$") {
-			return problem.New(problem.InvalidBackend, "%q in the s3 backend holds *, ? or $, which an IAM policy reads as a pattern; remove it", text)
+			return problem.New(problem.InvalidBackend, "%q in the s3 backend holds *, ? or $, which an IAM policy reads as a pattern; remove it",
+				text)
 		}
 	}
 	return nil

@@ -19,7 +19,9 @@ func (b *Broker) ensureWorkspace(ctx context.Context, request Request, at target
 	defer cancel()
 	state := request.State
 	// A key sorts before all others that it is the prefix of.
-	listed, err := state.client(at, reading).ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &state.Bucket, Prefix: &state.Key, MaxKeys: aws.Int32(1)})
+	listed, err := state.client(at, reading).ListObjectsV2(ctx, &s3.ListObjectsV2Input{
+		Bucket: &state.Bucket, Prefix: &state.Key, MaxKeys: aws.Int32(1),
+	})
 	if err != nil {
 		return state.workspaceFailure("look for", err)
 	}
@@ -35,7 +37,8 @@ func (b *Broker) ensureWorkspace(ctx context.Context, request Request, at target
 	if state.KMSKeyID != "" {
 		empty.ServerSideEncryption, empty.SSEKMSKeyId = s3types.ServerSideEncryptionAwsKms, &state.KMSKeyID
 	}
-	if _, err = state.client(at, writing).PutObject(ctx, empty); err != nil && !hasCode(err, "PreconditionFailed") {
+	_, err = state.client(at, writing).PutObject(ctx, empty)
+	if err != nil && !hasCode(err, "PreconditionFailed") {
 		return state.workspaceFailure("create", err)
 	}
 	return nil
@@ -50,7 +53,8 @@ func (s StateAccess) client(at target, keys protocol.Credentials) *s3.Client {
 
 func (s StateAccess) workspaceFailure(action string, err error) error {
 	failure := problem.New(problem.InvalidBackend, "the manager cannot %s the CLI workspace at s3://%s/%s (%s); "+
-		"check its way to the bucket and the state role's rights, or create the workspace with `terraform workspace new`", action, s.Bucket, s.Key, cause(err))
+		"check its way to the bucket and the state role's rights, or create the workspace with `terraform workspace new`",
+		action, s.Bucket, s.Key, cause(err))
 	failure.Transient = true // No watch would see the mending.
 	return failure
 }

@@ -23,8 +23,13 @@ func Announce(recorder events.EventRecorder, object runtime.Object, before []met
 }
 
 // AnnounceFault records a warning when a condition that leaves Ready alone takes the status that means trouble.
-func AnnounceFault(recorder events.EventRecorder, object runtime.Object, before, after []metav1.Condition, conditionType string, trouble metav1.ConditionStatus) {
-	if now := meta.FindStatusCondition(after, conditionType); now != nil && now.Status == trouble && !meta.IsStatusConditionPresentAndEqual(before, conditionType, trouble) {
+func AnnounceFault(
+	recorder events.EventRecorder, object runtime.Object, before, after []metav1.Condition,
+	conditionType string, trouble metav1.ConditionStatus,
+) {
+	now := meta.FindStatusCondition(after, conditionType)
+	known := meta.IsStatusConditionPresentAndEqual(before, conditionType, trouble)
+	if now != nil && now.Status == trouble && !known {
 		Record(recorder, object, Summary{Retrying, now.Reason, now.Message})
 	}
 }

@@ -53,7 +53,8 @@ func Unpack(packed []byte) ([]byte, error) {
 	}
 	switch {
 	case err != nil:
-		return nil, problem.New(problem.InvalidRequest, "what was sent cannot be unpacked (%v); use the loam command of the manager's version", err)
+		return nil, problem.New(problem.InvalidRequest, "what was sent cannot be unpacked (%v); use the loam command of the manager's version",
+			err)
 	case len(content) > protocol.MaxArtifactBytes:
 		return nil, tooLarge()
 	}
@@ -61,7 +62,8 @@ func Unpack(packed []byte) ([]byte, error) {
 }
 
 func tooLarge() error {
-	return problem.New(problem.TooLarge, "the state is over the limit of %d MiB, or %d MiB compressed, for passing through the cluster; use the backend's own tools",
+	return problem.New(problem.TooLarge,
+		"the state is over the limit of %d MiB, or %d MiB compressed, for passing through the cluster; use the backend's own tools",
 		protocol.MaxArtifactBytes>>20, maxPackedBytes>>20)
 }
 
@@ -86,12 +88,14 @@ func Collect(sent *v1alpha1.Parcel, get func(name string) ([]byte, error)) ([]by
 		if err != nil {
 			return nil, err
 		}
-		if data = append(data, part...); len(data) > maxPackedBytes+box.AnonymousOverhead {
+		data = append(data, part...)
+		if len(data) > maxPackedBytes+box.AnonymousOverhead {
 			return nil, tooLarge()
 		}
 	}
 	if digest(data) != sent.Digest {
-		return nil, problem.New(problem.InvalidRequest, "the content of %v does not have the digest that the run names, so it was not used; run the command again", sent.Parts)
+		return nil, problem.New(problem.InvalidRequest,
+			"the content of %v does not have the digest that the run names, so it was not used; run the command again", sent.Parts)
 	}
 	return data, nil
 }

@@ -28,7 +28,8 @@ func (r Recipient) PublicKey() string { return hex.EncodeToString(r.public[:]) }
 func Seal(content []byte, publicKey string) ([]byte, error) {
 	key, err := hex.DecodeString(publicKey)
 	if err != nil || len(key) != keyBytes {
-		return nil, problem.New(problem.InvalidRequest, "spec.state.publicKey is not %d bytes in hexadecimal; create the run with the loam command", keyBytes)
+		return nil, problem.New(problem.InvalidRequest,
+			"spec.state.publicKey is not %d bytes in hexadecimal; create the run with the loam command", keyBytes)
 	}
 	packed, err := Pack(content)
 	if err != nil {

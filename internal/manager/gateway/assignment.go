@@ -21,7 +21,7 @@ import (
 	"github.com/loam-operator/loam/internal/storage/store"
 )
 
-// setting is the run's stored inputs, and its environment as it is now, so that a mended role or a rotated token counts at once.
+// setting returns the run's stored inputs and its current environment, so that a corrected role or a rotated token applies at once.
 func (g *Gateway) setting(ctx context.Context, run *v1alpha1.TerraformRun) (inputs.Inputs, *v1alpha1.TerraformEnvironment, error) {
 	env := &v1alpha1.TerraformEnvironment{}
 	if err := g.Cache.Get(ctx, client.ObjectKey{Name: run.Status.Inputs.Environment}, env); err != nil {

@@ -23,7 +23,8 @@ func (g *Gateway) admit(ctx context.Context, c *call) (err error) {
 	if !found || token == "" {
 		return errUnproven
 	}
-	if c.pod, err = g.Pods.review(ctx, token); err != nil {
+	c.pod, err = g.Pods.review(ctx, token)
+	if err != nil {
 		return err
 	}
 	if err := g.readRun(ctx, c); err != nil {

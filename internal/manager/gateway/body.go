@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	// copiesOfABody are the body itself, what is made of it, and that in the store's format.
+	// copiesOfABody counts what a request holds in memory: the body, its decoded form, and the store's encoding of that.
 	copiesOfABody = 3
-	// maxReportItems bounds a report's changes or outputs. One of three bytes can take a hundred once it is decoded.
+	// maxReportItems bounds a report's changes or outputs. An item of three bytes of JSON can decode to a hundred.
 	maxReportItems = 500_000
 )
 
@@ -89,7 +89,8 @@ func decode[T any](c *call) (T, error) {
 	}
 	values, items := memory.JSONValues(data)
 	if items > maxReportItems {
-		return report, problem.New(problem.TooLarge, "the report lists over %d changes or outputs; split the workspace into smaller ones", maxReportItems)
+		return report, problem.New(problem.TooLarge,
+			"the report lists over %d changes or outputs; split the workspace into smaller ones", maxReportItems)
 	}
 	err = memory.Use(c.Context(), values*memory.BytesPerJSONValue)
 	if err == nil && json.Unmarshal(data, &report) != nil {

@@ -29,12 +29,12 @@ func (g *Gateway) writeCreates(ctx context.Context, c *call) error {
 	return g.saveCreates(ctx, c.run, record)
 }
 
-// saveCreates is subject to no budget, as the state is not.
+// saveCreates ignores the store's budget, as a write of state does.
 func (g *Gateway) saveCreates(ctx context.Context, run *v1alpha1.TerraformRun, record protocol.Creates) error {
 	return g.State.SaveCreates(ctx, run.Status.Inputs.State.Location, state.Creates{Creates: creates.Fit(record), Run: run.UID})
 }
 
-// closeCreates takes the last word of an apply, or of a plan that was let through with nothing to apply.
+// closeCreates handles the final report of an apply, or of a plan that passed the gate with nothing to apply.
 func (g *Gateway) closeCreates(ctx context.Context, run *v1alpha1.TerraformRun, result protocol.Result) error {
 	status := run.Status
 	settled := !run.Spec.Operation.ReadOnly() && status.Failure == nil && status.Plan != nil && status.Plan.Verdict == v1alpha1.VerdictFinish

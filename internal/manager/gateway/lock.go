@@ -15,7 +15,7 @@ import (
 	"github.com/loam-operator/loam/internal/text/redact"
 )
 
-// lock tells a runner whether the lock in its way is a dead pod's. Any other goes into status, for a person.
+// lock tells a runner whether a state lock was left by a dead pod. Any other lock is recorded in the run's status.
 func (g *Gateway) lock(ctx context.Context, c *call) error {
 	lock, err := decode[protocol.Lock](c)
 	if err != nil {
@@ -37,8 +37,8 @@ func (g *Gateway) lock(ctx context.Context, c *call) error {
 	return reply(c, protocol.LockReply{Dead: dead})
 }
 
-// heldByTheDead takes a pod that is gone for dead: its finalizer kept it until its end was seen, and
-// no run starts while one that was lost may still be at work.
+// heldByTheDead treats a deleted pod as dead: its finalizer kept it until the controller saw it end, and
+// no run starts while a pod on a lost node may still be running.
 func heldByTheDead(lock protocol.Lock, mark string, pods []corev1.Pod, now time.Time) bool {
 	host := lock.Who[strings.LastIndex(lock.Who, "@")+1:]
 	return strings.HasPrefix(host, mark+"-") && !slices.ContainsFunc(pods, func(pod corev1.Pod) bool {

@@ -24,7 +24,7 @@ const (
 	podNameKey = "authentication.kubernetes.io/pod-name"
 	podUIDKey  = "authentication.kubernetes.io/pod-uid"
 
-	// A review only names the pod. Whether its run still wants it is read afresh for each call.
+	// A TokenReview only identifies the pod. Each call checks again that its run still wants that pod.
 	reviewLifetime = 5 * time.Minute
 	maxReviews     = 4096
 )

@@ -57,7 +57,8 @@ func (g *Gateway) plan(ctx context.Context, c *call) error {
 	}
 	var in inputs.Inputs
 	if c.run.Spec.Operation.Pinned() {
-		if in, err = g.Records.Of(c.run).Inputs(ctx); err != nil {
+		in, err = g.Records.Of(c.run).Inputs(ctx)
+		if err != nil {
 			return err
 		}
 	}

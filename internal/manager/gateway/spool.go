@@ -10,7 +10,7 @@ import (
 // inMemoryBytes is how much of a call or an answer stays in memory while the gateway waits for a pod, or for room.
 const inMemoryBytes = 256 << 10
 
-// spool is content on the manager's disk. Its file has no name, and so goes with the process.
+// spool is content on the manager's disk. Its file is unlinked, so a crash leaves nothing behind.
 type spool struct {
 	file *os.File
 	size int64

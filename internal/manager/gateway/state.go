@@ -10,7 +10,7 @@ import (
 	"github.com/loam-operator/loam/internal/storage/state"
 )
 
-// readState waits for a write that an earlier pod has left with this replica.
+// readState waits until this replica has finished any write of the state that an earlier pod began.
 func (g *Gateway) readState(ctx context.Context, c *call) error {
 	location := c.run.Status.Inputs.State.Location
 	done, err := g.atState.take(ctx, location, 1)
@@ -56,7 +56,7 @@ func (g *Gateway) writeState(ctx context.Context, c *call) error {
 	return g.State.Write(lasting, location, data)
 }
 
-// rescue is as patient as writeState, for a state that its own backend has refused.
+// rescue stores a state that its own backend refused. Like writeState, it goes on if the pod is killed.
 func (g *Gateway) rescue(ctx context.Context, c *call) error {
 	received, err := c.receive("state", protocol.MaxArtifactBytes)
 	if err != nil {

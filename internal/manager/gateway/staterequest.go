@@ -59,7 +59,8 @@ func (g *Gateway) readUpload(ctx context.Context, c *call) error {
 		secret := &corev1.Secret{}
 		err := g.Live.Get(ctx, client.ObjectKey{Namespace: c.run.Namespace, Name: name}, secret)
 		if apierrors.IsNotFound(err) || err == nil && secret.Type != parcel.SecretType {
-			return nil, problem.New(problem.ValueNotFound, "there is no Secret %q of type %s, so nothing was pushed; run `loam state push` again, and let it end", name, parcel.SecretType)
+			return nil, problem.New(problem.ValueNotFound,
+				"there is no Secret %q of type %s, so nothing was pushed; run `loam state push` again, and let it end", name, parcel.SecretType)
 		}
 		return secret.Data[parcel.Key], err
 	})
@@ -87,7 +88,8 @@ func (g *Gateway) writeAnswer(ctx context.Context, c *call) error {
 		return err
 	}
 	answer, err := parcel.Send(c.run.Name, sealed, func(name string, part []byte) error {
-		return refused(g.Live.Create(ctx, &corev1.ConfigMap{ObjectMeta: textMetadata(c.run, name), BinaryData: map[string][]byte{parcel.Key: part}}), name)
+		configMap := &corev1.ConfigMap{ObjectMeta: textMetadata(c.run, name), BinaryData: map[string][]byte{parcel.Key: part}}
+		return refused(g.Live.Create(ctx, configMap), name)
 	})
 	if err != nil {
 		return err

@@ -52,7 +52,8 @@ func Load(ctx context.Context, c client.Client, namespace string, dnsNames []str
 	var secret corev1.Secret
 	err := c.Get(ctx, key, &secret)
 	if apierrors.IsNotFound(err) {
-		if err = create(ctx, c, key); client.IgnoreAlreadyExists(err) == nil {
+		err = create(ctx, c, key)
+		if client.IgnoreAlreadyExists(err) == nil {
 			err = c.Get(ctx, key, &secret)
 		}
 	}
@@ -61,7 +62,8 @@ func Load(ctx context.Context, c client.Client, namespace string, dnsNames []str
 	}
 	identity, err := parse(secret.Data, dnsNames)
 	if err != nil {
-		return nil, fmt.Errorf("the Secret %s is not usable: %w; restore it, or delete it to get new keys, which plans every workspace again", key, err)
+		return nil, fmt.Errorf("the Secret %s is not usable: %w; restore it, or delete it to get new keys, which plans every workspace again",
+			key, err)
 	}
 	return identity, nil
 }

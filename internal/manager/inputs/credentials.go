@@ -14,7 +14,9 @@ import (
 )
 
 // Remote is the repository with today's credentials: the source's own first, then the environment's.
-func (r *Resolver) Remote(ctx context.Context, namespace string, src v1alpha1.Source, env *v1alpha1.TerraformEnvironment) (source.Remote, error) {
+func (r *Resolver) Remote(
+	ctx context.Context, namespace string, src v1alpha1.Source, env *v1alpha1.TerraformEnvironment,
+) (source.Remote, error) {
 	remote := source.Remote{URL: src.URL}
 	if src.SecretRef != nil {
 		url, err := giturl.Parse(src.URL)

@@ -70,7 +70,8 @@ func (g *Repository) Compare(ctx context.Context, from, to string) (Effect, erro
 }
 
 func (g *Repository) at(ctx context.Context, commit string) (Effect, error) {
-	resolved, err := g.resolver.resolveAt(ctx, g.ws, g.env, func(source.Remote) (source.Revision, error) { return source.Revision{Commit: commit}, nil })
+	resolved, err := g.resolver.resolveAt(ctx, g.ws, g.env,
+		func(source.Remote) (source.Revision, error) { return source.Revision{Commit: commit}, nil })
 	switch fault := problem.From(err); {
 	case fault == nil:
 		return Effect{Fingerprint: resolved.Fingerprint}, nil

@@ -24,7 +24,7 @@ type Glance struct {
 	Replaced []string
 }
 
-// remembered is a workspace's last glance, and what it rests on.
+// remembered is a workspace's cached Glance, with what decides whether it is still valid.
 type remembered struct {
 	Glance
 	// basis changes with everything but the commit.
@@ -62,7 +62,9 @@ func (r *Resolver) Forget(key types.NamespacedName) {
 
 // Look is Resolve for a workspace at rest: unless something that it depends on has changed,
 // it reads no Secret, no file and nothing from the API server.
-func (r *Resolver) Look(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time) (*Glance, error) {
+func (r *Resolver) Look(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time,
+) (*Glance, error) {
 	key, basis := client.ObjectKeyFromObject(ws), r.basis(ctx, ws, env)
 	if last := r.glances.get(key); last.basis == basis && !ws.ReconcileRequested() {
 		revision, untouched, err := r.follow(ctx, ws, env, last, notBefore)
@@ -91,7 +93,9 @@ func (r *Resolver) Contains(ctx context.Context, ws *v1alpha1.TerraformWorkspace
 }
 
 // Moved reports whether what git says at notBefore may matter to the workspace. It is false only when it cannot.
-func (r *Resolver) Moved(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time) bool {
+func (r *Resolver) Moved(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time,
+) bool {
 	last := r.glances.get(client.ObjectKeyFromObject(ws))
 	if last.basis == "" || ws.Status.Hold != nil {
 		return true
@@ -100,12 +104,14 @@ func (r *Resolver) Moved(ctx context.Context, ws *v1alpha1.TerraformWorkspace, e
 	return err != nil || !untouched || revision.Name != last.Name || revision.Newer != last.Newer
 }
 
-func (r *Resolver) follow(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, last remembered, notBefore time.Time) (source.Revision, bool, error) {
+func (r *Resolver) follow(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, last remembered, notBefore time.Time,
+) (source.Revision, bool, error) {
 	revision, err := r.revision(ctx, ws, env, last.remote, notBefore)
 	return revision, err != nil || r.untouched(ctx, last, revision.Commit), err
 }
 
-// untouched reports whether the commit has all that the last resolution saw as it was. Without a comparison, it may not.
+// untouched reports whether the commit changes nothing that the last resolution read. It is false if git cannot compare them.
 func (r *Resolver) untouched(ctx context.Context, last remembered, commit string) bool {
 	if commit == last.Commit {
 		return true

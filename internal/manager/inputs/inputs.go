@@ -75,7 +75,7 @@ type Resolver struct {
 	Namespace string
 	// Digest is keyed, because it covers secrets that could otherwise be guessed.
 	Digest func(parts ...string) string
-	// Outputs reads what an applied workspace last put out.
+	// Outputs reads the outputs of a workspace's last apply.
 	Outputs func(context.Context, *v1alpha1.TerraformWorkspace) ([]protocol.Output, error)
 
 	glances glances
@@ -102,13 +102,18 @@ func (r *Resolver) Environment(ctx context.Context, ws *v1alpha1.TerraformWorksp
 }
 
 // Resolve gathers the workspace's current inputs. What git said at or after notBefore is fresh enough.
-func (r *Resolver) Resolve(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time) (*Resolved, error) {
+func (r *Resolver) Resolve(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time,
+) (*Resolved, error) {
 	return r.resolveAt(ctx, ws, env, func(remote source.Remote) (source.Revision, error) {
 		return r.revision(ctx, ws, env, remote, notBefore)
 	})
 }
 
-func (r *Resolver) resolveAt(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, locate func(source.Remote) (source.Revision, error)) (*Resolved, error) {
+func (r *Resolver) resolveAt(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment,
+	locate func(source.Remote) (source.Revision, error),
+) (*Resolved, error) {
 	if err := allow.Repository(env, ws.Spec.Source.URL); err != nil {
 		return nil, err
 	}
@@ -131,12 +136,16 @@ func (r *Resolver) resolveAt(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 		return nil, err
 	}
 	repository, parser := &tracer{Tree: whole}, tfconfig.NewParser(ctx)
-	rendered, err := render.Render(render.Request{Tree: repository, Workspace: ws, Environment: env, Values: values.variables, Files: values.files, Parser: parser})
-	// A wait for memory that was cut short can look like a fault of the code.
+	rendered, err := render.Render(render.Request{
+		Tree: repository, Workspace: ws, Environment: env, Values: values.variables, Files: values.files, Parser: parser,
+	})
+	// A cancelled wait for memory can surface as an error in the module's code.
 	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(allow.Path(env, rendered.Path), allow.StateKey(env, rendered.Backend), checkLocation(ws.Status.State, rendered.Backend.Location)); err != nil {
+	err = cmp.Or(allow.Path(env, rendered.Path), allow.StateKey(env, rendered.Backend),
+		checkLocation(ws.Status.State, rendered.Backend.Location))
+	if err != nil {
 		return nil, err
 	}
 	files, err := fingerprint.FilesWith(parser, repository, rendered.Path, rendered.Module, ws.Spec.Source.Watch...)
@@ -158,14 +167,17 @@ func (r *Resolver) resolveAt(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 }
 
 // revision is the commit that the workspace follows, its ref's or a pull request's, if the environment allows it.
-func (r *Resolver) revision(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, remote source.Remote, notBefore time.Time) (source.Revision, error) {
+func (r *Resolver) revision(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, remote source.Remote, notBefore time.Time,
+) (source.Revision, error) {
 	if held := ws.Status.Hold.Followed(); held != nil {
 		return r.requestRevision(ctx, env, remote, *held, v1alpha1.BeyondRefsApply)
 	}
 	spec := ws.Spec.Source.Ref
 	ref := source.Ref{Branch: spec.Branch, Tag: spec.Tag, Commit: spec.Commit, Semver: spec.Semver, TagPrefix: spec.TagPrefix}
 	if from := spec.PromoteFrom; from != nil {
-		if ref.Commit = ws.Status.Source.Promoted; ref.Commit == "" {
+		ref.Commit = ws.Status.Source.Promoted
+		if ref.Commit == "" {
 			return source.Revision{}, problem.Retry(problem.AwaitingPromotion, "workspace %s has proven no commit yet", from.From(ws.Namespace))
 		}
 	}
@@ -176,7 +188,9 @@ func (r *Resolver) revision(ctx context.Context, ws *v1alpha1.TerraformWorkspace
 	return revision, r.checkRefs(ctx, env, remote, revision)
 }
 
-func (r *Resolver) checkRefs(ctx context.Context, env *v1alpha1.TerraformEnvironment, remote source.Remote, revision source.Revision) error {
+func (r *Resolver) checkRefs(
+	ctx context.Context, env *v1alpha1.TerraformEnvironment, remote source.Remote, revision source.Revision,
+) error {
 	return allow.Commit(env, revision.Commit, revision.Name, func(rules string, pick func([]string) []string) (bool, error) {
 		return r.Mirrors.Reachable(ctx, remote, revision, rules, pick)
 	})

@@ -13,7 +13,9 @@ import (
 )
 
 // ResolveRequest gathers the inputs with a pull request merged, if the environment lets its code be planned.
-func (r *Resolver) ResolveRequest(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, code v1alpha1.PullRequestCode) (*Resolved, error) {
+func (r *Resolver) ResolveRequest(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, code v1alpha1.PullRequestCode,
+) (*Resolved, error) {
 	resolved, err := r.resolveAt(ctx, ws, env, func(remote source.Remote) (source.Revision, error) {
 		return r.requestRevision(ctx, env, remote, code, v1alpha1.BeyondRefsPlan)
 	})
@@ -22,14 +24,17 @@ func (r *Resolver) ResolveRequest(ctx context.Context, ws *v1alpha1.TerraformWor
 	}
 	resolved.MergeOf = &code
 	if ws.Status.State.Location == "" && resolved.keyFromCode && resolved.Backend.StateSession && len(env.Spec.Allow.StateKeys) == 0 {
-		return nil, problem.New(problem.NotAllowed, "the workspace has no state yet, and unreviewed code may not choose which one in the environment's bucket is read; "+
-			"if %q is right, set it as spec.state.key, or have the owners of environment %s set allow.stateKeys", resolved.Backend.Key, env.Name)
+		return nil, problem.New(problem.NotAllowed,
+			"the workspace has no state yet, and unreviewed code may not choose which one in the environment's bucket is read; "+
+				"if %q is right, set it as spec.state.key, or have the owners of environment %s set allow.stateKeys", resolved.Backend.Key, env.Name)
 	}
 	return resolved, nil
 }
 
 // requestRevision is a pull request's merge, if allow.refs admits its head or the environment makes an exception for that use.
-func (r *Resolver) requestRevision(ctx context.Context, env *v1alpha1.TerraformEnvironment, remote source.Remote, code v1alpha1.PullRequestCode, use v1alpha1.RefException) (source.Revision, error) {
+func (r *Resolver) requestRevision(
+	ctx context.Context, env *v1alpha1.TerraformEnvironment, remote source.Remote, code v1alpha1.PullRequestCode, use v1alpha1.RefException,
+) (source.Revision, error) {
 	merged, err := r.Mirrors.Merge(ctx, remote, code.Base, code.Head)
 	if err != nil {
 		return source.Revision{}, err
@@ -57,7 +62,9 @@ type Repository struct {
 }
 
 // RepositoryOf reads nothing from the API server for a workspace at rest.
-func (r *Resolver) RepositoryOf(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment) (*Repository, error) {
+func (r *Resolver) RepositoryOf(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment,
+) (*Repository, error) {
 	key := client.ObjectKeyFromObject(ws)
 	repository := &Repository{resolver: r, ws: ws, env: env, basis: r.basis(ctx, ws, env), last: r.glances.get(key)}
 	if repository.last.basis != repository.basis && ws.Status.Fingerprint != "" {

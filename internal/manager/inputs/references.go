@@ -90,7 +90,8 @@ func (r *Resolver) read(ctx context.Context, namespace string, ref Reference, us
 	}
 	value, found := data[ref.Key]
 	if !found {
-		return nil, problem.New(problem.ValueNotFound, "%s %s, named in %s, has no key %q; add it, or name another", ref.Kind, key, usedBy, ref.Key)
+		return nil, problem.New(problem.ValueNotFound, "%s %s, named in %s, has no key %q; add it, or name another",
+			ref.Kind, key, usedBy, ref.Key)
 	}
 	return map[string][]byte{ref.Key: value}, nil
 }

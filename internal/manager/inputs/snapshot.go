@@ -69,7 +69,8 @@ func pack(out io.Writer, repository tree.Tree, files []fingerprint.Input, limit 
 		if err != nil {
 			return err
 		}
-		if size += len(content); size > limit {
+		size += len(content)
+		if size > limit {
 			return problem.New(problem.TooLarge, "the workspace's own files take over %d MiB; move large files out of its folder", limit>>20)
 		}
 		if err := add(writer, file.Path, file.Kind, content); err != nil {

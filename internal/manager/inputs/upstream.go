@@ -16,7 +16,9 @@ import (
 
 // Upstream is a workspace that ws refers to, if it may. The result is the cache's own, and must not be changed.
 // One in another namespace that is not shared looks like one that does not exist.
-func (r *Resolver) Upstream(ctx context.Context, ws *v1alpha1.TerraformWorkspace, key client.ObjectKey) (*v1alpha1.TerraformWorkspace, error) {
+func (r *Resolver) Upstream(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, key client.ObjectKey,
+) (*v1alpha1.TerraformWorkspace, error) {
 	upstream := &v1alpha1.TerraformWorkspace{}
 	err := r.Cache.Get(ctx, key, upstream, client.UnsafeDisableDeepCopy)
 	switch {
@@ -32,7 +34,9 @@ func (r *Resolver) Upstream(ctx context.Context, ws *v1alpha1.TerraformWorkspace
 }
 
 // output is one variable's value from another workspace, or nil for an optional one that is absent.
-func (r *Resolver) output(ctx context.Context, ws *v1alpha1.TerraformWorkspace, variable string, ref *v1alpha1.OutputReference) (*render.Value, error) {
+func (r *Resolver) output(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, variable string, ref *v1alpha1.OutputReference,
+) (*render.Value, error) {
 	key := ref.From(ws.Namespace)
 	upstream, err := r.Upstream(ctx, ws, key)
 	if err != nil {
@@ -50,9 +54,11 @@ func (r *Resolver) output(ctx context.Context, ws *v1alpha1.TerraformWorkspace, 
 	case index < 0 && ref.Optional:
 		return nil, nil
 	case index < 0:
-		return nil, problem.New(problem.ValueNotFound, "workspace %s has no output %q, or it is null; correct the name, or set optional", key, ref.Output)
+		return nil, problem.New(problem.ValueNotFound, "workspace %s has no output %q, or it is null; correct the name, or set optional",
+			key, ref.Output)
 	case outputs[index].TooLarge:
-		return nil, problem.New(problem.TooLarge, "the output %q of workspace %s is over %d KiB; pass a reference to the data", ref.Output, key, protocol.MaxOutputBytes>>10)
+		return nil, problem.New(problem.TooLarge, "the output %q of workspace %s is over %d KiB; pass a reference to the data",
+			ref.Output, key, protocol.MaxOutputBytes>>10)
 	}
 	return &render.Value{
 		Name: variable, Text: outputs[index].Value, JSON: true, Origin: fmt.Sprintf("output %q of workspace %s", ref.Output, key),

@@ -35,8 +35,10 @@ func (r *Resolver) values(ctx context.Context, ws *v1alpha1.TerraformWorkspace) 
 	v := values{env: map[string]string{}}
 	size := 0
 	count := func(value []byte) error {
-		if size += len(value); size > maxValuesBytes {
-			return problem.New(problem.TooLarge, "variablesFrom, envFrom and files hold over %d MiB together; name single keys, not whole objects", maxValuesBytes>>20)
+		size += len(value)
+		if size > maxValuesBytes {
+			return problem.New(problem.TooLarge, "variablesFrom, envFrom and files hold over %d MiB together; name single keys, not whole objects",
+				maxValuesBytes>>20)
 		}
 		return memory.Use(ctx, len(value))
 	}

@@ -34,7 +34,7 @@ type Message struct {
 	Plan        *v1alpha1.PendingPlan      `json:"plan,omitempty"`
 }
 
-// Next is the first thing that told does not know yet, and told as it is once that is delivered. Without news the message is nil.
+// Next returns the first message that the destination has not had, or nil, and the Told to store after its delivery.
 func Next(ws *v1alpha1.TerraformWorkspace, told Told) (*Message, Told) {
 	after := Told{}
 	maps.Copy(after, told)
@@ -70,7 +70,7 @@ func Next(ws *v1alpha1.TerraformWorkspace, told Told) (*Message, Told) {
 	return nil, after
 }
 
-// state is something that holds now. Its identity stays the same through retries and repeated checks.
+// state is a current fact to notify, such as a failure. Its identity stays the same through retries and repeated checks.
 type state struct {
 	event                  v1alpha1.NotificationEvent
 	identity, reason, text string
@@ -82,9 +82,12 @@ func states(ws *v1alpha1.TerraformWorkspace, summary conditions.Summary) []state
 		all = append(all, state{v1alpha1.EventPlanWaiting, plan.ID, summary.Reason, summary.Message})
 	}
 	if summary.Health == conditions.Stalled || summary.Health == conditions.Retrying {
-		all = append(all, state{v1alpha1.EventFailed, summary.Reason + " " + cmp.Or(ws.Status.Fingerprint, "invalid"), summary.Reason, summary.Message})
+		all = append(all, state{
+			v1alpha1.EventFailed, summary.Reason + " " + cmp.Or(ws.Status.Fingerprint, "invalid"), summary.Reason, summary.Message,
+		})
 	}
-	if drifted := meta.FindStatusCondition(ws.Status.Conditions, v1alpha1.ConditionDrifted); meta.IsStatusConditionTrue(ws.Status.Conditions, v1alpha1.ConditionDrifted) {
+	if meta.IsStatusConditionTrue(ws.Status.Conditions, v1alpha1.ConditionDrifted) {
+		drifted := meta.FindStatusCondition(ws.Status.Conditions, v1alpha1.ConditionDrifted)
 		parts := []string{drifted.Reason}
 		for _, resource := range drift.Differing(ws) {
 			parts = append(parts, resource.Address)
@@ -92,7 +95,10 @@ func states(ws *v1alpha1.TerraformWorkspace, summary conditions.Summary) []state
 		all = append(all, state{v1alpha1.EventDrifted, names.Digest(parts...), drifted.Reason, drifted.Message})
 	}
 	if source := ws.Status.Source; source.NewerRelease != "" {
-		all = append(all, state{v1alpha1.EventNewerRelease, source.NewerRelease, "", fmt.Sprintf("%s is released, and the workspace is at %s", source.NewerRelease, source.Tag)})
+		all = append(all, state{
+			v1alpha1.EventNewerRelease, source.NewerRelease, "",
+			fmt.Sprintf("%s is released, and the workspace is at %s", source.NewerRelease, source.Tag),
+		})
 	}
 	return all
 }

@@ -31,7 +31,9 @@ const (
 )
 
 // A redirect would carry the message to a place that nobody named.
-var sender = &http.Client{Timeout: sendTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var sender = &http.Client{
+	Timeout: sendTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 // Destination is where messages go. Its URL is a secret, and is in no error.
 type Destination struct {
@@ -47,7 +49,8 @@ func Open(ctx context.Context, live client.Reader, namespace string, spec v1alph
 	}
 	d := Destination{spec.Type, strings.TrimSpace(string(secret.Data["url"])), strings.TrimSpace(string(secret.Data["token"]))}
 	if parsed, err := url.Parse(d.url); err != nil || parsed.Host == "" || parsed.Scheme != "https" && parsed.Scheme != "http" {
-		return d, problem.New(problem.ValueNotFound, "notification %s needs Secret %s with an http or https URL under the key url", spec.Name, key)
+		return d, problem.New(problem.ValueNotFound, "notification %s needs Secret %s with an http or https URL under the key url",
+			spec.Name, key)
 	}
 	if d.kind == v1alpha1.NotifyWebhook && d.token == "" {
 		return d, problem.New(problem.ValueNotFound, "notification %s needs a signing key in Secret %s, under the key token", spec.Name, key)

@@ -38,7 +38,8 @@ func (p Publisher) Publish(ctx context.Context, ws *v1alpha1.TerraformWorkspace)
 	from := names.Digest(append([]string{string(run.UID), ws.OutputsSecretName()}, ws.Spec.Outputs.Sensitive...)...)
 	previous := ws.Status.Published
 	// A stored status may call an output too large for its name alone. That output has yet to be published.
-	if previous != nil && previous.From == from && !slices.ContainsFunc(previous.TooLarge, invalidKey) && p.untouched(ctx, ws.Namespace, previous) {
+	upToDate := previous != nil && previous.From == from && !slices.ContainsFunc(previous.TooLarge, invalidKey)
+	if upToDate && p.untouched(ctx, ws.Namespace, previous) {
 		return nil
 	}
 
@@ -91,7 +92,8 @@ func (p Publisher) write(ctx context.Context, ws *v1alpha1.TerraformWorkspace, d
 
 func (p Publisher) remove(ctx context.Context, ws *v1alpha1.TerraformWorkspace, name string) error {
 	secret := &corev1.Secret{}
-	if err := p.Live.Get(ctx, client.ObjectKey{Namespace: ws.Namespace, Name: name}, secret); err != nil || !metav1.IsControlledBy(secret, ws) {
+	err := p.Live.Get(ctx, client.ObjectKey{Namespace: ws.Namespace, Name: name}, secret)
+	if err != nil || !metav1.IsControlledBy(secret, ws) {
 		return client.IgnoreNotFound(err)
 	}
 	return client.IgnoreNotFound(p.Live.Delete(ctx, secret, client.Preconditions{UID: &secret.UID}))

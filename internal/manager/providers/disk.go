@@ -70,7 +70,8 @@ func (d *disk) open(folder string) (*Package, error) {
 	if err := errors.Join(json.Unmarshal(data, &found.Facts), os.Chtimes(zip, time.Time{}, time.Now())); err != nil {
 		return nil, err
 	}
-	if found.File, err = os.Open(zip); err != nil {
+	found.File, err = os.Open(zip)
+	if err != nil {
 		return nil, err
 	}
 	return found, nil

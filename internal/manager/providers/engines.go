@@ -35,7 +35,8 @@ func engineReleases(w *web, config Config) (map[string]releases, error) {
 	var own openpgp.EntityList
 	if config.EngineKeys != "" {
 		var err error
-		if own, err = readKeys(config.EngineKeys); err != nil {
+		own, err = readKeys(config.EngineKeys)
+		if err != nil {
 			return nil, fmt.Errorf("--engine-signing-key: %w; write it with gpg --armor --export", err)
 		}
 	}

@@ -78,7 +78,8 @@ func New(config Config) (*Mirror, error) {
 		}
 	}
 	var err error
-	if m.engines, err = engineReleases(m.web, config); err != nil {
+	m.engines, err = engineReleases(m.web, config)
+	if err != nil {
 		return nil, err
 	}
 	m.disk, err = openDisk(config.Dir, config.MaxBytes)
@@ -128,7 +129,8 @@ func (m *Mirror) Engine(ctx context.Context, name, version, platform string) (*P
 		return nil, ErrNotMirrored
 	}
 	if !versionPattern.MatchString(version) || !platformPattern.MatchString(platform) {
-		return nil, problem.New(problem.EngineUnavailable, "%.80q for %.40q is not a release of %s; check spec.engine.version", version, platform, name)
+		return nil, problem.New(problem.EngineUnavailable, "%.80q for %.40q is not a release of %s; check spec.engine.version",
+			version, platform, name)
 	}
 	found, err := m.disk.get(ctx, name, from.file(version, platform+".zip").String(), func(ctx context.Context, into *os.File) (Facts, error) {
 		return Facts{}, from.download(ctx, version, platform, into)
@@ -150,7 +152,8 @@ func (m *Mirror) originOf(address, platform string) (origin, error) {
 		return nil, ErrNotMirrored
 	}
 	if !addressPattern.MatchString(address) || !platformPattern.MatchString(platform) {
-		return nil, problem.New(problem.InitFailed, "%.200q for %.40q is not a provider; check the source in required_providers", address, platform)
+		return nil, problem.New(problem.InitFailed, "%.200q for %.40q is not a provider; check the source in required_providers",
+			address, platform)
 	}
 	return from, nil
 }

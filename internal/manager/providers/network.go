@@ -27,7 +27,9 @@ func (n networkMirror) versions(ctx context.Context, address, _ string) ([]strin
 	index, _, err := getJSON[struct {
 		Versions map[string]json.RawMessage `json:"versions"`
 	}](ctx, n.web, n.base.JoinPath(address, "index.json"))
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(index.Versions)), func(version string) bool { return !versionPattern.MatchString(version) }), err
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(index.Versions)), func(version string) bool {
+		return !versionPattern.MatchString(version)
+	}), err
 }
 
 func (n networkMirror) download(ctx context.Context, p protocol.ProviderPackage, into *os.File) (facts Facts, err error) {

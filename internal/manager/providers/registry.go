@@ -115,7 +115,8 @@ func (r registry) download(ctx context.Context, p protocol.ProviderPackage, into
 	if err != nil {
 		return facts, err
 	}
-	if facts.OpenTofuOnly, err = r.authenticate(ctx, found, at, sums); err != nil {
+	facts.OpenTofuOnly, err = r.authenticate(ctx, found, at, sums)
+	if err != nil {
 		return facts, err
 	}
 	sum, err := listedSum(sums, found.Filename)

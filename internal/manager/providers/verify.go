@@ -127,7 +127,8 @@ type rationed struct {
 }
 
 func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
-	if r.left -= int64(len(p)); r.left < 0 {
+	r.left -= int64(len(p))
+	if r.left < 0 {
 		return 0, fmt.Errorf("its list of files is over %d MiB", maxIndexBytes>>20)
 	}
 	return r.ReaderAt.ReadAt(p, offset)

@@ -10,9 +10,14 @@ import (
 type events map[string]func(payload) bool
 
 var (
-	giteaEvents     = events{"push": always, "create": always, "delete": always}
-	githubEvents    = events{"push": always, "create": always, "delete": always, "pull_request": movesRequest, "pull_request_review": withdrawsApproval, "issue_comment": isGitHubCommand}
-	gitlabEvents    = events{"Push Hook": always, "Tag Push Hook": always, "Merge Request Hook": always, "Pipeline Hook": always, "Note Hook": isGitLabCommand}
+	giteaEvents  = events{"push": always, "create": always, "delete": always}
+	githubEvents = events{
+		"push": always, "create": always, "delete": always, "pull_request": movesRequest, "pull_request_review": withdrawsApproval,
+		"issue_comment": isGitHubCommand,
+	}
+	gitlabEvents = events{
+		"Push Hook": always, "Tag Push Hook": always, "Merge Request Hook": always, "Pipeline Hook": always, "Note Hook": isGitLabCommand,
+	}
 	bitbucketEvents = events{"repo:push": always, "repo:refs_changed": always, "mirror:repo_synchronized": always}
 )
 

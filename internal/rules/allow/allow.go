@@ -24,7 +24,8 @@ func Validate(env *v1alpha1.TerraformEnvironment) error {
 			return invalid(env, "repositories", err)
 		}
 	}
-	return cmp.Or(validateGlobs(env, "paths", env.Spec.Allow.Paths), validateRefs(env), validateGlobs(env, "stateKeys", env.Spec.Allow.StateKeys))
+	return cmp.Or(validateGlobs(env, "paths", env.Spec.Allow.Paths), validateRefs(env),
+		validateGlobs(env, "stateKeys", env.Spec.Allow.StateKeys))
 }
 
 // Namespace checks that the namespace, which has these labels, may use env.
@@ -36,7 +37,8 @@ func Namespace(env *v1alpha1.TerraformEnvironment, name string, namespaceLabels 
 	if slices.Contains(env.Spec.Allow.Namespaces, name) || selector.Matches(namespaceLabels) {
 		return nil
 	}
-	return problem.New(problem.NotAllowed, "environment %q is closed to namespace %q; ask its owners to add it to spec.allow.namespaces", env.Name, name)
+	return problem.New(problem.NotAllowed, "environment %q is closed to namespace %q; ask its owners to add it to spec.allow.namespaces",
+		env.Name, name)
 }
 
 // Repository checks that code from rawURL may run in env.
@@ -58,7 +60,8 @@ func Repository(env *v1alpha1.TerraformEnvironment, rawURL string) error {
 }
 
 func refusal(env *v1alpha1.TerraformEnvironment, what, value, field string, allowed []string) error {
-	return problem.New(problem.NotAllowed, "environment %q does not allow the %s %q, only %s; use one of those, or ask its owners to add it to spec.allow.%s",
+	return problem.New(problem.NotAllowed,
+		"environment %q does not allow the %s %q, only %s; use one of those, or ask its owners to add it to spec.allow.%s",
 		env.Name, what, value, strings.Join(allowed, ", "), field)
 }
 

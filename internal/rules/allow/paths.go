@@ -27,7 +27,8 @@ func StateKey(env *v1alpha1.TerraformEnvironment, backend render.Backend) error 
 	case len(allowed) == 0, backend.Type == render.Embedded:
 		return nil
 	case backend.Type != render.S3:
-		return problem.New(problem.NotAllowed, "environment %q allows state only at the S3 keys %s, but the code declares the backend %q; use an S3 backend with such a key",
+		return problem.New(problem.NotAllowed,
+			"environment %q allows state only at the S3 keys %s, but the code declares the backend %q; use an S3 backend with such a key",
 			env.Name, strings.Join(allowed, ", "), backend.Type)
 	}
 	return matchAny(env, "state key", backend.Key, "stateKeys", allowed)
@@ -57,7 +58,8 @@ func cleanGlob(pattern string) string {
 
 func validateGlobs(env *v1alpha1.TerraformEnvironment, field string, patterns []string) error {
 	for _, pattern := range patterns {
-		if strings.TrimSpace(pattern) == "" || slices.Contains(strings.Split(pattern, "/"), "..") || !doublestar.ValidatePattern(cleanGlob(pattern)) {
+		leavesRoot := slices.Contains(strings.Split(pattern, "/"), "..")
+		if strings.TrimSpace(pattern) == "" || leavesRoot || !doublestar.ValidatePattern(cleanGlob(pattern)) {
 			return invalid(env, field, fmt.Errorf("%q is not a pattern; give one that is not blank, has no .. and closes each [ and {", pattern))
 		}
 	}

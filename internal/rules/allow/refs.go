@@ -64,20 +64,25 @@ func Commit(env *v1alpha1.TerraformEnvironment, commit, name string, history His
 	if name != "" {
 		commit += " of " + name
 	}
-	return problem.New(problem.NotAllowed, "environment %q allows only commits in the history of %s, and %s is not one; merge it, or ask the environment's owners to extend spec.allow.refs",
+	return problem.New(problem.NotAllowed, "environment %q allows only commits in the history of %s, and %s is not one; "+
+		"merge it, or ask the environment's owners to extend spec.allow.refs",
 		env.Name, strings.Join(env.Spec.Allow.Refs, ", "), commit)
 }
 
 // RequestRefused says that allow.refs keeps a pull request's code from that use.
 func RequestRefused(env *v1alpha1.TerraformEnvironment, use v1alpha1.RefException) error {
 	return problem.New(problem.NotAllowed, "environment %q allows only commits in the history of %s, which a pull request's are not; "+
-		"merge it, or ask the environment's owners to set spec.pullRequests.beyondRefs to %s", env.Name, strings.Join(env.Spec.Allow.Refs, ", "), use)
+		"merge it, or ask the environment's owners to set spec.pullRequests.beyondRefs to %s",
+		env.Name, strings.Join(env.Spec.Allow.Refs, ", "), use)
 }
 
 func validateRefs(env *v1alpha1.TerraformEnvironment) error {
 	for _, pattern := range env.Spec.Allow.Refs {
-		if glob := cleanGlob(pattern); strings.HasPrefix(glob, refPrefix) && !strings.HasPrefix(glob, branchPrefix) && !strings.HasPrefix(glob, tagPrefix) {
-			return invalid(env, "refs", fmt.Errorf("%q names neither branches nor tags; give a pattern such as main, refs/heads/main or refs/tags/v*", pattern))
+		glob := cleanGlob(pattern)
+		branchOrTag := strings.HasPrefix(glob, branchPrefix) || strings.HasPrefix(glob, tagPrefix)
+		if strings.HasPrefix(glob, refPrefix) && !branchOrTag {
+			return invalid(env, "refs",
+				fmt.Errorf("%q names neither branches nor tags; give a pattern such as main, refs/heads/main or refs/tags/v*", pattern))
 		}
 	}
 	return validateGlobs(env, "refs", env.Spec.Allow.Refs)

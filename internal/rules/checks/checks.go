@@ -20,7 +20,9 @@ func Summarise(reported []protocol.FailedCheck) *v1alpha1.FailedChecks {
 	listed := min(len(reported), maxListed)
 	failed := &v1alpha1.FailedChecks{More: int32(len(reported) - listed)}
 	for _, check := range reported[:listed] {
-		failed.Checks = append(failed.Checks, v1alpha1.FailedCheck{Address: redact.Clip(check.Address, maxTextBytes), Message: redact.Clip(check.Message, maxTextBytes)})
+		failed.Checks = append(failed.Checks, v1alpha1.FailedCheck{
+			Address: redact.Clip(check.Address, maxTextBytes), Message: redact.Clip(check.Message, maxTextBytes),
+		})
 	}
 	return failed
 }

@@ -42,7 +42,7 @@ func (a Addresses) DropIgnored(ws *v1alpha1.TerraformWorkspace) {
 }
 
 // Correction is what a correction should not touch and, if there is any such, the addresses that it is limited to.
-// When it is not sure, a new check has to say.
+// When sure is false, a new drift check must run first.
 func (a Addresses) Correction(ws *v1alpha1.TerraformWorkspace) (leftAlone, targets []string, sure bool) {
 	leftAlone = slices.Clone(ws.Spec.Drift.Ignore)
 	for _, shown := range ws.Status.Drift.Unsettled {

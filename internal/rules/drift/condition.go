@@ -51,7 +51,8 @@ func describe(ws *v1alpha1.TerraformWorkspace, differing []v1alpha1.ResourceChan
 	reason = v1alpha1.ReasonDriftDetected
 	if len(unsettled) > 0 {
 		reason = v1alpha1.ReasonNeverSettles
-		sentences = append(sentences, "never settles, and is not applied again: "+strings.Join(unsettled, ", ")+"; mend the code, or list it in spec.drift.ignore")
+		sentences = append(sentences,
+			"never settles, and is not applied again: "+strings.Join(unsettled, ", ")+"; mend the code, or list it in spec.drift.ignore")
 	}
 	if len(drifted) > 0 {
 		sentences = append(sentences, "differs from the code: "+strings.Join(drifted, ", ")+"; "+nextStep(ws))

@@ -14,7 +14,8 @@ import (
 
 const maxUnsettled = 100
 
-// NextCheck is the workspace's own moment in the interval, which spreads a fleet's checks, at least half an interval after the last look.
+// NextCheck gives each workspace its own offset in the interval, to spread the load.
+// It is at least half an interval after the last apply or drift check.
 func NextCheck(ws *v1alpha1.TerraformWorkspace) time.Time {
 	last := ws.Status.LastApplied.Time.Time
 	if checked := ws.Status.Drift.CheckedAt; checked != nil && checked.After(last) {
@@ -29,11 +30,13 @@ func NextCheck(ws *v1alpha1.TerraformWorkspace) time.Time {
 // Ignores reports whether a pattern covers the address: as itself, as one of its instances, or as something in its module.
 func Ignores(patterns []string, address string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		if pattern = strings.TrimSpace(pattern); !strings.Contains(pattern, "*") {
+		pattern = strings.TrimSpace(pattern)
+		if !strings.Contains(pattern, "*") {
 			rest, found := strings.CutPrefix(address, pattern)
 			return found && (rest == "" || rest[0] == '.' || rest[0] == '[')
 		}
-		matches, _ := regexp.MatchString("^"+strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")+`($|[.\[])`, address) // Quoted text always compiles.
+		expression := "^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + `($|[.\[])`
+		matches, _ := regexp.MatchString(expression, address) // Quoted text always compiles.
 		return matches
 	})
 }
@@ -50,10 +53,12 @@ func Differing(ws *v1alpha1.TerraformWorkspace) []v1alpha1.ResourceChange {
 
 // Correctable are the addresses that a correction is for.
 func Correctable(ws *v1alpha1.TerraformWorkspace) []string {
-	return slices.DeleteFunc(addresses(Differing(ws)), func(address string) bool { return slices.Contains(ws.Status.Drift.Unsettled, address) })
+	return slices.DeleteFunc(addresses(Differing(ws)), func(address string) bool {
+		return slices.Contains(ws.Status.Drift.Unsettled, address)
+	})
 }
 
-// Checked takes in a check's plan. What differs right after its own correction never settles.
+// Checked records a drift check's plan. A resource that still differs right after its correction is marked as unsettled.
 func Checked(status *v1alpha1.DriftStatus, plan *v1alpha1.Plan) {
 	differing := addresses(plan.Changes)
 	status.Resources, status.More = plan.Changes, plan.Unlisted
@@ -68,7 +73,7 @@ func Checked(status *v1alpha1.DriftStatus, plan *v1alpha1.Plan) {
 	}
 }
 
-// Corrected takes in a correction, and asks for a check of whether it held.
+// Corrected records a drift correction, and schedules a check of whether the drift is gone.
 func Corrected(ws *v1alpha1.TerraformWorkspace) {
 	status := &ws.Status.Drift
 	status.Corrected, status.Failure, status.Next = Correctable(ws), nil, v1alpha1.OperationDriftCheck

@@ -52,7 +52,8 @@ func needOf(f Facts) need {
 	}
 	add(&n.byWorkspace, plan.Unaccounted != nil, "%s", explainUnaccounted(plan.Unaccounted))
 	add(&n.byEnvironment, floor == v1alpha1.ApproveAlways, "environment %s requires approval of every plan", f.Environment.Name)
-	for _, verdict := range slices.Concat(verdicts(plan, v1alpha1.PolicyRequireApproval, false), verdicts(plan, v1alpha1.PolicyRequireApproval, true)) {
+	requiring := slices.Concat(verdicts(plan, v1alpha1.PolicyRequireApproval, false), verdicts(plan, v1alpha1.PolicyRequireApproval, true))
+	for _, verdict := range requiring {
 		add(&n.byEnvironment, true, "%s", verdict)
 	}
 	add(&n.byWorkspace, plan.Unknown > 0, "only a person can judge a change of an unknown kind")
@@ -112,7 +113,8 @@ func (n need) advice(f Facts) string {
 		advice += fmt.Sprintf(". spec.approvedPlan names %s, which is another plan or a spent one", inGit)
 	}
 	if f.Run.Final() {
-		advice += fmt.Sprintf(". The workspace was deleted; to keep its resources instead, run `loam keep %s`, or annotate it with %s=true", f.Workspace.Name, v1alpha1.KeepAnnotation)
+		advice += fmt.Sprintf(". The workspace was deleted; to keep its resources instead, run `loam keep %s`, or annotate it with %s=true",
+			f.Workspace.Name, v1alpha1.KeepAnnotation)
 	}
 	return advice
 }

@@ -63,7 +63,8 @@ func Decide(f Facts) Decision {
 	}
 	if order := f.Run.Status.Inputs.Order; order != nil && order.Content != plan.Content {
 		return Decision{Outcome: Refuse, Reason: string(problem.PlanChanged), Message: fmt.Sprintf(
-			"the plan (%s) is no longer the one that the pull request showed, so nothing was applied; read the new one there, and comment `loam apply` again", Counts(plan))}
+			"the plan (%s) is no longer the one that the pull request showed, so nothing was applied; "+
+				"read the new one there, and comment `loam apply` again", Counts(plan))}
 	}
 	decision := judgeChanges(f)
 	if expiry := expiry(f); decision.Until.IsZero() || expiry.Before(decision.Until) {
@@ -78,12 +79,14 @@ func judgeChanges(f Facts) Decision {
 		return Decision{Reason: reason, Message: fmt.Sprintf("plan %s (%s) ", plan.ID, Counts(plan)) + fmt.Sprintf(format, args...)}
 	}
 	if denials := verdicts(plan, v1alpha1.PolicyDeny, false); len(denials) > 0 {
-		denied := hold(string(problem.PolicyDenied), "is denied by %s. Change the code, or ask the owners of environment %s", strings.Join(denials, "; "), f.Environment.Name)
+		denied := hold(string(problem.PolicyDenied), "is denied by %s. Change the code, or ask the owners of environment %s",
+			strings.Join(denials, "; "), f.Environment.Name)
 		denied.Outcome = Refuse
 		return denied
 	}
 	if unknown := verdicts(plan, v1alpha1.PolicyDeny, true); len(unknown) > 0 {
-		return hold(string(problem.PolicyError), "is held by %s. The owners of environment %s must mend the policy", strings.Join(unknown, "; "), f.Environment.Name)
+		return hold(string(problem.PolicyError), "is held by %s. The owners of environment %s must mend the policy",
+			strings.Join(unknown, "; "), f.Environment.Name)
 	}
 	opens, err := window.Next(f.Environment.Spec.ApplyWindows, f.Now)
 	if err != nil {
@@ -144,7 +147,8 @@ func checkState(recorded v1alpha1.StateStatus, found v1alpha1.StateVersion, expe
 	const wayOut = "restore it and set the loam.dev/reconcile annotation, or re-create the workspace to go on from what is there"
 	switch {
 	case expected && !recorded.InUse() && found.Lineage == "":
-		return problem.New(problem.StateMissing, "there is no state at %s to take over, so nothing is created; correct spec.state, or unset adopt and movedFrom to start afresh",
+		return problem.New(problem.StateMissing,
+			"there is no state at %s to take over, so nothing is created; correct spec.state, or unset adopt and movedFrom to start afresh",
 			recorded.Location)
 	case recorded.Resources == 0 || found.Lineage == recorded.Lineage:
 		return nil

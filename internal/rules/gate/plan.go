@@ -25,9 +25,14 @@ const (
 //
 // The id is the same when the same changes are planned again from the same inputs and state, so that an approval on
 // its way through git outlives a plan's age limit. It covers the number of applies so far, so that an apply spends it.
-func Summarise(run *v1alpha1.TerraformRun, report protocol.PlanReport, ignore []string, digest func(...string) string, now time.Time) *v1alpha1.Plan {
+func Summarise(
+	run *v1alpha1.TerraformRun, report protocol.PlanReport, ignore []string, digest func(...string) string, now time.Time,
+) *v1alpha1.Plan {
 	in := run.Status.Inputs
-	covered := []string{string(in.WorkspaceUID), fmt.Sprint(in.State.Applies), in.Fingerprint, report.Digest, report.State.Lineage, fmt.Sprint(report.State.Serial)}
+	covered := []string{
+		string(in.WorkspaceUID), fmt.Sprint(in.State.Applies), in.Fingerprint,
+		report.Digest, report.State.Lineage, fmt.Sprint(report.State.Serial),
+	}
 	unaccounted := unaccountedParts(report.Unaccounted)
 	id := digest(slices.Concat(covered, options(run), unaccounted)...)
 	content := digest(slices.Concat([]string{"content", string(in.WorkspaceUID), in.Fingerprint, report.Digest}, unaccounted)...)
@@ -143,7 +148,9 @@ func gravestFirst(a, b protocol.Change) int {
 
 func listed(change protocol.Change, address string) v1alpha1.ResourceChange {
 	clip := func(text string) string { return redact.Clip(text, maxNameBytes) }
-	out := v1alpha1.ResourceChange{Address: address, Action: clip(string(change.Action)), From: clip(change.From), Trigger: clip(change.Trigger)}
+	out := v1alpha1.ResourceChange{
+		Address: address, Action: clip(string(change.Action)), From: clip(change.From), Trigger: clip(change.Trigger),
+	}
 	for _, attribute := range change.Attributes[:min(len(change.Attributes), maxAttributes)] {
 		out.Attributes = append(out.Attributes, clip(attribute))
 	}

@@ -27,15 +27,18 @@ func Unaccounted(record protocol.Creates) *v1alpha1.Unaccounted {
 	record.Listed = record.Listed[:min(len(record.Listed), maxListedUnaccounted)]
 	for i, block := range creates.Imports(record) {
 		entry := record.Listed[i]
-		if room -= len(entry.Address) + len(entry.ID) + len(block); room < 0 {
+		room -= len(entry.Address) + len(entry.ID) + len(block)
+		if room < 0 {
 			break
 		}
-		shown.Resources = append(shown.Resources, v1alpha1.UnaccountedResource{Address: entry.Address, ID: entry.ID, Stage: string(entry.Stage), Import: block})
+		shown.Resources = append(shown.Resources, v1alpha1.UnaccountedResource{
+			Address: entry.Address, ID: entry.ID, Stage: string(entry.Stage), Import: block,
+		})
 	}
 	return shown
 }
 
-// unaccountedParts go into a plan's id, so that no approval covers creates that its giver was not told of.
+// unaccountedParts go into a plan's id, so that an approval covers only the unaccounted creates that the approver saw.
 func unaccountedParts(record protocol.Creates) []string {
 	if record.Count() == 0 {
 		return nil

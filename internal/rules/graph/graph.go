@@ -27,7 +27,8 @@ type Graph struct{ Resolver *inputs.Resolver }
 
 // Cycle names a cycle that ws is in.
 func (g Graph) Cycle(ctx context.Context, ws *workspace) error {
-	self, seen := client.ObjectKeyFromObject(ws), map[client.ObjectKey]bool{}
+	self := client.ObjectKeyFromObject(ws)
+	seen := map[client.ObjectKey]bool{}
 	var pathBack func(from *workspace) []string
 	pathBack = func(from *workspace) []string {
 		for _, key := range from.Upstreams() {
@@ -38,7 +39,8 @@ func (g Graph) Cycle(ctx context.Context, ws *workspace) error {
 				continue
 			}
 			upstream, err := g.Resolver.Upstream(ctx, from, key)
-			if seen[key] = err == nil; err != nil {
+			seen[key] = err == nil
+			if err != nil {
 				continue
 			}
 			if path := pathBack(upstream); path != nil {
@@ -48,7 +50,8 @@ func (g Graph) Cycle(ctx context.Context, ws *workspace) error {
 		return nil
 	}
 	if path := pathBack(ws); path != nil {
-		return problem.New(problem.DependencyCycle, "these workspaces depend on each other: %s -> %s; remove one of the dependencies", self, strings.Join(path, " -> "))
+		return problem.New(problem.DependencyCycle, "these workspaces depend on each other: %s -> %s; remove one of the dependencies",
+			self, strings.Join(path, " -> "))
 	}
 	return nil
 }
@@ -66,10 +69,12 @@ func (g Graph) Pending(ctx context.Context, ws *workspace, notBefore time.Time) 
 			if seen[key] {
 				continue
 			}
-			if why := cmp.Or(g.unsettled(ctx, upstream, notBefore), g.behind(ctx, upstream, ws), g.heldBack(ctx, upstream, ws, notBefore)); why != "" {
+			why := cmp.Or(g.unsettled(ctx, upstream, notBefore), g.behind(ctx, upstream, ws), g.heldBack(ctx, upstream, ws, notBefore))
+			if why != "" {
 				return key, problem.Retry(problem.DependencyNotReady, "waiting for workspace %s, which %s", key, why)
 			}
-			seen[key], below = true, append(below, upstream)
+			seen[key] = true
+			below = append(below, upstream)
 		}
 	}
 	return client.ObjectKey{}, nil
@@ -97,7 +102,7 @@ func (g Graph) unsettled(ctx context.Context, ws *workspace, notBefore time.Time
 	return ""
 }
 
-// behind tells of an upstream that has yet to be promoted to the commit that ws already was, as after a longer soak.
+// behind gives a reason to wait when ws is promoted to a commit before its upstream is, as when the upstream has a longer soak.
 func (g Graph) behind(ctx context.Context, upstream, ws *workspace) string {
 	from, commit := upstream.Spec.Source.Ref.PromoteFrom, ws.Status.Source.Promoted
 	if from == nil || commit == "" || upstream.Status.Source.Promoted == commit {
@@ -110,10 +115,13 @@ func (g Graph) behind(ctx context.Context, upstream, ws *workspace) string {
 	return fmt.Sprintf("is not yet promoted to commit %.12s", commit)
 }
 
-// heldBack tells of an upstream that follows a pull request while commits to their repository have changed both it and ws.
+// heldBack gives a reason to wait when a pull request holds the upstream, and commits since its base change both workspaces.
 func (g Graph) heldBack(ctx context.Context, upstream, ws *workspace, notBefore time.Time) string {
 	hold := upstream.Status.Hold
-	if hold == nil || hold.Code == nil || ws.Status.Hold.By(hold.PullRequest.Name) || giturl.Identity(ws.Spec.Source.URL) != giturl.Identity(upstream.Spec.Source.URL) {
+	if hold == nil || hold.Code == nil || ws.Status.Hold.By(hold.PullRequest.Name) {
+		return ""
+	}
+	if giturl.Identity(ws.Spec.Source.URL) != giturl.Identity(upstream.Spec.Source.URL) {
 		return ""
 	}
 	for _, each := range []*workspace{upstream, ws} {
@@ -148,7 +156,9 @@ func (g Graph) Above(ctx context.Context, ws *workspace) []client.ObjectKey {
 	for below := []*workspace{ws}; len(below) > 0; below = below[1:] {
 		for _, key := range below[0].Upstreams() {
 			if upstream, err := g.Resolver.Upstream(ctx, below[0], key); err == nil && !seen[key] {
-				seen[key], above, below = true, append(above, key), append(below, upstream)
+				seen[key] = true
+				above = append(above, key)
+				below = append(below, upstream)
 			}
 		}
 	}
@@ -165,11 +175,15 @@ func (g Graph) Dependants(ctx context.Context, ws *workspace) ([]v1alpha1.Terraf
 	}), err
 }
 
-// Proven is the commit that upstream has applied, and when it will have been healthy for the soak. The commit is empty while it is not healthy, or not from its own ref.
+// Proven is the commit that upstream has applied, and when it will have been healthy for the soak.
+// The commit is empty while upstream is not healthy, or has applied code that is not from its own ref.
 func Proven(upstream *workspace, soak time.Duration) (commit string, at time.Time) {
 	status := upstream.Status
-	ready, drifted := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady), meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionDrifted)
-	if conditions.Read(status.Conditions).Health != conditions.Ready || meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionDrifted) || kube.Deleting(upstream) || status.LastApplied.Unmerged || status.LastApplied.OtherRef {
+	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
+	drifted := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionDrifted)
+	healthy := conditions.Read(status.Conditions).Health == conditions.Ready &&
+		!meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionDrifted)
+	if !healthy || kube.Deleting(upstream) || status.LastApplied.Unmerged || status.LastApplied.OtherRef {
 		return "", time.Time{}
 	}
 	since := []time.Time{status.LastApplied.Time.Time, ready.LastTransitionTime.Time}

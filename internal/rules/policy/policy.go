@@ -37,7 +37,9 @@ func Validate(env *v1alpha1.TerraformEnvironment) error {
 
 // Evaluate gives a verdict for each policy that matches the plan or cannot judge it, in the environment's order.
 // planJSON is a protocol.PlanJSON. No verdict holds a value from it.
-func Evaluate(ctx context.Context, planJSON []byte, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment) []v1alpha1.PolicyVerdict {
+func Evaluate(
+	ctx context.Context, planJSON []byte, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment,
+) []v1alpha1.PolicyVerdict {
 	if len(env.Spec.Policies) == 0 {
 		return nil
 	}
@@ -64,7 +66,8 @@ func Evaluate(ctx context.Context, planJSON []byte, ws *v1alpha1.TerraformWorksp
 func makeRoom(ctx context.Context, planJSON []byte) error {
 	values, changes := memory.JSONValues(planJSON)
 	if values > maxValues || changes > maxChanges {
-		return fmt.Errorf("the plan has over %d changes or %d values, which is more than a policy can read; split the workspace", maxChanges, maxValues)
+		return fmt.Errorf("the plan has over %d changes or %d values, which is more than a policy can read; split the workspace",
+			maxChanges, maxValues)
 	}
 	return memory.Use(ctx, len(planJSON)+values*memory.BytesPerJSONValue)
 }

@@ -30,7 +30,9 @@ var (
 			"previousAddress": cel.StringType, "trigger": cel.StringType,
 			"actions": cel.ListType(cel.StringType), "before": attributesType, "after": attributesType, "afterUnknown": attributesType,
 		},
-		workspaceType:   {"name": cel.StringType, "namespace": cel.StringType, "labels": labelsType, "url": cel.StringType, "path": cel.StringType},
+		workspaceType: {
+			"name": cel.StringType, "namespace": cel.StringType, "labels": labelsType, "url": cel.StringType, "path": cel.StringType,
+		},
 		environmentType: {"name": cel.StringType, "stage": cel.StringType, "labels": labelsType},
 	}
 )
@@ -131,8 +133,10 @@ func variables(planJSON []byte, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.T
 		})
 	}
 	return object{
-		"changes":     changes,
-		"workspace":   object{"name": ws.Name, "namespace": ws.Namespace, "labels": ws.Labels, "url": ws.Spec.Source.URL, "path": path.Join(".", ws.Spec.Source.Path)},
+		"changes": changes,
+		"workspace": object{
+			"name": ws.Name, "namespace": ws.Namespace, "labels": ws.Labels, "url": ws.Spec.Source.URL, "path": path.Join(".", ws.Spec.Source.Path),
+		},
 		"environment": object{"name": env.Name, "stage": env.StageName(), "labels": env.Labels},
 	}, nil
 }

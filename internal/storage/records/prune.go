@@ -56,7 +56,7 @@ func (n Needs) keeps(run types.UID, name string) bool {
 }
 
 // Sweep deletes the records of workspaces that went without their finalizer, as when the CRDs were removed.
-// It lists the records first, so that those of a new workspace are never taken for such.
+// It lists the records first, so that a workspace created meanwhile never loses its records.
 func (r Records) Sweep(ctx context.Context, live client.Reader) error {
 	items, err := r.Store.List(ctx, "")
 	if err != nil {

@@ -93,7 +93,8 @@ func (e Embedded) history(ctx context.Context, location string) (history, error)
 }
 
 func inconsistent(location string, version int64) error {
-	return problem.New(problem.StoreCorrupt, "the store's listing and its content disagree about %s, a version of the state at %s; restore it from a backup",
+	return problem.New(problem.StoreCorrupt,
+		"the store's listing and its content disagree about %s, a version of the state at %s; restore it from a backup",
 		versionKey(location, version), location)
 }
 

@@ -49,7 +49,8 @@ func (e Embedded) numbers(ctx context.Context, location string) ([]int64, error)
 // ReadVersion returns a kept version, or a problem that lists the kept ones.
 func (e Embedded) ReadVersion(ctx context.Context, location string, number int64) ([]byte, error) {
 	if !strings.HasPrefix(location, embeddedScheme) {
-		return nil, problem.New(problem.StateMissing, "Loam keeps versions only of embedded state, and so none of %s; use the backend's own versioning", location)
+		return nil, problem.New(problem.StateMissing,
+			"Loam keeps versions only of embedded state, and so none of %s; use the backend's own versioning", location)
 	}
 	data, err := e.Store.Get(ctx, versionKey(location, number))
 	if !errors.Is(err, store.ErrNotFound) {
@@ -60,9 +61,11 @@ func (e Embedded) ReadVersion(ctx context.Context, location string, number int64
 	case err != nil:
 		return nil, err
 	case len(kept) == 0:
-		return nil, problem.New(problem.StateMissing, "there is no version of the state at %s; check the location, or restore the store from a backup", location)
+		return nil, problem.New(problem.StateMissing,
+			"there is no version of the state at %s; check the location, or restore the store from a backup", location)
 	}
-	return nil, problem.New(problem.StateMissing, "the state at %s has no version %d; choose one of the kept versions %v", location, number, kept)
+	return nil, problem.New(problem.StateMissing, "the state at %s has no version %d; choose one of the kept versions %v",
+		location, number, kept)
 }
 
 // Restore makes a kept version's bytes the state again, as a new version. It works when the newest is damaged.

@@ -14,7 +14,7 @@ import (
 
 const (
 	recountEvery = 30 * time.Second
-	// refusalFreshness is the age of the oldest count that may refuse anything.
+	// refusalFreshness is how recently the store must have been measured for Admit to refuse a plan.
 	refusalFreshness = 3 * time.Second
 	countTimeout     = time.Minute
 )
@@ -60,7 +60,8 @@ func (b *Budget) Admit(ctx context.Context, size int64) error {
 				return result.Err
 			}
 		}
-		if fits, _ = b.take(size); fits {
+		fits, _ = b.take(size)
+		if fits {
 			return nil
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// readLease is how long reads rely on one look at the marker. A move outwaits it before the new store opens.
+// readLease is how long reads trust the marker that was last read. A move waits that long before it opens the new store.
 const readLease = time.Second
 
 // fenced keeps a running manager off a store that is being moved, or has been. It looks at the marker after a call,

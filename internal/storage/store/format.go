@@ -109,5 +109,6 @@ func unknownVersion(found, known int) error {
 }
 
 func corrupt(what string, cause error) error {
-	return problem.New(problem.StoreCorrupt, "the stored %s cannot be read: %v; restore it from a backup, or run the release of Loam that wrote it", what, cause)
+	return problem.New(problem.StoreCorrupt,
+		"the stored %s cannot be read: %v; restore it from a backup, or run the release of Loam that wrote it", what, cause)
 }

@@ -26,13 +26,16 @@ func (s Selector) Move(ctx context.Context, place Place) error {
 		return err
 	}
 	m := move{Selector: s}
-	if m.own, err = s.marker(ctx); err != nil {
+	m.own, err = s.marker(ctx)
+	if err != nil {
 		return fmt.Errorf("finding the store in use, which the manager records when it starts: %w", err)
 	}
-	if m.from, err = s.verified(ctx, m.own.Place, m.own.ID); err != nil {
+	m.from, err = s.verified(ctx, m.own.Place, m.own.ID)
+	if err != nil {
 		return err
 	}
-	if m.to, m.toID, err = s.prepare(ctx, place); err != nil {
+	m.to, m.toID, err = s.prepare(ctx, place)
+	if err != nil {
 		return err
 	}
 	switch sameURL, sameID := place.URL == m.own.Place.URL, m.toID == m.own.ID; {
@@ -99,7 +102,8 @@ func (m *move) makeRoom(ctx context.Context, place Place, needed bool) error {
 		return err
 	}
 	if len(held) > 0 {
-		return fmt.Errorf("%s already holds %d blobs, such as %s, and two stores cannot be merged; choose an empty one", place.URL, len(held), held[0].Key)
+		return fmt.Errorf("%s already holds %d blobs, such as %s, and two stores cannot be merged; choose an empty one",
+			place.URL, len(held), held[0].Key)
 	}
 	next := m.own
 	next.Leftovers = append(next.Leftovers, m.toID)
@@ -111,7 +115,8 @@ func (m *move) copy(ctx context.Context, key Key) error {
 	if errors.Is(err, ErrNotFound) {
 		return nil // A delete was under way when the store closed.
 	}
-	if err = errors.Join(err, m.check(ctx)); err != nil {
+	err = errors.Join(err, m.check(ctx))
+	if err != nil {
 		return err
 	}
 	if err := m.to.Put(ctx, key, data); err != nil {
@@ -131,9 +136,10 @@ func (m *move) finish(ctx context.Context, place Place) error {
 		return err
 	}
 	if err := m.empty(ctx, m.from); err != nil {
-		return fmt.Errorf("the store has moved, so restart the manager with %s. Unused copies remain in %s: %w", place.Flags(), old.Place.URL, err)
+		return fmt.Errorf("the store has moved, so restart the manager with %s. Unused copies remain in %s: %w",
+			place.Flags(), old.Place.URL, err)
 	}
-	// Without its id, the old store is nobody's leftover: whatever is put there later is safe from a move back.
+	// Without its id, the old store no longer matches the marker's Leftovers, so a move back never empties it.
 	return m.from.Delete(ctx, idKey)
 }
 

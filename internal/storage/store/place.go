@@ -32,14 +32,15 @@ func (p Place) Clean() (Place, error) {
 	endpoint, err := url.Parse(p.Endpoint)
 	switch {
 	case p.URL == InSecrets && p != Place{URL: InSecrets}:
-		return Place{}, errors.New("--store-region, --store-endpoint and --store-role-arn are for S3; remove them, or set --store=s3://BUCKET/PREFIX")
+		return Place{},
+			errors.New("--store-region, --store-endpoint and --store-role-arn are for S3; remove them, or set --store=s3://BUCKET/PREFIX")
 	case p.URL == InSecrets:
 		return p, nil
 	case !s3URL.MatchString(p.URL):
 		return Place{}, fmt.Errorf("--store is %q; write secrets or s3://BUCKET/PREFIX, with a prefix of letters, digits and . _ = - /", p.URL)
 	case p.Region == "":
 		return Place{}, fmt.Errorf("--store=%s needs --store-region, the bucket's region", p.URL)
-	case p.Endpoint != "" && (err != nil || endpoint.Host == "" || endpoint.User != nil || endpoint.Scheme != "https" && endpoint.Scheme != "http"):
+	case p.Endpoint != "" && (err != nil || !validEndpoint(endpoint)):
 		return Place{}, errors.New("--store-endpoint must be a URL such as https://HOST, without credentials")
 	case p.RoleARN != "" && !arn.IsARN(p.RoleARN):
 		return Place{}, fmt.Errorf("--store-role-arn is %q; write arn:aws:iam::ACCOUNT:role/NAME", p.RoleARN)
@@ -56,4 +57,8 @@ func (p Place) Flags() string {
 		}
 	}
 	return flags
+}
+
+func validEndpoint(endpoint *url.URL) bool {
+	return endpoint.Host != "" && endpoint.User == nil && (endpoint.Scheme == "https" || endpoint.Scheme == "http")
 }

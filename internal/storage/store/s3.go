@@ -38,7 +38,7 @@ var _ Store = (*S3)(nil)
 func NewS3(place Place, credentials aws.CredentialsProvider) *S3 {
 	options := s3.Options{
 		Region: place.Region, Credentials: credentials,
-		// S3 answers so to the loser of two creates at once, before it knows whether the winner succeeds.
+		// S3 gives this answer to the loser of two creates at once, before it knows whether the winner succeeds.
 		Retryer: retry.AddWithErrorCodes(retry.NewStandard(), "ConditionalRequestConflict"),
 		// Blobs carry their own checksum.
 		RequestChecksumCalculation: aws.RequestChecksumCalculationWhenRequired,
@@ -89,7 +89,9 @@ func (s *S3) write(ctx context.Context, key Key, data []byte, ifNoneMatch *strin
 	}
 	ctx, cancel := context.WithTimeout(ctx, s3Timeout)
 	defer cancel()
-	_, err = s.client.PutObject(ctx, &s3.PutObjectInput{Bucket: &s.bucket, Key: new(s.object(key)), Body: bytes.NewReader(stored), IfNoneMatch: ifNoneMatch})
+	_, err = s.client.PutObject(ctx, &s3.PutObjectInput{
+		Bucket: &s.bucket, Key: new(s.object(key)), Body: bytes.NewReader(stored), IfNoneMatch: ifNoneMatch,
+	})
 	return s.failed("storing", key, err)
 }
 
@@ -100,7 +102,8 @@ func (s *S3) Get(ctx context.Context, key Key) ([]byte, error) {
 	// S3 drops a connection that is left waiting, so a large blob is asked for again once there is room for it.
 	stored, cost, err := s.read(ctx, key, unnoticedBytes)
 	for err == nil && stored == nil {
-		if err = reserve(ctx, cost); err == nil {
+		err = reserve(ctx, cost)
+		if err == nil {
 			stored, cost, err = s.read(ctx, key, cost)
 		}
 	}
@@ -125,7 +128,8 @@ func (s *S3) read(ctx context.Context, key Key, room int) (stored []byte, cost i
 	defer object.Body.Close()
 	start, err := io.ReadAll(io.LimitReader(object.Body, int64(headerLength+zstd.HeaderMaxSize)))
 	size := int(min(max(aws.ToInt64(object.ContentLength), 0), maxStoredBytes))
-	if cost = readingCost(start, size); err != nil || cost > room {
+	cost = readingCost(start, size)
+	if err != nil || cost > room {
 		return nil, cost, err
 	}
 	whole := bytes.NewBuffer(slices.Grow(start, size+bytes.MinRead))

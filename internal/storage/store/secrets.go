@@ -75,7 +75,8 @@ func (s *Secrets) Get(ctx context.Context, key Key) ([]byte, error) {
 		}
 		// A chunk is missing: the blob was replaced meanwhile, or else it is damaged.
 		seen := head.ResourceVersion
-		if head, err = s.head(ctx, key); err == nil && head.ResourceVersion == seen {
+		head, err = s.head(ctx, key)
+		if err == nil && head.ResourceVersion == seen {
 			return nil, s.corrupt(key, readErr)
 		}
 	}
@@ -183,7 +184,8 @@ func (s *Secrets) eachMetadata(ctx context.Context, selector client.MatchingLabe
 		for i := range page.Items {
 			visit(&page.Items[i])
 		}
-		if next = page.Continue; next == "" {
+		next = page.Continue
+		if next == "" {
 			return nil
 		}
 	}

@@ -66,7 +66,8 @@ func (s Selector) Open(ctx context.Context, place Place) (Store, error) {
 	}
 	if inUse.Place.URL != place.URL {
 		return nil, fmt.Errorf("the store in use is %s, and in %s its state and claims would look absent. Start the manager with %s. "+
-			"To change stores, then run `kubectl -n loam-system exec deploy/loam-manager -- loam-manager move-store %s`, and set those flags afterwards",
+			"To change stores, then run `kubectl -n loam-system exec deploy/loam-manager -- loam-manager move-store %s`, "+
+			"and set those flags afterwards",
 			inUse.Place.URL, place.URL, inUse.Place.Flags(), place.Flags())
 	}
 	opened, err := s.verified(ctx, place, inUse.ID)
@@ -144,7 +145,8 @@ func (s Selector) prepare(ctx context.Context, place Place) (Store, string, erro
 			return nil, "", err
 		}
 	}
-	return nil, "", fmt.Errorf("%s ignores If-None-Match, so two writers could overwrite each other; use a service with conditional writes", place.URL)
+	return nil, "",
+		fmt.Errorf("%s ignores If-None-Match, so two writers could overwrite each other; use a service with conditional writes", place.URL)
 }
 
 func contents(ctx context.Context, s Store) ([]Item, error) {

@@ -22,9 +22,10 @@ const collectTimeout = 5 * time.Second
 
 var (
 	workspaceCount = prometheus.NewDesc("loam_workspaces", "Workspaces.", []string{"environment", "health"}, nil)
-	queueDepth     = prometheus.NewDesc("loam_queue_runs", "Runs that have a place for a Job, and runs that wait for one.", []string{"state"}, nil)
-	storeUsed      = prometheus.NewDesc("loam_store_used_bytes", "What the store holds.", nil, nil)
-	storeBudget    = prometheus.NewDesc("loam_store_budget_bytes", "The size past which the store refuses new plans.", nil, nil)
+	queueDepth     = prometheus.NewDesc("loam_queue_runs", "Runs that have a place for a Job, and runs that wait for one.",
+		[]string{"state"}, nil)
+	storeUsed   = prometheus.NewDesc("loam_store_used_bytes", "What the store holds.", nil, nil)
+	storeBudget = prometheus.NewDesc("loam_store_budget_bytes", "The size past which the store refuses new plans.", nil, nil)
 
 	notReady     = perWorkspace("not_ready", "1 for a workspace that has failed, or waits on purpose.", "health", "reason")
 	drifted      = perWorkspace("drifted", "1 for a workspace that differs from its code.", "reason")
@@ -36,7 +37,8 @@ func perWorkspace(name, help string, labels ...string) *prometheus.Desc {
 	return prometheus.NewDesc("loam_workspace_"+name, help, append([]string{"namespace", "workspace", "environment"}, labels...), nil)
 }
 
-// Fleet reads the cache at each scrape, so no series outlives its workspace. Only the leader reports it, or sums would count each replica.
+// Fleet reads the cache at each scrape, so no series outlives its workspace.
+// Only the leader reports it, or sums would count each replica.
 type Fleet struct {
 	Cache       client.Reader
 	Shard       kube.Shard
@@ -48,7 +50,8 @@ type Fleet struct {
 
 // Describe implements prometheus.Collector.
 func (Fleet) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{workspaceCount, queueDepth, storeUsed, storeBudget, notReady, drifted, planWaiting, newerRelease} {
+	all := []*prometheus.Desc{workspaceCount, queueDepth, storeUsed, storeBudget, notReady, drifted, planWaiting, newerRelease}
+	for _, description := range all {
 		descriptions <- description
 	}
 }
@@ -76,7 +79,9 @@ func (f Fleet) Collect(metrics chan<- prometheus.Metric) {
 
 func (f Fleet) collectWorkspaces(ctx context.Context, out scrape) error {
 	workspaces, environments := &v1alpha1.TerraformWorkspaceList{}, &v1alpha1.TerraformEnvironmentList{}
-	if err := errors.Join(f.Cache.List(ctx, workspaces, client.UnsafeDisableDeepCopy), f.Cache.List(ctx, environments, client.UnsafeDisableDeepCopy)); err != nil {
+	err := errors.Join(f.Cache.List(ctx, workspaces, client.UnsafeDisableDeepCopy),
+		f.Cache.List(ctx, environments, client.UnsafeDisableDeepCopy))
+	if err != nil {
 		return err
 	}
 	// A workspace can name any environment, so those that do not exist are counted together.
@@ -115,11 +120,14 @@ func summarise(ws *v1alpha1.TerraformWorkspace) conditions.Summary {
 	return summary
 }
 
-func (f Fleet) collectTrouble(ctx context.Context, ws *v1alpha1.TerraformWorkspace, summary conditions.Summary, gauge func(*prometheus.Desc, float64, ...string)) {
+func (f Fleet) collectTrouble(
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, summary conditions.Summary, gauge func(*prometheus.Desc, float64, ...string),
+) {
 	if health := summary.Health; health != conditions.Ready && health != conditions.Working || problem.Reason(summary.Reason).Awaited() {
 		gauge(notReady, 1, healths[health], ReasonName(summary.Reason))
 	}
-	if drift := meta.FindStatusCondition(ws.Status.Conditions, v1alpha1.ConditionDrifted); drift != nil && drift.Status == metav1.ConditionTrue {
+	drift := meta.FindStatusCondition(ws.Status.Conditions, v1alpha1.ConditionDrifted)
+	if drift != nil && drift.Status == metav1.ConditionTrue {
 		gauge(drifted, 1, ReasonName(drift.Reason))
 	}
 	if ws.Status.Source.NewerRelease != "" {
@@ -136,6 +144,7 @@ func (f Fleet) waitingPlan(ctx context.Context, ws *v1alpha1.TerraformWorkspace)
 		return nil
 	}
 	run := &v1alpha1.TerraformRun{}
-	_ = f.Cache.Get(ctx, client.ObjectKey{Namespace: cmp.Or(active.Namespace, ws.Namespace), Name: active.Run}, run) // A run that is gone has no plan.
+	key := client.ObjectKey{Namespace: cmp.Or(active.Namespace, ws.Namespace), Name: active.Run}
+	_ = f.Cache.Get(ctx, key, run) // A run that is gone has no plan.
 	return run.Status.Plan
 }

@@ -16,12 +16,14 @@ var steps = []string{"source", "providers", "init", "plan", "gate", "show", "hol
 // statusReasons are those that are no problem.
 var statusReasons = []string{
 	v1alpha1.ReasonApplied, v1alpha1.ReasonNoChanges, v1alpha1.ReasonPlanned, v1alpha1.ReasonMaintained, v1alpha1.ReasonSuperseded,
-	v1alpha1.ReasonQueued, v1alpha1.ReasonAwaitingApproval, v1alpha1.ReasonOutsideApplyWindow, v1alpha1.ReasonSuspended, v1alpha1.ReasonDeleting,
+	v1alpha1.ReasonQueued, v1alpha1.ReasonAwaitingApproval, v1alpha1.ReasonOutsideApplyWindow,
+	v1alpha1.ReasonSuspended, v1alpha1.ReasonDeleting,
 	v1alpha1.ReasonDriftDetected, v1alpha1.ReasonNeverSettles, v1alpha1.ReasonHeld,
 }
 
 var healths = map[conditions.Health]string{
-	conditions.Working: "Working", conditions.Ready: "Ready", conditions.Waiting: "Waiting", conditions.Retrying: "Retrying", conditions.Stalled: "Stalled",
+	conditions.Working: "Working", conditions.Ready: "Ready", conditions.Waiting: "Waiting", conditions.Retrying: "Retrying",
+	conditions.Stalled: "Stalled",
 }
 
 // StepName is the name of a step that the runner has, or "Other".

@@ -29,7 +29,8 @@ var (
 		Buckets: []float64{0.1, 0.25, 0.5, 1, 2.5, 5, 15, 30, 60, 180, 600, 1800, 3600},
 	}, []string{"step"})
 	changeToApplied = registered.NewHistogramVec(prometheus.HistogramOpts{
-		Name: "loam_change_to_applied_seconds", Help: "From when a workspace stopped being Ready to the end of the run that applied its new inputs.",
+		Name:    "loam_change_to_applied_seconds",
+		Help:    "From when a workspace stopped being Ready to the end of the run that applied its new inputs.",
 		Buckets: []float64{2, 5, 15, 30, 60, 180, 600, 1800, 3600, 4 * 3600, 24 * 3600},
 	}, []string{"environment"})
 )

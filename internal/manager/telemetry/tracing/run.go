@@ -22,7 +22,8 @@ func (t Tracer) RunMoved(before *v1alpha1.RunStatus, run *v1alpha1.TerraformRun,
 	}
 	status, created, out := &run.Status, run.CreationTimestamp.Time, spans{t.provider.Tracer("loam")}
 	// The root gets the same ids each time, and is sent only the time that it is ended.
-	ctx, root := out.Start(context.WithValue(context.Background(), uidKey{}, run.UID), "run "+string(run.Spec.Operation), trace.WithTimestamp(created))
+	ctx, root := out.Start(context.WithValue(context.Background(), uidKey{}, run.UID),
+		"run "+string(run.Spec.Operation), trace.WithTimestamp(created))
 	if before.StartedAt == nil && status.StartedAt != nil {
 		out.add(ctx, "queue", created, status.StartedAt.Time)
 	} else if status.StartedAt == nil && status.Phase.Finished() {

@@ -28,7 +28,8 @@ type Tracer struct{ provider *sdk.TracerProvider }
 
 // New reads the standard OTEL_* variables. Without an endpoint in them, tracing is off.
 func New(ctx context.Context) (Tracer, error) {
-	if otlpSetting("ENDPOINT") == "" || strings.EqualFold(setting("SDK_DISABLED"), "true") || strings.EqualFold(setting("TRACES_EXPORTER"), "none") {
+	disabled := strings.EqualFold(setting("SDK_DISABLED"), "true") || strings.EqualFold(setting("TRACES_EXPORTER"), "none")
+	if otlpSetting("ENDPOINT") == "" || disabled {
 		return Tracer{}, nil
 	}
 	if protocol := otlpSetting("PROTOCOL"); protocol != "" && protocol != "http/protobuf" {
