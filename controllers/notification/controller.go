@@ -22,8 +22,8 @@ import (
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/manager/notify"
+	"github.com/loam-operator/loam/internal/manager/records"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/storage/records"
 )
 
 const (

@@ -17,8 +17,8 @@ import (
 	"github.com/loam-operator/loam/internal/forge"
 	"github.com/loam-operator/loam/internal/kube"
 	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/manager/graph"
 	"github.com/loam-operator/loam/internal/manager/inputs"
-	"github.com/loam-operator/loam/internal/rules/graph"
 )
 
 // +kubebuilder:rbac:groups=loam.dev,resources=terraformpullrequests,verbs=get;list;watch;create;patch;delete

@@ -8,7 +8,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/storage/records"
+	"github.com/loam-operator/loam/internal/manager/records"
 )
 
 const keptRuns = 10

@@ -10,8 +10,8 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/limits/memory"
 	"github.com/loam-operator/loam/internal/manager/inputs"
+	"github.com/loam-operator/loam/internal/manager/records"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/storage/records"
 	"github.com/loam-operator/loam/internal/storage/store"
 )
 

@@ -15,14 +15,14 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube"
 	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/manager/graph"
 	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/manager/outputs"
+	"github.com/loam-operator/loam/internal/manager/records"
 	"github.com/loam-operator/loam/internal/manager/telemetry/logs"
 	"github.com/loam-operator/loam/internal/manager/telemetry/metrics"
 	"github.com/loam-operator/loam/internal/rules/checks"
 	"github.com/loam-operator/loam/internal/rules/drift"
-	"github.com/loam-operator/loam/internal/rules/graph"
-	"github.com/loam-operator/loam/internal/storage/records"
 	"github.com/loam-operator/loam/internal/storage/state"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube"
 	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/manager/records"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/storage/records"
 )
 
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,verbs=get,resourceNames=terraformworkspaces.loam.dev;terraformruns.loam.dev

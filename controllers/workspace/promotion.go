@@ -9,8 +9,8 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/git/giturl"
 	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/manager/graph"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/rules/graph"
 )
 
 // promote moves status.source.promoted on when the other workspace has proven a commit, and otherwise says when it will have.

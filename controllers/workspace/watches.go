@@ -19,8 +19,8 @@ import (
 	"github.com/loam-operator/loam/internal/git/giturl"
 	"github.com/loam-operator/loam/internal/kube"
 	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/internal/manager/graph"
 	"github.com/loam-operator/loam/internal/manager/inputs"
-	"github.com/loam-operator/loam/internal/rules/graph"
 )
 
 const (

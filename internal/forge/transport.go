@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-operator/loam/internal/limits/calls"
 	"github.com/loam-operator/loam/internal/limits/waits"
-	"github.com/loam-operator/loam/internal/manager/telemetry/metrics"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -77,7 +77,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err == nil {
 		err = a.fault(req)
 	}
-	if metrics.ForgeCalled(err); err != nil {
+	if calls.CountForge(err); err != nil {
 		return nil, err
 	}
 	return &http.Response{StatusCode: a.status, Header: a.header, Body: io.NopCloser(bytes.NewReader(a.body)), Request: req}, nil

@@ -11,10 +11,10 @@ import (
 	"github.com/loam-operator/loam/controllers/pullrequest"
 	"github.com/loam-operator/loam/controllers/run"
 	"github.com/loam-operator/loam/controllers/workspace"
+	"github.com/loam-operator/loam/internal/manager/graph"
 	"github.com/loam-operator/loam/internal/manager/outputs"
 	"github.com/loam-operator/loam/internal/manager/queue"
 	"github.com/loam-operator/loam/internal/manager/telemetry/tracing"
-	"github.com/loam-operator/loam/internal/rules/graph"
 	"github.com/loam-operator/loam/internal/storage/state"
 )
 

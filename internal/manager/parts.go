@@ -15,7 +15,7 @@ import (
 	"github.com/loam-operator/loam/internal/manager/identity"
 	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/manager/job"
-	"github.com/loam-operator/loam/internal/storage/records"
+	"github.com/loam-operator/loam/internal/manager/records"
 )
 
 // parts are what the controllers and the gateway share.

@@ -12,10 +12,10 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/manager/identity"
+	"github.com/loam-operator/loam/internal/manager/records"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/protocol/archive"
 	"github.com/loam-operator/loam/internal/runner/engine"
-	"github.com/loam-operator/loam/internal/storage/records"
 	"github.com/loam-operator/loam/internal/storage/state"
 	"github.com/loam-operator/loam/internal/storage/store"
 )

@@ -18,7 +18,7 @@ import (
 	"github.com/loam-operator/loam/internal/manager/identity"
 	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/manager/outputs"
-	"github.com/loam-operator/loam/internal/storage/records"
+	"github.com/loam-operator/loam/internal/manager/records"
 	"github.com/loam-operator/loam/internal/storage/state"
 	"github.com/loam-operator/loam/internal/storage/store"
 )

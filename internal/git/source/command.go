@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/loam-operator/loam/internal/manager/telemetry/metrics"
+	"github.com/loam-operator/loam/internal/limits/calls"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -37,7 +37,7 @@ func (r *repository) call(ctx context.Context, m *mirror, program string, args .
 	defer r.calls.take(r.url)()
 	defer func() {
 		m.unanswered.Store(problem.Is(err, problem.GitUnavailable))
-		metrics.GitCalled(err)
+		calls.CountGit(err)
 	}()
 	watch := r.watch(ctx, r.url.Host)
 	defer watch.stop()

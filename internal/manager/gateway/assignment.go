@@ -14,10 +14,10 @@ import (
 	"github.com/loam-operator/loam/internal/cloud/awsauth"
 	"github.com/loam-operator/loam/internal/git/source"
 	"github.com/loam-operator/loam/internal/manager/inputs"
+	"github.com/loam-operator/loam/internal/manager/records"
 	"github.com/loam-operator/loam/internal/module/render"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
-	"github.com/loam-operator/loam/internal/storage/records"
 	"github.com/loam-operator/loam/internal/storage/store"
 )
 

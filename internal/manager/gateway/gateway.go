@@ -16,10 +16,10 @@ import (
 	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/manager/job"
 	"github.com/loam-operator/loam/internal/manager/providers"
+	"github.com/loam-operator/loam/internal/manager/records"
 	"github.com/loam-operator/loam/internal/manager/telemetry/logs"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
-	"github.com/loam-operator/loam/internal/storage/records"
 	"github.com/loam-operator/loam/internal/storage/state"
 	"github.com/loam-operator/loam/internal/storage/store"
 )
