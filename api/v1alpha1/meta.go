@@ -23,7 +23,7 @@ const (
 	RunAnnotation = "loam.dev/run"
 	// ReconcileAnnotation asks for one fetch and one run whenever its value changes.
 	ReconcileAnnotation = "loam.dev/reconcile"
-	// CauseAnnotation says why Loam made a run.
+	// CauseAnnotation holds the Trigger of a run that Loam made.
 	CauseAnnotation = "loam.dev/cause"
 	// Finalizer holds a live run, a workspace with work left to do, an environment in use, and a pod until its end has been seen.
 	Finalizer = "loam.dev/finalizer"

@@ -38,7 +38,7 @@ func (w *TerraformWorkspace) ReconcileRequested() bool {
 func (r *RunReference) Is(run *TerraformRun) bool { return r != nil && r.UID == run.UID }
 
 // Automatic reports whether Loam made the run, and not a person.
-func (r *TerraformRun) Automatic() bool { return r.Annotations[CauseAnnotation] != "" }
+func (r *TerraformRun) Automatic() bool { return r.Trigger() != "" }
 
 // InUse reports whether the workspace has applied to this state, or has taken it over.
 func (s StateStatus) InUse() bool { return s.Written || s.Lineage != "" }

@@ -1,6 +1,7 @@
 package admission_test
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -8,11 +9,24 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 )
 
-func (w world) stateRun(operation v1alpha1.Operation) *v1alpha1.TerraformRun {
+// runOf is a valid run of the operation.
+func (w world) runOf(operation v1alpha1.Operation) *v1alpha1.TerraformRun {
 	run := w.newRun()
 	run.Spec.Operation, run.Spec.Environment = operation, "prod"
-	if operation == v1alpha1.OperationRestoreState {
+	publicKey := strings.Repeat("0", 64)
+	switch operation {
+	case v1alpha1.OperationUnlock:
+		run.Spec.LockID = "1"
+	case v1alpha1.OperationRestoreState:
 		run.Spec.StateVersion = 1
+	case v1alpha1.OperationListResources, v1alpha1.OperationPullState:
+		run.Spec.State = &v1alpha1.StateRequest{PublicKey: publicKey}
+	case v1alpha1.OperationImport:
+		run.Spec.State = &v1alpha1.StateRequest{PublicKey: publicKey, Addresses: []string{"a.b"}, ImportID: "1"}
+	case v1alpha1.OperationRemoveFromState, v1alpha1.OperationMoveInState:
+		run.Spec.State = &v1alpha1.StateRequest{Addresses: []string{"a.b", "a.c"}}
+	case v1alpha1.OperationPushState:
+		run.Spec.State = &v1alpha1.StateRequest{Upload: &v1alpha1.Parcel{Parts: []string{"part"}, Digest: "0"}}
 	}
 	return run
 }
@@ -23,7 +37,7 @@ func (w world) renamedFrom(namespace string) *v1alpha1.TerraformWorkspace {
 	return ws
 }
 
-func TestChangingStateWithoutAPlanTakesAnApprover(t *testing.T) {
+func TestAdmissionAsksForAnApproverWhereTheTraitsDo(t *testing.T) {
 	w := newWorld(t)
 	createRuns := rule("create", "terraformruns")
 	editor := w.bind("editor", "loam-editor")
@@ -31,20 +45,24 @@ func TestChangingStateWithoutAPlanTakesAnApprover(t *testing.T) {
 	w.grant("prod-approver", createRuns, rule("approve", "terraformenvironments", "prod"))
 	w.grant("neighbour", createRuns)
 	newWorld(t).bind("neighbour", "loam-approver")
-	for _, operation := range []v1alpha1.Operation{
-		v1alpha1.OperationMoveState, v1alpha1.OperationRestoreState, v1alpha1.OperationRecoverState, v1alpha1.OperationDiscardUnsavedState,
-	} {
+	for _, operation := range v1alpha1.Operations() {
+		withoutEnvironment := w.runOf(operation)
+		withoutEnvironment.Spec.Environment = ""
+		if !operation.NeedsApprover() {
+			w.Expect(editor.Create(t.Context(), w.runOf(operation))).To(Succeed(), "%s", operation)
+			w.Expect(editor.Create(t.Context(), withoutEnvironment)).To(Succeed(), "%s", operation)
+			continue
+		}
+		w.Expect(w.as(manager).Create(t.Context(), withoutEnvironment)).
+			To(MatchError(ContainSubstring("name the workspace's environment")), "%s", operation)
 		for _, user := range []string{"editor", "dev-approver", "neighbour"} {
-			w.Expect(w.as(user).Create(t.Context(), w.stateRun(operation))).
+			w.Expect(w.as(user).Create(t.Context(), w.runOf(operation))).
 				To(beRefused(user + " lacks the verb approve on terraformenvironments/prod in namespace " + w.namespace))
 		}
 		for _, user := range []string{"prod-approver", manager} {
-			w.Expect(w.as(user).Create(t.Context(), w.stateRun(operation))).To(Succeed())
+			w.Expect(w.as(user).Create(t.Context(), w.runOf(operation))).To(Succeed())
 		}
 	}
-	unlock := w.newRun()
-	unlock.Spec.Operation, unlock.Spec.LockID = v1alpha1.OperationUnlock, "1"
-	w.Expect(editor.Create(t.Context(), unlock)).To(Succeed())
 }
 
 func TestRenamingAcrossNamespacesTakesTheRightToDelete(t *testing.T) {
