@@ -74,7 +74,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, env *v1alpha1.TerraformEnvir
 	}
 
 	err := r.check(ctx, env)
-	summary, recheck := summarise(env, err), recheckReady
+	summary := summarise(env, err)
+	recheck := recheckReady
 	if err != nil {
 		recheck = recheckBroken
 	}
@@ -83,7 +84,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, env *v1alpha1.TerraformEnvir
 	conditions.Summarise(&env.Status.Conditions, env.Generation, summary)
 	r.reportForges(ctx, env)
 	if kube.Deleting(env) {
-		inUse := problem.New(problem.EnvironmentInUse, "the deletion waits for %d workspaces, such as %s; delete them first", len(users), users[0])
+		inUse := problem.New(problem.EnvironmentInUse,
+			"the deletion waits for %d workspaces, such as %s; delete them first", len(users), users[0])
 		conditions.Set(&env.Status.Conditions, env.Generation, v1alpha1.ConditionInUse, true, string(inUse.Reason), inUse.Message)
 	}
 	if !equality.Semantic.DeepEqual(before, &env.Status) {
@@ -106,7 +108,7 @@ func (r *Reconciler) check(ctx context.Context, env *v1alpha1.TerraformEnvironme
 	return r.AWS.Check(ctx, env)
 }
 
-// reportForges has no say in Ready, because workspaces wait for that.
+// reportForges sets ForgeReady and not Ready, so that a forge's outage does not stop the environment's workspaces.
 func (r *Reconciler) reportForges(ctx context.Context, env *v1alpha1.TerraformEnvironment) {
 	switch fault := problem.From(r.ForgeFault(ctx, env)); {
 	case len(env.Spec.Forges) == 0:
@@ -114,7 +116,8 @@ func (r *Reconciler) reportForges(ctx context.Context, env *v1alpha1.TerraformEn
 	case fault != nil:
 		conditions.Set(&env.Status.Conditions, env.Generation, v1alpha1.ConditionForgeReady, false, string(fault.Reason), fault.Message)
 	default:
-		conditions.Set(&env.Status.Conditions, env.Generation, v1alpha1.ConditionForgeReady, true, v1alpha1.ReasonAvailable, "no fault in reading the forges")
+		conditions.Set(&env.Status.Conditions, env.Generation, v1alpha1.ConditionForgeReady, true,
+			v1alpha1.ReasonAvailable, "no fault in reading the forges")
 	}
 }
 
@@ -122,7 +125,9 @@ func summarise(env *v1alpha1.TerraformEnvironment, err error) conditions.Summary
 	last := conditions.Read(env.Status.Conditions)
 	switch {
 	case err == nil && env.Spec.AWS == nil && env.Spec.Backend == nil:
-		return conditions.Summary{Health: conditions.Ready, Reason: v1alpha1.ReasonAvailable, Message: "runs get no AWS credentials, and state is embedded"}
+		return conditions.Summary{
+			Health: conditions.Ready, Reason: v1alpha1.ReasonAvailable, Message: "runs get no AWS credentials, and state is embedded",
+		}
 	case err == nil:
 		return conditions.Summary{Health: conditions.Ready, Reason: v1alpha1.ReasonAvailable, Message: "every role can be assumed"}
 	case problem.From(err).Transient && last.Health == conditions.Ready && env.Status.ObservedGeneration == env.Generation:

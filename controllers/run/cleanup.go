@@ -13,7 +13,7 @@ import (
 
 const keptRuns = 10
 
-// cleanUp lets a finished run go, once its workspace has taken in the result.
+// cleanUp deletes a finished run's Job and removes its finalizer, once the workspace has recorded the result.
 func (r *Reconciler) cleanUp(ctx context.Context, f facts) error {
 	run := f.run
 	r.leave(client.ObjectKeyFromObject(run))
@@ -61,7 +61,7 @@ func (r *Reconciler) needs(ctx context.Context, finished *v1alpha1.TerraformRun)
 
 func (r *Reconciler) trimHistory(ctx context.Context, f facts) error {
 	if f.ws == nil && f.run.Reference().Namespace != "" {
-		return client.IgnoreNotFound(r.Live.Delete(ctx, f.run)) // It has no owner to go with.
+		return client.IgnoreNotFound(r.Live.Delete(ctx, f.run)) // A run in loam-runs has no owner, so nothing garbage-collects it.
 	}
 	if f.ws == nil {
 		return nil

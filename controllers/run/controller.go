@@ -59,7 +59,9 @@ type Reconciler struct {
 // Reconcile moves the run on by one step. The step is in status, written by compare-and-swap, before anything is done about it.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	run := &v1alpha1.TerraformRun{}
-	if err := r.Cache.Get(ctx, request.NamespacedName, run); err != nil || run.Status.Phase.Finished() && !kube.Held(run) || !r.owns(ctx, run) {
+	err := r.Cache.Get(ctx, request.NamespacedName, run)
+	cleanedUp := run.Status.Phase.Finished() && !kube.Held(run)
+	if err != nil || cleanedUp || !r.owns(ctx, run) {
 		r.leave(request.NamespacedName)
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
@@ -112,7 +114,7 @@ func (r *Reconciler) owns(ctx context.Context, run *v1alpha1.TerraformRun) bool 
 	return r.Shard.Owns(ws)
 }
 
-// adopt gives a run that a user made what Loam's own have from the start.
+// adopt adds the finalizer, the workspace label and the owner reference to a run that a user made.
 func (r *Reconciler) adopt(ctx context.Context, f facts) error {
 	run := f.run
 	if f.ws == nil || kube.Deleting(run) {

@@ -10,7 +10,7 @@ import (
 	"github.com/loam-operator/loam/internal/protocol/creates"
 )
 
-// keepCreates sees to the record of creates before a run ends, and so before the next can read it.
+// keepCreates updates the record of resources that may exist outside the state, before the run ends and the next one reads it.
 func (r *Reconciler) keepCreates(ctx context.Context, run *v1alpha1.TerraformRun, next v1alpha1.RunPhase) error {
 	in := run.Status.Inputs
 	if next == v1alpha1.PhaseSucceeded && run.Spec.Operation == v1alpha1.OperationMoveState {
@@ -23,7 +23,8 @@ func (r *Reconciler) keepCreates(ctx context.Context, run *v1alpha1.TerraformRun
 	if err != nil || record.Run == run.UID {
 		return err
 	}
-	record.Creates, record.Run = withPlanned(record.Creates, run.Status.Plan), run.UID
+	record.Creates = withPlanned(record.Creates, run.Status.Plan)
+	record.Run = run.UID
 	return r.State.SaveCreates(ctx, in.State.Location, record)
 }
 

@@ -24,49 +24,64 @@ func decide(f facts) step {
 	return decideQueued(f)
 }
 
-// stopCause says why a run should end early, if it should. A drift check makes way for any change.
+const (
+	inputsFirst      = "the workspace has inputs that are not applied, and those come first"
+	calledOff        = "the destroy was called off"
+	workspaceDeleted = "the workspace is being deleted"
+)
+
+// stopCause says why a run should end early, if it should. The first check that holds decides.
 func stopCause(f facts) *v1alpha1.Failure {
-	switch in := f.run.Status.Inputs; {
+	supersede := func(why string) *v1alpha1.Failure {
+		return &v1alpha1.Failure{Reason: v1alpha1.ReasonSuperseded, Message: why}
+	}
+	switch {
 	case f.run.Spec.Cancel:
-		return &v1alpha1.Failure{Reason: string(problem.Cancelled), Message: "the run was cancelled; set the loam.dev/reconcile annotation on the workspace for a new one"}
-	case f.run.Spec.PullRequest != nil && kube.Deleting(f.run):
-		return &v1alpha1.Failure{Reason: v1alpha1.ReasonSuperseded, Message: "the pull request no longer needs this plan"}
-	case in == nil || f.run.Spec.Operation.Maintains():
+		return &v1alpha1.Failure{
+			Reason:  string(problem.Cancelled),
+			Message: "the run was cancelled; set the loam.dev/reconcile annotation on the workspace for a new one",
+		}
+	case f.pullRequestPlanDeleted():
+		return supersede("the pull request no longer needs this plan")
+	case !f.hasBegunToPlan():
 		return nil
-	case f.run.Final() && (f.ws == nil || f.ws.Status.Destroy == nil || f.ws.Kept()):
-		return &v1alpha1.Failure{Reason: v1alpha1.ReasonSuperseded, Message: calledOff}
-	case f.run.Final() || f.run.Status.Phase == v1alpha1.PhaseApplying:
+	case f.destroyCalledOff():
+		return supersede(calledOff)
+	case f.mustFinish():
 		return nil
-	case f.ws == nil || kube.Deleting(f.ws):
-		return &v1alpha1.Failure{Reason: v1alpha1.ReasonSuperseded, Message: "the workspace is being deleted"}
-	case f.run.Spec.Operation == v1alpha1.OperationDriftCheck && (f.ws.ReconcileRequested() || f.ws.Status.Fingerprint != in.Fingerprint):
-		return &v1alpha1.Failure{Reason: v1alpha1.ReasonSuperseded, Message: "the check made way for a change"}
+	case f.workspaceGoneOrDeleting():
+		return supersede(workspaceDeleted)
+	case f.driftCheckOutdated():
+		return supersede("the check made way for a change")
 	}
 	return nil
 }
 
+// decideQueued ends a run that has not started, keeps it waiting or begins it. The first check that holds decides.
 func decideQueued(f facts) step {
 	switch {
 	case f.ws == nil:
 		return failedWith(problem.New(problem.WorkspaceNotFound,
-			"there is no TerraformWorkspace %q in namespace %s; see `kubectl get tfws`, and create another run", f.run.Spec.Workspace, f.run.Namespace))
-	case kube.Deleting(f.ws) && !f.run.Final() && !f.run.Spec.Operation.Maintains():
-		return superseded("the workspace is being deleted")
-	case f.run.Final() && f.ws.Status.ActiveRun.Is(f.run) && f.ws.Status.Destroy == nil:
+			"there is no TerraformWorkspace %q in namespace %s; see `kubectl get tfws`, and create another run",
+			f.run.Spec.Workspace, f.run.Namespace))
+	case f.plansForDeletedWorkspace():
+		return superseded(workspaceDeleted)
+	case f.queuedDestroyCalledOff():
 		return superseded(calledOff)
-	case f.run.Spec.Environment != "" && f.run.Spec.Environment != f.ws.Spec.Environment:
-		return failedWith(problem.New(problem.NotAllowed, "spec.environment is %q, but the workspace is in %q; create another run", f.run.Spec.Environment, f.ws.Spec.Environment))
+	case f.namesAnotherEnvironment():
+		return failedWith(problem.New(problem.NotAllowed,
+			"spec.environment is %q, but the workspace is in %q; create another run", f.run.Spec.Environment, f.ws.Spec.Environment))
 	case f.env == nil:
 		return failedWith(problem.New(problem.EnvironmentNotFound, "there is no TerraformEnvironment %q", f.ws.Spec.Environment))
-	case f.run.Spec.Operation.Pinned() && !mayPin(f):
+	case f.pinnedToOutdatedApply():
 		return superseded(inputsFirst)
-	case f.run.Annotations[v1alpha1.CauseAnnotation] == v1alpha1.CauseOrdered && f.ws.Status.Hold.Ordered() == nil && f.ws.Status.ActiveRun.Is(f.run):
+	case f.applyOrderWithdrawn():
 		return superseded("the pull request's apply was called off")
-	case f.run.Automatic() && f.ws.Spec.Suspend:
+	case f.suspendedByWorkspace():
 		return superseded("the workspace was suspended")
 	case f.env.Spec.Suspend:
 		return in(v1alpha1.PhaseQueued, conditions.Waiting, v1alpha1.ReasonSuspended, "%s", gate.Suspension(false, f.ws, f.env))
-	case !f.run.Spec.Operation.Exclusive() || f.ws.Status.ActiveRun.Is(f.run):
+	case f.hasTurn():
 		return begin(f)
 	case f.ws.Status.ActiveRun != nil:
 		return queued("waiting for run %s to end", f.ws.Status.ActiveRun.Run)
@@ -74,22 +89,14 @@ func decideQueued(f facts) step {
 	return queued("waiting for its turn")
 }
 
-const (
-	inputsFirst = "the workspace has inputs that are not applied, and those come first"
-	calledOff   = "the destroy was called off"
-)
-
-func mayPin(f facts) bool {
-	applied := f.ws.Status.LastApplied
-	return applied != nil && applied.Fingerprint == f.ws.Status.Fingerprint && !f.ws.ReconcileRequested()
-}
-
 // ended ends a run that did not succeed. An outdated plan is no failure: a new one follows at once.
 func ended(f facts, failure v1alpha1.Failure) step {
 	switch {
 	case failure.Reason == string(problem.StateUnsaved):
+		return failed(failure) // Even after a cancel, the workspace must learn that the state was not saved.
 	case f.run.Spec.Cancel:
-		failure.Reason, failure.Transient = string(problem.Cancelled), false
+		failure.Reason = string(problem.Cancelled)
+		failure.Transient = false
 		next := failed(failure)
 		next.phase = v1alpha1.PhaseCancelled
 		return next

@@ -21,7 +21,8 @@ func planning(f facts) step {
 }
 
 func applying(run *v1alpha1.TerraformRun) step {
-	return in(v1alpha1.PhaseApplying, conditions.Working, v1alpha1.ReasonApplying, "applying plan %s (%s)", run.Status.Plan.ID, gate.Counts(run.Status.Plan))
+	plan := run.Status.Plan
+	return in(v1alpha1.PhaseApplying, conditions.Working, v1alpha1.ReasonApplying, "applying plan %s (%s)", plan.ID, gate.Counts(plan))
 }
 
 func decideWithJob(f facts) step {
@@ -29,7 +30,8 @@ func decideWithJob(f facts) step {
 	switch {
 	case unjudgeable(f.run):
 		return ended(f, conditions.Failure(problem.Retry(problem.Interrupted,
-			"the run's pod is of an earlier release of Loam, whose plans the gate cannot judge. Nothing was applied, and the next run plans afresh")))
+			"the run's pod is of an earlier release of Loam, whose plans the gate cannot judge. "+
+				"Nothing was applied, and the next run plans afresh")))
 	case recorded.Report != nil:
 		return decideReported(f)
 	case recorded.PodUID == "" && stopCause(f) != nil:
@@ -50,7 +52,12 @@ func unjudgeable(run *v1alpha1.TerraformRun) bool {
 	if run.Status.Phase != v1alpha1.PhasePlanning || plan == nil || plan.Format != "" || !plan.HasChanges {
 		return false
 	}
-	return plan.Verdict != v1alpha1.VerdictHold && plan.Verdict != v1alpha1.VerdictFinish
+	return !toldNotToApply(plan)
+}
+
+// toldNotToApply reports whether the gate has told the Job to store the plan or to finish.
+func toldNotToApply(plan *v1alpha1.Plan) bool {
+	return plan.Verdict == v1alpha1.VerdictHold || plan.Verdict == v1alpha1.VerdictFinish
 }
 
 // running leaves the Job at its work. A failure in status makes the gateway tell it to stop.
@@ -58,14 +65,15 @@ func running(f facts) step {
 	next := planning(f)
 	switch {
 	case f.run.Spec.Operation.Maintains():
-		next = maintaining(f.run)
+		next = handlerOf(f.run).working(f.run)
 	case f.run.Status.Phase == v1alpha1.PhaseApplying:
 		next = applying(f.run)
 	}
 	if f.job.Detail != "" {
 		next.after = lostNodeCheck
 	}
-	if next.failure = cmp.Or(f.run.Status.Failure, stopCause(f)); f.run.Spec.Cancel {
+	next.failure = cmp.Or(f.run.Status.Failure, stopCause(f))
+	if f.run.Spec.Cancel {
 		next.summary.Message += "; cancelled, and waiting for the engine to stop"
 	}
 	return next
@@ -89,7 +97,8 @@ func decideStarting(f facts) step {
 		return failedWith(problem.Retry(problem.PodNotStarted, "the run's pod did not start within %s: %s", f.startDeadline, detail))
 	}
 	next := running(f)
-	next.after, next.replace = slowStart, f.jobExists && f.job.GaveUp
+	next.after = slowStart
+	next.replace = f.jobExists && f.job.GaveUp
 	if f.jobExists && waited >= slowStart {
 		next.summary.Message += "; waiting for the pod: " + detail
 	}
@@ -101,7 +110,8 @@ func interrupted(f facts) step {
 	if f.run.Status.Phase == v1alpha1.PhaseApplying {
 		consequence = protocol.AfterAKill
 	}
-	next := ended(f, conditions.Failure(problem.Retry(problem.Interrupted, "the run ended without a result: %s. %s", f.job.Detail, consequence)))
+	cause := problem.Retry(problem.Interrupted, "the run ended without a result: %s. %s", f.job.Detail, consequence)
+	next := ended(f, conditions.Failure(cause))
 	next.lost = !f.job.Dead
 	return next
 }
@@ -114,13 +124,13 @@ func decideReported(f facts) step {
 	case status.Job.Report.Failure != nil:
 		return ended(f, *status.Job.Report.Failure)
 	case status.Phase == v1alpha1.PhaseMaintaining:
-		return maintained(f.run)
+		return handlerOf(f.run).done(f.run)
 	case status.Phase == v1alpha1.PhaseApplying:
 		return succeeded(v1alpha1.ReasonApplied, "applied plan %s: %s", plan.ID, plan.Done())
-	case plan == nil || plan.Verdict != v1alpha1.VerdictHold && plan.Verdict != v1alpha1.VerdictFinish:
+	case plan == nil || !toldNotToApply(plan):
 		return failedWith(problem.Retry(problem.InternalError, "the run's pod reported success before the gate had judged its plan"))
 	case plan.Verdict == v1alpha1.VerdictHold:
-		return held(f)
+		return planStored(f)
 	case plan.HasChanges:
 		return succeeded(v1alpha1.ReasonPlanned, "planned: %s", gate.Counts(plan))
 	}

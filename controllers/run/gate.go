@@ -10,11 +10,11 @@ import (
 	"github.com/loam-operator/loam/internal/rules/gate"
 )
 
-// judge takes the plan to the gate. It is not ready to while the workspace's status lags behind its spec.
+// judge asks the gate about the plan. ready is false while the workspace's status lags behind its spec.
 func judge(f facts) (decision gate.Decision, ready bool) {
 	switch {
 	case f.ws == nil || f.env == nil || kube.Deleting(f.ws) && !f.run.Final():
-		return gate.Decision{Outcome: gate.Supersede, Reason: v1alpha1.ReasonSuperseded, Message: "the workspace is being deleted"}, true
+		return gate.Decision{Outcome: gate.Supersede, Reason: v1alpha1.ReasonSuperseded, Message: workspaceDeleted}, true
 	case f.ws.Status.ObservedGeneration != f.ws.Generation:
 		return gate.Decision{}, false
 	}
@@ -31,18 +31,20 @@ func decidePlanned(f facts) step {
 	case !ready:
 	case decision.Outcome == gate.Open:
 		next = applying(f.run)
-		next.verdict, next.approval = v1alpha1.VerdictApply, decision.Approval
+		next.verdict = v1alpha1.VerdictApply
+		next.approval = decision.Approval
 	case decision.Outcome == gate.Wait:
 		next.verdict = v1alpha1.VerdictHold
 	default:
 		// The Job still has a plan to show and a log to send, so the refusal waits in status until it has.
-		next.verdict, next.failure = v1alpha1.VerdictFinish, &v1alpha1.Failure{Reason: decision.Reason, Message: decision.Message}
+		next.verdict = v1alpha1.VerdictFinish
+		next.failure = &v1alpha1.Failure{Reason: decision.Reason, Message: decision.Message}
 	}
 	return next
 }
 
-// held parks a stored plan. Whatever else the gate says now, it acts on in the next step.
-func held(f facts) step {
+// planStored moves the run to AwaitingApproval. If the gate no longer says to wait, the next reconcile acts on that.
+func planStored(f facts) step {
 	if decision, ready := judge(f); ready && decision.Outcome == gate.Wait {
 		return waiting(f, decision)
 	}
@@ -56,7 +58,8 @@ func decideWaiting(f facts) step {
 		return unchanged(f.run)
 	case decision.Outcome == gate.Open:
 		next := applying(f.run)
-		next.start, next.approval = v1alpha1.TaskApply, decision.Approval
+		next.start = v1alpha1.TaskApply
+		next.approval = decision.Approval
 		return next
 	case decision.Outcome == gate.Wait:
 		return waiting(f, decision)
@@ -66,6 +69,7 @@ func decideWaiting(f facts) step {
 
 func waiting(f facts, decision gate.Decision) step {
 	next := in(v1alpha1.PhaseAwaitingApproval, conditions.Waiting, decision.Reason, "%s", decision.Message)
-	next.approval, next.after = decision.Approval, max(decision.Until.Sub(f.now), time.Millisecond)
+	next.approval = decision.Approval
+	next.after = max(decision.Until.Sub(f.now), time.Millisecond)
 	return next
 }

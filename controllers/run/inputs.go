@@ -23,7 +23,7 @@ type gathered struct {
 	from *v1alpha1.RunReference
 }
 
-// fixInputs settles what the run works from, as late as possible, so that a burst of commits gives one run of the newest.
+// fixInputs resolves and records the run's inputs just before it starts, so that a burst of commits gives one run of the newest.
 func (r *Reconciler) fixInputs(ctx context.Context, f facts) error {
 	ctx, end := memory.Code.Begin(ctx, f.run.Namespace) // The inputs and the snapshot are held until they are saved.
 	defer end()
@@ -36,7 +36,7 @@ func (r *Reconciler) fixInputs(ctx context.Context, f facts) error {
 	if err != nil {
 		return err
 	}
-	// The commit may be newer than the one for which the workspace found its turn had come.
+	// The workspace checked its dependencies when it made the run. The commit may be newer by now, so check them again.
 	if f.run.Automatic() && operation == v1alpha1.OperationApply {
 		if _, err := r.Graph.Pending(ctx, ws, time.Time{}); problem.Is(err, problem.DependencyNotReady) {
 			return problem.Retry(problem.PlanStale, "%v", err)
@@ -57,7 +57,7 @@ func (r *Reconciler) fixInputs(ctx context.Context, f facts) error {
 	if err := claim(ctx, in.Backend.Location, f.run.WorkspaceKey()); err != nil {
 		return err
 	}
-	if err := r.checkFitForUse(ctx, f, in.Backend.Location); err != nil {
+	if err := r.checkStateWritable(ctx, f, in.Backend.Location); err != nil {
 		return err
 	}
 	switch {
@@ -93,7 +93,8 @@ func (r *Reconciler) save(ctx context.Context, f facts, in gathered) (err error)
 	return errors.Join(err, own.SaveInputs(ctx, in.Inputs))
 }
 
-// gather gives a deletion and work on the state the inputs of the last attempted apply, which need nothing that can vanish.
+// gather picks the run's inputs. A final destroy and the state operations, except Import, use those of the last attempted apply,
+// because the branch or the Secrets may be gone.
 func (r *Reconciler) gather(ctx context.Context, f facts, env *v1alpha1.TerraformEnvironment) (gathered, error) {
 	if !f.run.Final() && !f.run.Spec.Operation.Maintains() || f.run.Spec.Operation == v1alpha1.OperationImport {
 		return r.current(ctx, f, env)
@@ -103,7 +104,7 @@ func (r *Reconciler) gather(ctx context.Context, f facts, env *v1alpha1.Terrafor
 		return r.current(ctx, f, env)
 	}
 	if err == nil && f.run.Final() && f.ws.Status.Destroy.Mended {
-		// In another region a destroy would find nothing, and call that done.
+		// In another region a destroy would find no resources, and report success.
 		if mended, failed := r.current(ctx, f, env); failed == nil && mended.Region == in.Region {
 			return mended, nil
 		}
@@ -112,7 +113,7 @@ func (r *Reconciler) gather(ctx context.Context, f facts, env *v1alpha1.Terrafor
 }
 
 func (r *Reconciler) current(ctx context.Context, f facts, env *v1alpha1.TerraformEnvironment) (gathered, error) {
-	// Loam's own runs follow a look-up by their workspace. A person expects their latest push.
+	// The workspace has just fetched for Loam's own runs. A person's run fetches again, to see their latest push.
 	notBefore := f.now
 	if f.run.Automatic() {
 		notBefore = time.Time{}
@@ -172,7 +173,8 @@ func (r *Reconciler) claimDestination(ctx context.Context, f facts, env *v1alpha
 
 // pin holds a drift check or a correction to the versions of the last apply, and a correction to what may be corrected.
 func (r *Reconciler) pin(ctx context.Context, f facts, in *inputs.Inputs) error {
-	f.run.Status.Inputs.PinnedTo, in.Ignore = &f.ws.Status.LastApplied.RunReference, f.ws.Spec.Drift.Ignore
+	f.run.Status.Inputs.PinnedTo = &f.ws.Status.LastApplied.RunReference
+	in.Ignore = f.ws.Spec.Drift.Ignore
 	if f.run.Spec.Operation != v1alpha1.OperationCorrect {
 		return nil
 	}
@@ -181,7 +183,8 @@ func (r *Reconciler) pin(ctx context.Context, f facts, in *inputs.Inputs) error 
 		return err
 	}
 	var sure bool
-	if in.Ignore, in.Targets, sure = addresses.Correction(f.ws); !sure {
+	in.Ignore, in.Targets, sure = addresses.Correction(f.ws)
+	if !sure {
 		return problem.Retry(problem.PlanStale, "a new drift check has to say what to correct")
 	}
 	return nil
@@ -206,7 +209,8 @@ func (r *Reconciler) compareWithPast(ctx context.Context, f facts, in *inputs.In
 		}
 		for _, secret := range slices.Concat(past.Module.Secrets, past.RetiredSecrets) {
 			same := func(other []byte) bool { return bytes.Equal(secret, other) }
-			if len(in.RetiredSecrets) < maxRetiredSecrets && !slices.ContainsFunc(in.Module.Secrets, same) && !slices.ContainsFunc(in.RetiredSecrets, same) {
+			listed := slices.ContainsFunc(in.Module.Secrets, same) || slices.ContainsFunc(in.RetiredSecrets, same)
+			if !listed && len(in.RetiredSecrets) < maxRetiredSecrets {
 				in.RetiredSecrets = append(in.RetiredSecrets, secret)
 			}
 		}

@@ -32,7 +32,8 @@ func (r *Reconciler) matchJob(ctx context.Context, f facts, next step) error {
 	if !apierrors.IsInvalid(err) && !apierrors.IsForbidden(err) {
 		return client.IgnoreAlreadyExists(err)
 	}
-	refused := failedWith(problem.Retry(problem.PodNotStarted, "the run's Job was refused; check spec.runner of environment %s: %v", f.env.Name, err))
+	refused := failedWith(problem.Retry(problem.PodNotStarted,
+		"the run's Job was refused; check spec.runner of environment %s: %v", f.env.Name, err))
 	return r.report(ctx, f, refused)
 }
 

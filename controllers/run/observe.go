@@ -55,12 +55,14 @@ func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (facts, 
 		if atGate(f.run) {
 			environments = r.Live
 		}
-		if f.env, err = find[v1alpha1.TerraformEnvironment](ctx, environments, client.ObjectKey{Name: ws.Spec.Environment}); err != nil {
+		f.env, err = find[v1alpha1.TerraformEnvironment](ctx, environments, client.ObjectKey{Name: ws.Spec.Environment})
+		if err != nil {
 			return f, err
 		}
 	}
 	if f.run.Status.Phase.HasJob() && f.run.Status.Job.Report == nil {
-		if err = r.observeJob(ctx, r.Cache, &f); err == nil && f.job.Ended {
+		err = r.observeJob(ctx, r.Cache, &f)
+		if err == nil && f.job.Ended {
 			err = r.observeJob(ctx, r.Live, &f)
 		}
 	}
@@ -76,7 +78,8 @@ func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (facts, 
 	return f, err
 }
 
-// makesWay has a drift check without a Job yield to any run that needs the workspace, and a waiting plan to a change of the state, which would outdate it.
+// makesWay reports whether run must be superseded for other. A plan that awaits approval yields to a change of the state,
+// which would outdate it. A drift check without a Job yields to any run that needs the workspace.
 func makesWay(run, other *v1alpha1.TerraformRun) bool {
 	switch operation := other.Spec.Operation; {
 	case other.UID == run.UID || other.Status.Phase.Finished():
@@ -109,7 +112,8 @@ func (r *Reconciler) evaluatePolicies(ctx context.Context, f facts) error {
 // atGate reports whether the run's plan is about to be judged.
 func atGate(run *v1alpha1.TerraformRun) bool {
 	plan := run.Status.Plan
-	return run.Status.Phase == v1alpha1.PhaseAwaitingApproval || run.Status.Phase == v1alpha1.PhasePlanning && plan != nil && plan.Verdict == ""
+	awaitsVerdict := run.Status.Phase == v1alpha1.PhasePlanning && plan != nil && plan.Verdict == ""
+	return awaitsVerdict || run.Status.Phase == v1alpha1.PhaseAwaitingApproval
 }
 
 func (r *Reconciler) observeJob(ctx context.Context, reader client.Reader, f *facts) error {
@@ -119,10 +123,12 @@ func (r *Reconciler) observeJob(ctx context.Context, reader client.Reader, f *fa
 		return err
 	}
 	pods := &corev1.PodList{}
-	if err := reader.List(ctx, pods, client.InNamespace(r.Jobs.Namespace), client.MatchingLabels{batchv1.JobNameLabel: recorded.Name}); err != nil {
+	ofJob := client.MatchingLabels{batchv1.JobNameLabel: recorded.Name}
+	if err := reader.List(ctx, pods, client.InNamespace(r.Jobs.Namespace), ofJob); err != nil {
 		return err
 	}
-	f.jobExists, f.job = found != nil, job.Observe(found, pods.Items, recorded.PodUID, f.now)
+	f.jobExists = found != nil
+	f.job = job.Observe(found, pods.Items, recorded.PodUID, f.now)
 	return nil
 }
 

@@ -46,7 +46,7 @@ func (r *Reconciler) leave(run client.ObjectKey) {
 func (r *Reconciler) keepingPlace(ctx context.Context, f facts, work func(context.Context, facts) error) (kept bool, err error) {
 	key := client.ObjectKeyFromObject(f.run)
 	if asked, again := r.asked.Load(key); again {
-		f.now = asked.(time.Time) // Only work sees this, for which it is how fresh a look at git must be.
+		f.now = asked.(time.Time) // work accepts any fetch that is newer than f.now.
 		return true, work(ctx, f)
 	}
 	kept = true
@@ -60,12 +60,13 @@ func (r *Reconciler) keepingPlace(ctx context.Context, f facts, work func(contex
 	return kept, err
 }
 
-// fetchSource gets what the pod will ask for, submodules and LFS included. Any fault but an outage is the pod's to tell.
+// fetchSource fetches what the pod will ask for, submodules and LFS included. It returns only a git outage: the pod reports other errors.
 func (r *Reconciler) fetchSource(ctx context.Context, f facts, in inputs.Inputs) error {
 	remote, err := r.Resolver.Remote(ctx, f.ws.Namespace, in.Source, f.env)
 	if err == nil {
 		var source io.Closer
-		if source, err = r.Resolver.Source(ctx, remote, in); err == nil {
+		source, err = r.Resolver.Source(ctx, remote, in)
+		if err == nil {
 			return source.Close()
 		}
 	}

@@ -16,7 +16,7 @@ import (
 // lostNodeCheck is how often a deleted pod is looked at: a lost node sends no event.
 const lostNodeCheck = 30 * time.Second
 
-// podReleaser lets a pod go once it has ended, and its run has recorded how.
+// podReleaser removes a pod's finalizer once it has ended, and its run has recorded how.
 type podReleaser struct{ *Reconciler }
 
 func (r podReleaser) Reconcile(ctx context.Context, pod *corev1.Pod) (reconcile.Result, error) {
@@ -42,5 +42,6 @@ func awaits(status v1alpha1.RunStatus, pod *corev1.Pod) bool {
 	if !status.Phase.HasJob() || status.Job.Report != nil {
 		return false
 	}
-	return status.Job.PodUID == pod.UID || status.Job.PodUID == "" && status.Job.Name == pod.Labels[batchv1.JobNameLabel] && !kube.Deleting(pod)
+	mayYetBind := status.Job.PodUID == "" && status.Job.Name == pod.Labels[batchv1.JobNameLabel] && !kube.Deleting(pod)
+	return status.Job.PodUID == pod.UID || mayYetBind
 }

@@ -21,7 +21,8 @@ func (r *Reconciler) prepare(ctx context.Context, f facts, next *step) error {
 	var err error
 	switch {
 	case next.perform:
-		*next, err = maintained(f.run), r.perform(ctx, f)
+		*next = handlerOf(f.run).done(f.run)
+		err = r.perform(ctx, f)
 	case next.start != "":
 		err = r.prepareJob(ctx, f, next)
 	case next.lost:
@@ -34,7 +35,8 @@ func (r *Reconciler) prepare(ctx context.Context, f facts, next *step) error {
 	// A run that is yet to start ends on any error, which frees its place and puts the cause in status. Later ones try again.
 	unstarted := f.run.Status.StartedAt == nil
 	if err != nil && (unstarted || !problem.Is(err, problem.InternalError)) {
-		*next, err = ended(f, conditions.Failure(err)), nil
+		*next = ended(f, conditions.Failure(err))
+		err = nil
 	}
 	if next.start != "" {
 		next.after = slowStart
@@ -42,7 +44,7 @@ func (r *Reconciler) prepare(ctx context.Context, f facts, next *step) error {
 	return err
 }
 
-// prepareJob does all that takes git, so that a pod need not wait for it with a place in its hands.
+// prepareJob fetches from git before the Job exists, so that no pod keeps a place in the queue while it waits for git.
 func (r *Reconciler) prepareJob(ctx context.Context, f facts, next *step) error {
 	task, ready := next.start, r.fixInputs
 	if task == v1alpha1.TaskApply {
@@ -52,7 +54,8 @@ func (r *Reconciler) prepareJob(ctx context.Context, f facts, next *step) error 
 	switch {
 	case task == v1alpha1.TaskApply && problem.Is(err, problem.GitUnavailable):
 		*next = waitForRoom(f, fmt.Sprintf("plan %s may be applied, and waits for its source: %v", f.run.Status.Plan.ID, err))
-		next.queued, next.after = false, sourceRetry
+		next.queued = false
+		next.after = sourceRetry
 	case err != nil:
 		return err
 	case !kept:
@@ -83,6 +86,7 @@ func waitForRoom(f facts, why string) step {
 
 func firstUseOfState(f facts, next step) bool {
 	opens := next.phase == v1alpha1.PhaseApplying && f.run.Status.Phase != v1alpha1.PhaseApplying
-	adopts := next.phase == v1alpha1.PhaseSucceeded && f.run.Status.Phase == v1alpha1.PhasePlanning && !f.run.Spec.Operation.ReadOnly() && !f.run.Spec.Partial()
+	endsAfterPlan := next.phase == v1alpha1.PhaseSucceeded && f.run.Status.Phase == v1alpha1.PhasePlanning
+	adopts := endsAfterPlan && !f.run.Spec.Operation.ReadOnly() && !f.run.Spec.Partial()
 	return (opens || adopts) && !f.run.Status.Inputs.State.InUse()
 }

@@ -13,7 +13,9 @@ import (
 )
 
 // resolve gathers the workspace's inputs, from the run's own ref or pull request if it names one.
-func (r *Reconciler) resolve(ctx context.Context, f facts, env *v1alpha1.TerraformEnvironment, notBefore time.Time) (resolved *inputs.Resolved, err error) {
+func (r *Reconciler) resolve(
+	ctx context.Context, f facts, env *v1alpha1.TerraformEnvironment, notBefore time.Time,
+) (resolved *inputs.Resolved, err error) {
 	spec := f.run.Spec
 	if spec.Ref == nil && spec.PullRequest == nil {
 		return r.Resolver.Resolve(ctx, f.ws, env, notBefore)
@@ -26,13 +28,18 @@ func (r *Reconciler) resolve(ctx context.Context, f facts, env *v1alpha1.Terrafo
 	} else {
 		resolved, err = r.resolveRef(ctx, f, env, notBefore)
 	}
-	if own := f.ws.Status.State.Location; problem.Is(err, problem.StateMoved) || err == nil && own != "" && own != resolved.Backend.Location {
-		return nil, problem.New(problem.StateMoved, "the run's code has another backend or key than the workspace, whose state is at %s; use code that leaves them as they are", own)
+	own := f.ws.Status.State.Location
+	elsewhere := err == nil && own != "" && own != resolved.Backend.Location
+	if elsewhere || problem.Is(err, problem.StateMoved) {
+		return nil, problem.New(problem.StateMoved, "the run's code has another backend or key than the workspace, "+
+			"whose state is at %s; use code that leaves them as they are", own)
 	}
 	return resolved, err
 }
 
-func (r *Reconciler) resolveRef(ctx context.Context, f facts, env *v1alpha1.TerraformEnvironment, notBefore time.Time) (*inputs.Resolved, error) {
+func (r *Reconciler) resolveRef(
+	ctx context.Context, f facts, env *v1alpha1.TerraformEnvironment, notBefore time.Time,
+) (*inputs.Resolved, error) {
 	ref := f.run.Spec.Ref
 	at := func(ref v1alpha1.GitRef) (*inputs.Resolved, error) {
 		moved := f.ws.DeepCopy()
@@ -56,7 +63,7 @@ func notePullRequest(f facts) {
 	fixed, hold := f.run.Status.Inputs, f.ws.Status.Hold
 	switch code := hold.Followed(); {
 	case f.run.Spec.PullRequest != nil:
-		fixed.Commit = f.run.Spec.PullRequest.Head // Nobody else has the merge.
+		fixed.Commit = f.run.Spec.PullRequest.Head // The merge commit exists only in Loam's mirror, so show the head.
 	case code != nil && code.Head == fixed.Commit:
 		fixed.HeldBy = &v1alpha1.RunPullRequest{Name: hold.PullRequest.Name, PullRequestCode: *code}
 		if f.run.Automatic() && f.run.Spec.Operation == v1alpha1.OperationApply {

@@ -93,6 +93,8 @@ func (s step) record(f facts) {
 	if !s.phase.HasJob() {
 		status.Progress = ""
 	}
-	status.Phase, status.Failure, status.ObservedGeneration = s.phase, s.failure, f.run.Generation
+	status.Phase = s.phase
+	status.Failure = s.failure
+	status.ObservedGeneration = f.run.Generation
 	conditions.Summarise(&status.Conditions, f.run.Generation, s.summary)
 }

@@ -25,7 +25,8 @@ const workers = 16
 
 // SetUp registers the controller with the manager.
 func (r *Reconciler) SetUp(manager ctrl.Manager) error {
-	if err := ctrl.NewControllerManagedBy(manager).For(&corev1.Pod{}).Complete(reconcile.AsReconciler(manager.GetClient(), podReleaser{r})); err != nil {
+	releaser := reconcile.AsReconciler(manager.GetClient(), podReleaser{r})
+	if err := ctrl.NewControllerManagedBy(manager).For(&corev1.Pod{}).Complete(releaser); err != nil {
 		return err
 	}
 	watches := ctrl.NewControllerManagedBy(manager).

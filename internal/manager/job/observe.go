@@ -104,7 +104,8 @@ func ObservePod(pod *corev1.Pod, now time.Time) Observation {
 	if obstacle := obstacle(pod); obstacle != "" {
 		return Observation{Unschedulable: pod.Spec.NodeName == "", Detail: cmp.Or(disturbed, obstacle)}
 	}
-	starting := fmt.Sprintf("the pod is starting; a slow image or a volume that does not mount shows in `kubectl -n %s describe pod %s`", pod.Namespace, pod.Name)
+	starting := fmt.Sprintf("the pod is starting; a slow image or a volume that does not mount "+
+		"shows in `kubectl -n %s describe pod %s`", pod.Namespace, pod.Name)
 	return Observation{Placed: pod.Spec.NodeName != "", Detail: cmp.Or(disturbed, starting)}
 }
 

@@ -32,7 +32,8 @@ const (
 
 func podSpec(config Config, run *v1alpha1.TerraformRun, runner v1alpha1.Runner) corev1.PodSpec {
 	main := container(Container, cmp.Or(runner.Image, config.Image), runner, runnerPath)
-	main.Env, main.VolumeMounts = environment(config, run, runner), runner.VolumeMounts
+	main.Env = environment(config, run, runner)
+	main.VolumeMounts = runner.VolumeMounts
 	pod := corev1.PodSpec{
 		Hostname:                      hostname(config, run),
 		RestartPolicy:                 corev1.RestartPolicyNever,
@@ -108,7 +109,7 @@ func environment(config Config, run *v1alpha1.TerraformRun, runner v1alpha1.Runn
 	return env
 }
 
-// share mounts a claim, if there is one, and names its folder in a variable. What runs share, none may write.
+// share mounts a claim, if there is one, and names its folder in a variable. It is read-only, because other runs use it too.
 func share(pod *corev1.PodSpec, claim, volume, dir, variable string) {
 	if claim == "" {
 		return

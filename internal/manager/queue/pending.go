@@ -31,7 +31,7 @@ const (
 	Placed
 )
 
-// pendingPod is that of a run with a place.
+// pendingPod is the pod of a run that has a place in the queue, until it is placed on a node.
 type pendingPod struct {
 	lane          lane
 	seated        int
@@ -50,7 +50,7 @@ func (q *Queue) notePod(run client.ObjectKey, pod Pod) {
 		known.unschedulable = pod == Unschedulable
 	case known != nil:
 		delete(q.pending, run)
-		// A pod that found room at once tells of no shortage.
+		// A pod that was scheduled at once does not show that the nodes are full.
 		if known.unschedulable {
 			q.noteOvertaking(known)
 		}
@@ -82,7 +82,8 @@ func (q *Queue) endWay(pod *pendingPod) {
 func (q *Queue) keptBack() map[lane]bool {
 	kept, count := map[lane]bool{}, map[lane]int{}
 	for _, pod := range q.pending {
-		if count[pod.lane]++; count[pod.lane] >= maxPending {
+		count[pod.lane]++
+		if count[pod.lane] >= maxPending {
 			kept[pod.lane] = true
 		}
 		maps.Copy(kept, pod.givingWay)

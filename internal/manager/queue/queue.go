@@ -67,9 +67,15 @@ type Queue struct {
 // New is a queue with limit places.
 func New(limit int) *Queue {
 	return &Queue{
-		limit: limit, limits: map[string]int{}, running: map[client.ObjectKey]lane{}, byNamespace: map[string]int{}, byEnvironment: map[string]int{},
-		pending: map[client.ObjectKey]*pendingPod{},
-		lanes:   map[lane]*list.List{}, waiting: map[client.ObjectKey]*list.Element{}, served: map[string]int{},
+		limit:         limit,
+		limits:        map[string]int{},
+		running:       map[client.ObjectKey]lane{},
+		byNamespace:   map[string]int{},
+		byEnvironment: map[string]int{},
+		pending:       map[client.ObjectKey]*pendingPod{},
+		lanes:         map[lane]*list.List{},
+		waiting:       map[client.ObjectKey]*list.Element{},
+		served:        map[string]int{},
 	}
 }
 
@@ -154,7 +160,8 @@ func (q *Queue) full(environment string) bool {
 
 func (q *Queue) seat(run client.ObjectKey, in lane) {
 	q.ticks++
-	q.running[run], q.served[in.namespace] = in, q.ticks
+	q.running[run] = in
+	q.served[in.namespace] = q.ticks
 	q.byNamespace[in.namespace]++
 	q.byEnvironment[in.environment]++
 	q.notePod(run, Pending)
@@ -167,7 +174,8 @@ func (q *Queue) dequeue(run client.ObjectKey) {
 	}
 	in := element.Value.(waiter).lane
 	delete(q.waiting, run)
-	if q.lanes[in].Remove(element); q.lanes[in].Len() == 0 {
+	q.lanes[in].Remove(element)
+	if q.lanes[in].Len() == 0 {
 		delete(q.lanes, in)
 	}
 }
@@ -177,7 +185,9 @@ func (q *Queue) fill() {
 		var next *waiter
 		kept := q.keptBack()
 		for in, line := range q.lanes {
-			if first := line.Front().Value.(waiter); !kept[in] && !q.full(in.environment) && (next == nil || q.goesBefore(first, *next)) {
+			first := line.Front().Value.(waiter)
+			eligible := !kept[in] && !q.full(in.environment)
+			if eligible && (next == nil || q.goesBefore(first, *next)) {
 				next = &first
 			}
 		}
@@ -196,5 +206,9 @@ func (q *Queue) goesBefore(a, b waiter) bool {
 		return a.lane.rank < b.lane.rank
 	}
 	first, second := a.lane.namespace, b.lane.namespace
-	return cmp.Or(cmp.Compare(q.byNamespace[first], q.byNamespace[second]), cmp.Compare(q.served[first], q.served[second]), cmp.Compare(a.arrival, b.arrival)) < 0
+	return cmp.Or(
+		cmp.Compare(q.byNamespace[first], q.byNamespace[second]),
+		cmp.Compare(q.served[first], q.served[second]),
+		cmp.Compare(a.arrival, b.arrival),
+	) < 0
 }
