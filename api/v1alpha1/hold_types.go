@@ -2,9 +2,6 @@ package v1alpha1
 
 import "cmp"
 
-// CauseOrdered is the cause of a run that carries out an ApplyOrder.
-const CauseOrdered = "a comment on a pull request asked for it"
-
 // PullRequestReference identifies a pull request.
 type PullRequestReference struct {
 	// The name of its TerraformPullRequest.

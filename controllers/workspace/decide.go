@@ -14,7 +14,6 @@ import (
 
 const (
 	transientRetry = 5 * time.Second
-	requested      = "a run was requested"
 )
 
 // step is what to do and to say. At most one of start, admit and release is set.
@@ -33,7 +32,7 @@ type step struct {
 // request is a run that is due.
 type request struct {
 	operation v1alpha1.Operation
-	cause     string
+	trigger   v1alpha1.Trigger
 }
 
 func (s step) wakeBy(t time.Time) step {
@@ -114,9 +113,9 @@ func decideInputs(f facts) step {
 	}
 	switch blocked, _ := blocker(f); {
 	case f.ws.ReconcileRequested():
-		return attempt(f, nil, &request{v1alpha1.OperationApply, requested})
+		return attempt(f, nil, &request{v1alpha1.OperationApply, v1alpha1.TriggerRequested})
 	case failure != nil:
-		return attempt(f, failure, &request{retryOf(f.ws, failure), "run " + failure.Run + " failed"})
+		return attempt(f, failure, &request{retryOf(f.ws, failure), v1alpha1.Trigger("run " + failure.Run + " failed")})
 	case f.ws.Status.LastApplied == nil:
 		return attempt(f, nil, &request{v1alpha1.OperationApply, "the workspace has not been applied yet"})
 	case !f.ws.UpToDate():
@@ -134,7 +133,7 @@ func decideRecovery(f facts) step {
 		failure = nil
 	}
 	cause := "run " + f.ws.Status.State.Unsaved.Run + " left a state that is not in place"
-	return attempt(f, failure, &request{v1alpha1.OperationRecoverState, cause})
+	return attempt(f, failure, &request{v1alpha1.OperationRecoverState, v1alpha1.Trigger(cause)})
 }
 
 // attempt starts a run that is due, unless its last failure or a blocker says to wait.
@@ -148,7 +147,7 @@ func attempt(f facts, failure *v1alpha1.FailedRun, due *request) step {
 	if f.upstreamErr != nil && due.operation == v1alpha1.OperationApply {
 		return step{summary: conditions.OfError(f.upstreamErr)}
 	}
-	return step{start: due, summary: working(v1alpha1.ReasonQueued, "a run is due: %s", due.cause)}
+	return step{start: due, summary: working(v1alpha1.ReasonQueued, "a run is due: %s", due.trigger)}
 }
 
 func mayRetry(f facts, failure *v1alpha1.FailedRun) bool {

@@ -131,7 +131,7 @@ func decideHeld(f facts, failure *v1alpha1.FailedRun) (step, bool) {
 	hold := f.ws.Status.Hold
 	switch {
 	case hold.Ordered() != nil:
-		return attempt(f, failure, &request{v1alpha1.OperationApply, v1alpha1.CauseOrdered}), true
+		return attempt(f, failure, &request{v1alpha1.OperationApply, v1alpha1.TriggerOrdered}), true
 	case hold == nil || hold.Applied || f.ws.ReconcileRequested() || f.ws.UpToDate() && failure == nil:
 		return step{}, false
 	case failure != nil:

@@ -146,7 +146,7 @@ func TestNoOrderOfEventsAppliesTheBranchOrSpendsAnOrderTwiceDuringAHold(t *testi
 				}
 				live = h.start()
 				if order := live.Status.Inputs.Order; order == nil || spent[order.ID] {
-					t.Fatalf("commit %s runs without an order of its own: %s", live.Status.Inputs.Commit, next.start.cause)
+					t.Fatalf("commit %s runs without an order of its own: %s", live.Status.Inputs.Commit, next.start.trigger)
 				}
 			},
 			"end": func(t *rapid.T) {

@@ -79,7 +79,7 @@ func recordOutcome(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun, 
 	case finalDestroyFailed:
 		status.LastFailure = failedRun(status, run)
 	case endedWithoutFailure:
-		if run.Annotations[v1alpha1.CauseAnnotation] == requested && run.Status.StartedAt == nil {
+		if run.Trigger() == v1alpha1.TriggerRequested && run.Status.StartedAt == nil {
 			status.LastHandledReconcile = "" // The request still stands.
 		}
 		if correction {
