@@ -74,7 +74,8 @@ func (c *cache) put(key cacheKey, header http.Header, body []byte) {
 		c.entries = map[cacheKey]*list.Element{}
 	}
 	c.entries[key] = c.byUse.PushFront(entry)
-	for c.bytes += entry.size(); c.bytes > cacheBytes; {
+	c.bytes += entry.size()
+	for c.bytes > cacheBytes {
 		c.remove(c.byUse.Back())
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 )
 
-// idleLimit is how long an unused account is kept. It outlasts the longest pause.
+// idleLimit is how long an unused account is kept. It is longer than any rate limit pause, so dropping an account forgets none.
 const idleLimit = 3 * longestPause
 
 // Clients opens repositories, which share their state by forge and credential. Its zero value is ready for use.
@@ -99,14 +99,16 @@ func apiURL(forgeType v1alpha1.ForgeType, web *url.URL) *url.URL {
 func repositoryPath(forgeType v1alpha1.ForgeType, web *url.URL, identity string) (string, error) {
 	host, path, _ := strings.Cut(identity, "/")
 	if host != web.Hostname() {
-		return "", problem.New(problem.InvalidSource, "the repository %q is not on the forge %s; correct source.url or the forge's url", identity, web)
+		return "", problem.New(problem.InvalidSource, "the repository %q is not on the forge %s; correct source.url or the forge's url",
+			identity, web)
 	}
 	// A relative URL root is part of an https address, but not of one for SSH.
 	if rest, found := strings.CutPrefix("/"+path, strings.ToLower(web.Path)+"/"); found && strings.Contains(rest, "/") {
 		path = rest
 	}
 	if depth := strings.Count(path, "/"); depth == 0 || depth > 1 && forgeType != v1alpha1.GitLab {
-		return "", problem.New(problem.InvalidSource, "%s is no repository's address on %s, which looks like %s/OWNER/NAME; correct source.url or the forge's type",
+		return "", problem.New(problem.InvalidSource, "%s is no repository's address on %s, which looks like %s/OWNER/NAME; "+
+			"correct source.url or the forge's type",
 			identity, forgeType, web)
 	}
 	return path, nil

@@ -53,11 +53,13 @@ func FromSecret(forgeType v1alpha1.ForgeType, data map[string][]byte) (Credentia
 
 func (c Credential) withApp(id, installation, key string) (Credential, error) {
 	var err error
-	if c.appID, err = strconv.ParseInt(id, 10, 64); err != nil || c.appID <= 0 {
+	c.appID, err = strconv.ParseInt(id, 10, 64)
+	if err != nil || c.appID <= 0 {
 		return invalid("has no number in %s; store the App ID from the app's settings page, not its client ID", keyAppID)
 	}
 	if installation != "" {
-		if c.installationID, err = strconv.ParseInt(installation, 10, 64); err != nil || c.installationID <= 0 {
+		c.installationID, err = strconv.ParseInt(installation, 10, 64)
+		if err != nil || c.installationID <= 0 {
 			return invalid("has no number in %s; remove the key, and Loam finds the installation", keyInstallation)
 		}
 	}

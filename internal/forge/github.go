@@ -38,21 +38,24 @@ func newGitHub(a *account, path string) (*gitHub, error) {
 
 func gitHubClient(a *account, through http.RoundTripper, options ...github.ClientOptionsFunc) (*github.Client, error) {
 	base := a.api.String()
-	return github.NewClient(append(options, github.WithTransport(through), github.WithURLs(&base, &base), github.WithDisableRateLimitCheck())...)
+	options = append(options, github.WithTransport(through), github.WithURLs(&base, &base), github.WithDisableRateLimitCheck())
+	return github.NewClient(options...)
 }
 
 func (g *gitHub) isApp() bool { return g.account.credential.appID != 0 }
 
 func (g *gitHub) openRequests(ctx context.Context) ([]Request, error) {
 	return allPages("open pull requests", maxOpenRequests, func(page int) ([]*github.PullRequest, bool, error) {
-		return gitHubPage(g.client.PullRequests.List(ctx, g.owner, g.name,
-			&github.PullRequestListOptions{State: "open", Sort: "created", Direction: "asc", ListOptions: github.ListOptions{Page: page, PerPage: perPage}}))
+		options := &github.PullRequestListOptions{State: "open", Sort: "created", Direction: "asc", ListOptions: gitHubPageOf(page)}
+		return gitHubPage(g.client.PullRequests.List(ctx, g.owner, g.name, options))
 	}, fromPull)
 }
 
 func (g *gitHub) latelyEnded(ctx context.Context) ([]Request, error) {
 	pulls, _, err := g.client.PullRequests.List(ctx, g.owner, g.name,
-		&github.PullRequestListOptions{State: "closed", Sort: "updated", Direction: "desc", ListOptions: github.ListOptions{PerPage: lately}})
+		&github.PullRequestListOptions{
+			State: "closed", Sort: "updated", Direction: "desc", ListOptions: github.ListOptions{PerPage: recentCount},
+		})
 	return convert(pulls, fromPull), err
 }
 
@@ -65,7 +68,7 @@ func (g *gitHub) request(ctx context.Context, number int64) (Request, error) {
 func (g *gitHub) comments(ctx context.Context, number int64) ([]Comment, error) {
 	return allPages("comments on the pull request", maxComments, func(page int) ([]*github.IssueComment, bool, error) {
 		return gitHubPage(g.client.Issues.ListComments(ctx, g.owner, g.name, int(number),
-			&github.IssueListCommentsOptions{ListOptions: github.ListOptions{Page: page, PerPage: perPage}}))
+			&github.IssueListCommentsOptions{ListOptions: gitHubPageOf(page)}))
 	}, func(c *github.IssueComment) (Comment, bool) { return fromIssueComment(c), true })
 }
 
@@ -99,7 +102,7 @@ func (g *gitHub) canWrite(ctx context.Context, user v1alpha1.ForgeUser) (bool, e
 		return false, nil
 	}
 	level, _, err := g.client.Repositories.GetPermissionLevel(ctx, g.owner, g.name, url.PathEscape(user.Login))
-	// A name can pass to another account. The role maintain, and custom ones, are given as their base permission.
+	// A login can pass to another account, so the id must match too. GitHub reports maintain and custom roles as their base permission.
 	return level.GetUser().GetID() == user.ID && (level.GetPermission() == "admin" || level.GetPermission() == "write"), err
 }
 
@@ -126,7 +129,12 @@ func (g *gitHub) needs(action action) string {
 	if g.isApp() {
 		return "install the app on the repository with the permission " + permission + ", and check " + keyInstallation + " if it is set"
 	}
-	return "give the token's user write access, and the token the scope repo (classic) or this repository and " + permission + " (fine-grained)"
+	return "give the token's user write access, " +
+		"and the token the scope repo (classic) or this repository and " + permission + " (fine-grained)"
+}
+
+func gitHubPageOf(page int) github.ListOptions {
+	return github.ListOptions{Page: page, PerPage: perPage}
 }
 
 func gitHubPage[Entry any](entries []*Entry, resp *github.Response, err error) ([]*Entry, bool, error) {
@@ -141,9 +149,11 @@ func fromPull(pull *github.PullRequest) (Request, bool) {
 		Fork:   source.GetID() == 0 || source.GetID() != pull.GetBase().GetRepo().GetID(),
 		Branch: pull.GetHead().GetRef(), Head: pull.GetHead().GetSHA(), BaseBranch: pull.GetBase().GetRef(),
 	}}
-	// Lists have no "merged", and merge_commit_sha is only a trial until the merge.
+	// Listed pull requests have no "merged" field. Until the merge, merge_commit_sha names GitHub's test merge.
 	if !q.MergedAt.IsZero() {
-		q.State, q.BaseCommit, q.MergeCommit = v1alpha1.PullRequestMerged, pull.GetBase().GetSHA(), pull.GetMergeCommitSHA()
+		q.State = v1alpha1.PullRequestMerged
+		q.BaseCommit = pull.GetBase().GetSHA()
+		q.MergeCommit = pull.GetMergeCommitSHA()
 	} else if pull.GetState() == "closed" {
 		q.State = v1alpha1.PullRequestClosed
 	}
@@ -152,7 +162,10 @@ func fromPull(pull *github.PullRequest) (Request, bool) {
 
 func fromIssueComment(c *github.IssueComment) Comment {
 	created, updated := c.GetCreatedAt().Time, c.GetUpdatedAt().Time
-	return Comment{ID: c.GetID(), Author: fromGitHubUser(c.GetUser()), Text: c.GetBody(), Edited: !updated.Equal(created), CreatedAt: created, UpdatedAt: updated}
+	return Comment{
+		ID: c.GetID(), Author: fromGitHubUser(c.GetUser()), Text: c.GetBody(),
+		Edited: !updated.Equal(created), CreatedAt: created, UpdatedAt: updated,
+	}
 }
 
 func fromGitHubUser(user *github.User) v1alpha1.ForgeUser {

@@ -12,16 +12,18 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 )
 
-// protection takes GitHub's word where that is yes. A no gives no cause, and may be due to Loam's own status, so then it goes through the rules.
+// protection trusts GitHub when it calls a pull request mergeable. "Blocked" gives no cause, and may be due to Loam's own status,
+// so in that case the branch's rules are checked one by one.
 func (g *gitHub) protection(ctx context.Context, request v1alpha1.PullRequestFacts, own string) (Protection, error) {
 	pull, _, err := g.client.PullRequests.Get(ctx, g.owner, g.name, int(request.Number))
 	if err != nil {
 		return Protection{}, err
 	}
+	moved := pull.GetHead().GetSHA() != request.Head || pull.GetBase().GetRef() != request.BaseBranch
 	switch state := cmp.Or(pull.GetMergeableState(), "unknown"); {
 	case pull.GetDraft():
 		return unmet(isDraft), nil
-	case pull.GetHead().GetSHA() != request.Head || pull.GetBase().GetRef() != request.BaseBranch, state == "unknown", state == "behind", state == "dirty":
+	case moved, state == "unknown", state == "behind", state == "dirty":
 		return Protection{Undecided: true}, nil
 	case state == "clean", state == "unstable", state == "has_hooks":
 		return Protection{}, nil
@@ -55,7 +57,7 @@ func (r *gitHubRules) blockLoam(own string) bool {
 
 func (g *gitHub) judgeChecks(ctx context.Context, rules gitHubRules, commit, own string) (Protection, error) {
 	statuses, err := allPages("statuses of the commit", maxChecks, func(page int) ([]*github.RepoStatus, bool, error) {
-		combined, resp, err := g.client.Repositories.GetCombinedStatus(ctx, g.owner, g.name, commit, &github.ListOptions{Page: page, PerPage: perPage})
+		combined, resp, err := g.client.Repositories.GetCombinedStatus(ctx, g.owner, g.name, commit, new(gitHubPageOf(page)))
 		return gitHubPage(combined.GetStatuses(), resp, err)
 	}, func(s *github.RepoStatus) (check, bool) {
 		return check{s.GetContext(), s.GetState(), s.GetState() == string(Success)}, true
@@ -64,9 +66,9 @@ func (g *gitHub) judgeChecks(ctx context.Context, rules gitHubRules, commit, own
 		return Protection{}, err
 	}
 	runs, err := g.checkRuns(ctx, commit)
-	// Not every token can read check runs, and none needs to where all that is required is a status.
+	// Some tokens may not read check runs. That is an error only if a required check is not among the commit statuses.
 	lacks := func(name string) bool { return !isOwn(name, own) && !slices.Contains(namesOf(statuses), name) }
-	if err != nil && (!withheld(err) || rules.everyCheck || slices.ContainsFunc(rules.checks, lacks)) {
+	if err != nil && (!forbiddenOrMissing(err) || rules.everyCheck || slices.ContainsFunc(rules.checks, lacks)) {
 		return Protection{}, err
 	}
 	required := rules.checks
@@ -82,7 +84,8 @@ func (g *gitHub) judgeChecks(ctx context.Context, rules gitHubRules, commit, own
 // checkRuns has each app's newest run of each name. A workflow that starts again leaves its old runs in the list.
 func (g *gitHub) checkRuns(ctx context.Context, commit string) ([]check, error) {
 	all, err := allPages("check runs of the commit", maxChecks, func(page int) ([]*github.CheckRun, bool, error) {
-		found, resp, err := g.client.Checks.ListCheckRunsForRef(ctx, g.owner, g.name, commit, &github.ListCheckRunsOptions{ListOptions: github.ListOptions{Page: page, PerPage: perPage}})
+		options := &github.ListCheckRunsOptions{ListOptions: gitHubPageOf(page)}
+		found, resp, err := g.client.Checks.ListCheckRunsForRef(ctx, g.owner, g.name, commit, options)
 		return gitHubPage(found.GetCheckRuns(), resp, err)
 	}, whole)
 	type source struct {
@@ -92,7 +95,9 @@ func (g *gitHub) checkRuns(ctx context.Context, commit string) ([]check, error) 
 	newest := map[source]check{}
 	for _, run := range byRisingKey(all, func(run github.CheckRun) int64 { return run.GetID() }) {
 		state := cmp.Or(run.GetConclusion(), run.GetStatus())
-		newest[source{run.GetApp().GetID(), run.GetName()}] = check{run.GetName(), state, state == "success" || state == "neutral" || state == "skipped"}
+		passed := state == "success" || state == "neutral" || state == "skipped"
+		newest[source{run.GetApp().GetID(), run.GetName()}] = check{run.GetName(), state, passed}
 	}
-	return slices.SortedFunc(maps.Values(newest), func(a, b check) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.state, b.state)) }), err
+	byNameAndState := func(a, b check) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.state, b.state)) }
+	return slices.SortedFunc(maps.Values(newest), byNameAndState), err
 }

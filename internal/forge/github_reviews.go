@@ -14,24 +14,26 @@ import (
 
 func (g *gitHub) verdicts(ctx context.Context, request v1alpha1.PullRequestFacts) ([]verdict, error) {
 	reviews, err := allPages("reviews of the pull request", maxReviews, func(page int) ([]*github.PullRequestReview, bool, error) {
-		return gitHubPage(g.client.PullRequests.ListReviews(ctx, g.owner, g.name, int(request.Number), &github.ListOptions{Page: page, PerPage: perPage}))
+		return gitHubPage(g.client.PullRequests.ListReviews(ctx, g.owner, g.name, int(request.Number), new(gitHubPageOf(page))))
 	}, func(r *github.PullRequestReview) (*github.PullRequestReview, bool) {
 		return r, r.GetState() == "APPROVED" || r.GetState() == "CHANGES_REQUESTED" || r.GetState() == "DISMISSED"
 	})
 	if err != nil || len(reviews) == 0 {
 		return nil, err
 	}
-	// Events are read after the reviews, so that they have whatever rewrote one of those.
+	// Events are read after the reviews, so that a forced push or a change of base in between is not missed.
 	since, err := g.lastRewritten(ctx, request.Number)
 	return latestVerdicts(reviews, request.Head, since), err
 }
 
-// lastRewritten is when the request last got another base or a forced push. GitHub can keep an approval over both, with the head as its commit.
+// lastRewritten is when the pull request last got another base or a forced push. GitHub can keep an earlier approval
+// through either, and report it as an approval of the new head.
 func (g *gitHub) lastRewritten(ctx context.Context, number int64) (time.Time, error) {
 	times, err := allPages("events of the pull request", maxEvents, func(page int) ([]*github.IssueEvent, bool, error) {
-		return gitHubPage(g.client.Issues.ListIssueEvents(ctx, g.owner, g.name, int(number), &github.ListOptions{Page: page, PerPage: perPage}))
+		return gitHubPage(g.client.Issues.ListIssueEvents(ctx, g.owner, g.name, int(number), new(gitHubPageOf(page))))
 	}, func(e *github.IssueEvent) (time.Time, bool) {
-		return e.GetCreatedAt().Time, slices.Contains([]string{"base_ref_changed", "automatic_base_change_succeeded", "head_ref_force_pushed"}, e.GetEvent())
+		rewrites := []string{"base_ref_changed", "automatic_base_change_succeeded", "head_ref_force_pushed"}
+		return e.GetCreatedAt().Time, slices.Contains(rewrites, e.GetEvent())
 	})
 	return slices.MaxFunc(append(times, time.Time{}), time.Time.Compare), err
 }
@@ -103,23 +105,23 @@ func (g *gitHub) reviewState(ctx context.Context, number int64) (reviewState, er
 	if err != nil {
 		return reviewState{}, err
 	}
-	var answer struct {
+	var response struct {
 		Data struct {
 			Repository struct{ PullRequest *reviewState }
 		}
 		Errors []struct{ Type, Message string }
 	}
-	_, err = g.client.Do(req, &answer)
+	_, err = g.client.Do(req, &response)
 	// GraphQL fails with the status 200, and leaves null what it could not read.
-	switch found := answer.Data.Repository.PullRequest; {
+	switch found := response.Data.Repository.PullRequest; {
 	case err != nil:
 		return reviewState{}, err
-	case len(answer.Errors) > 0 && answer.Errors[0].Type == "FORBIDDEN":
-		return reviewState{}, &refusal{http.StatusForbidden, quotable(req, answer.Errors[0].Message)}
-	case len(answer.Errors) > 0:
-		return reviewState{}, &refusal{http.StatusUnprocessableEntity, quotable(req, answer.Errors[0].Message)}
+	case len(response.Errors) > 0 && response.Errors[0].Type == "FORBIDDEN":
+		return reviewState{}, &apiError{http.StatusForbidden, quotable(req, response.Errors[0].Message)}
+	case len(response.Errors) > 0:
+		return reviewState{}, &apiError{http.StatusUnprocessableEntity, quotable(req, response.Errors[0].Message)}
 	case found == nil:
-		return reviewState{}, &refusal{http.StatusNotFound, "no such pull request"}
+		return reviewState{}, &apiError{http.StatusNotFound, "no such pull request"}
 	default:
 		return *found, nil
 	}

@@ -15,7 +15,7 @@ import (
 // gitHubRules is what a branch's protection rule and its rulesets ask, taken together.
 type gitHubRules struct {
 	checks []string
-	// everyCheck stands in for rules that require a workflow or a scan, whose checks have no name in them.
+	// everyCheck is set by a rule that requires a workflow, a scan or a deployment. Such a rule names no check, so all must pass.
 	everyCheck          bool
 	approvals           int
 	codeOwners, threads bool
@@ -54,7 +54,8 @@ func (g *gitHub) rules(ctx context.Context, branch string) (gitHubRules, error) 
 		return rules, err
 	}
 	listed, err := allPages("rules for the branch", maxRules, func(page int) ([]*gitHubRule, bool, error) {
-		return gitHubPage(getInRepository[[]*gitHubRule](ctx, g, fmt.Sprintf("rules/branches/%s?per_page=%d&page=%d", url.PathEscape(branch), perPage, page)))
+		path := fmt.Sprintf("rules/branches/%s?per_page=%d&page=%d", url.PathEscape(branch), perPage, page)
+		return gitHubPage(getInRepository[[]*gitHubRule](ctx, g, path))
 	}, whole)
 	// Older servers have no rulesets, and neither have private repositories on the free plan.
 	if notFound(err) || refusedWith(err, http.StatusForbidden, "Upgrade to GitHub") {
@@ -86,7 +87,7 @@ func (r *gitHubRules) add(rule gitHubRule) {
 }
 
 func (g *gitHub) protectionRule(ctx context.Context, branch string) (rules gitHubRules, _ error) {
-	// The library's type lacks enabled, and protected is also set by a ruleset.
+	// go-github's Branch lacks protection.enabled. Its "protected" field will not do, because a ruleset sets that too.
 	type summary struct {
 		Protection struct {
 			Enabled bool
@@ -100,10 +101,12 @@ func (g *gitHub) protectionRule(ctx context.Context, branch string) (rules gitHu
 	}
 	rules.checks = seen.Protection.Checks.Contexts
 	rule, _, err := getInRepository[*github.Protection](ctx, g, path+"/protection")
-	if rules.unreadable = withheld(err); rules.unreadable {
+	rules.unreadable = forbiddenOrMissing(err)
+	if rules.unreadable {
 		return rules, nil
 	}
-	rules.restrictions, rules.locked = rule.GetRestrictions(), rule.GetLockBranch().GetEnabled()
+	rules.restrictions = rule.GetRestrictions()
+	rules.locked = rule.GetLockBranch().GetEnabled()
 	rules.threads = rule.GetRequiredConversationResolution().GetEnabled()
 	return rules, err
 }

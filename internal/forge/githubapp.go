@@ -32,7 +32,7 @@ func (i asInstallation) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	resp, err := installation.RoundTrip(req)
-	if refused, ok := errors.AsType[*refusal](err); ok {
+	if refused, ok := errors.AsType[*apiError](err); ok {
 		i.forget(installation.InstallationID(), refused.status)
 	}
 	return resp, err
@@ -47,7 +47,8 @@ func (i asInstallation) find(ctx context.Context) (*ghinstallation.Transport, er
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.byID == nil {
-		all.byID, all.byRepository = map[int64]*ghinstallation.Transport{}, map[asInstallation]int64{}
+		all.byID = map[int64]*ghinstallation.Transport{}
+		all.byRepository = map[asInstallation]int64{}
 	}
 	all.byRepository[i] = id
 	if all.byID[id] == nil {
@@ -80,8 +81,8 @@ func (i asInstallation) id(ctx context.Context) (int64, error) {
 	return installation.GetID(), err
 }
 
-// forget lets the next call recover from a revoked token, from newly granted permissions, which
-// only a new token has, and from an app that was installed anew or a repository that changed hands.
+// forget drops what may be stale after a failed call. After a 401 or 403 that is the token: it may be revoked, or lack permissions
+// granted since. After a 404 it is the installation's id: the app may have been reinstalled, or the repository transferred.
 func (i asInstallation) forget(id int64, status int) {
 	all := &i.account.installations
 	all.mu.Lock()

@@ -51,16 +51,20 @@ func (g *gitLab) openRequests(ctx context.Context) ([]Request, error) {
 
 func (g *gitLab) latelyEnded(ctx context.Context) ([]Request, error) {
 	merged, _, err := g.list(ctx, &gitlab.ListProjectMergeRequestsOptions{
-		State: new("merged"), OrderBy: new("updated_at"), Sort: new("desc"), ListOptions: gitlab.ListOptions{PerPage: lately}})
+		State: new("merged"), OrderBy: new("updated_at"), Sort: new("desc"), ListOptions: gitlab.ListOptions{PerPage: recentCount}})
 	return convert(merged, fromMergeRequest), err
 }
 
 // list stands in for the library's method, which panics on an entry that is null.
-func (g *gitLab) list(ctx context.Context, options *gitlab.ListProjectMergeRequestsOptions) ([]*gitlab.BasicMergeRequest, *gitlab.Response, error) {
+func (g *gitLab) list(
+	ctx context.Context, options *gitlab.ListProjectMergeRequestsOptions,
+) ([]*gitlab.BasicMergeRequest, *gitlab.Response, error) {
 	return getInProject[[]*gitlab.BasicMergeRequest](ctx, g, "merge_requests", options)
 }
 
-func getInProject[Body, Options any](ctx context.Context, g *gitLab, path string, options *Options) (body Body, resp *gitlab.Response, err error) {
+func getInProject[Body, Options any](
+	ctx context.Context, g *gitLab, path string, options *Options,
+) (body Body, resp *gitlab.Response, err error) {
 	path = strings.TrimSuffix("projects/"+gitlab.PathEscape(g.project)+"/"+path, "/")
 	req, err := g.client.NewRequest(http.MethodGet, path, options, []gitlab.RequestOptionFunc{gitlab.WithContext(ctx)})
 	if err == nil {
@@ -78,7 +82,8 @@ func (g *gitLab) request(ctx context.Context, number int64) (Request, error) {
 	if q.State != v1alpha1.PullRequestMerged {
 		return q, nil
 	}
-	if q.BaseCommit = mr.DiffRefs.StartSha; mr.MergeCommitSHA == "" {
+	q.BaseCommit = mr.DiffRefs.StartSha
+	if mr.MergeCommitSHA == "" {
 		q.MergeCommit, err = g.fastForwardedTo(ctx, q)
 	}
 	return q, err
@@ -88,7 +93,7 @@ func (g *gitLab) request(ctx context.Context, number int64) (Request, error) {
 // After an automatic rebase, the request names only commits that the branch never gets.
 func (g *gitLab) fastForwardedTo(ctx context.Context, q Request) (string, error) {
 	listed, _, err := g.client.Commits.ListCommits(g.project, &gitlab.ListCommitsOptions{
-		RefName: &q.BaseBranch, FirstParent: new(true), ListOptions: gitlab.ListOptions{PerPage: lately}}, gitlab.WithContext(ctx))
+		RefName: &q.BaseBranch, FirstParent: new(true), ListOptions: gitlab.ListOptions{PerPage: recentCount}}, gitlab.WithContext(ctx))
 	if err != nil && !notFound(err) {
 		return "", err
 	}
@@ -100,12 +105,13 @@ func (g *gitLab) fastForwardedTo(ctx context.Context, q Request) (string, error)
 		if commit == q.BaseCommit {
 			break
 		}
-		requests, _, err := getInProject[[]gitlab.BasicMergeRequest](ctx, g, "repository/commits/"+gitlab.PathEscape(commit)+"/merge_requests", &struct{}{})
+		path := "repository/commits/" + gitlab.PathEscape(commit) + "/merge_requests"
+		requests, _, err := getInProject[[]gitlab.BasicMergeRequest](ctx, g, path, &struct{}{})
 		if err != nil || slices.ContainsFunc(requests, func(mr gitlab.BasicMergeRequest) bool { return mr.IID == q.Number }) {
 			return commit, err
 		}
 	}
-	// The tip has the merge, unless a replica that lags has answered.
+	// No listed commit belongs to the merge request. The branch's tip includes it, unless a lagging GitLab replica answered.
 	if time.Since(q.MergedAt) < replicaLag {
 		return "", nil
 	}
@@ -120,12 +126,14 @@ func (g *gitLab) comments(ctx context.Context, number int64) ([]Comment, error) 
 }
 
 func (g *gitLab) postComment(ctx context.Context, number int64, text string) (Comment, error) {
-	note, _, err := g.client.Notes.CreateMergeRequestNote(g.project, number, &gitlab.CreateMergeRequestNoteOptions{Body: &text}, gitlab.WithContext(ctx))
+	options := &gitlab.CreateMergeRequestNoteOptions{Body: &text}
+	note, _, err := g.client.Notes.CreateMergeRequestNote(g.project, number, options, gitlab.WithContext(ctx))
 	return fromNote(note), err
 }
 
 func (g *gitLab) editComment(ctx context.Context, number, id int64, text string) (Comment, error) {
-	note, _, err := g.client.Notes.UpdateMergeRequestNote(g.project, number, id, &gitlab.UpdateMergeRequestNoteOptions{Body: &text}, gitlab.WithContext(ctx))
+	options := &gitlab.UpdateMergeRequestNoteOptions{Body: &text}
+	note, _, err := g.client.Notes.UpdateMergeRequestNote(g.project, number, id, options, gitlab.WithContext(ctx))
 	return fromNote(note), err
 }
 
@@ -169,8 +177,9 @@ func (g *gitLab) role(ctx context.Context, user v1alpha1.ForgeUser) (gitlab.Acce
 func isGitLabBot(login string) bool {
 	kind, rest, _ := strings.Cut(login, "_")
 	id, rest, _ := strings.Cut(rest, "_")
-	return kind == "service" && id == "account" ||
-		(kind == "project" || kind == "group") && strings.Trim(id, "0123456789") == "" && strings.HasPrefix(rest, "bot")
+	serviceAccount := kind == "service" && id == "account"
+	tokenUser := (kind == "project" || kind == "group") && strings.Trim(id, "0123456789") == "" && strings.HasPrefix(rest, "bot")
+	return serviceAccount || tokenUser
 }
 
 func projectHidden(err error) bool { return refusedWith(err, http.StatusNotFound, "Project Not Found") }
@@ -187,17 +196,18 @@ func (g *gitLab) verdicts(ctx context.Context, request v1alpha1.PullRequestFacts
 	if err != nil || len(approvals.ApprovedBy) == 0 {
 		return objections, err
 	}
-	// Versions are read after the approvals, so that none of those can be of a later push than the newest version.
+	// Diff versions are read after the approvals, so that an approval of a later push cannot count for this head.
 	versions, _, err := g.client.MergeRequests.GetMergeRequestDiffVersions(g.project, request.Number,
 		&gitlab.GetMergeRequestDiffVersionsOptions{ListOptions: pageOf(1)}, gitlab.WithContext(ctx))
 	since := headSince(versions, request.Head)
 	return append(objections, convert(approvals.ApprovedBy, func(a *gitlab.MergeRequestApproverUser) (verdict, bool) {
 		user := fromGitLabUser(a.User)
-		return verdict{user, true}, !since.IsZero() && timeOf(a.ApprovedAt).After(since) && !slices.Contains(objections, verdict{user: user})
+		approvesHead := !since.IsZero() && timeOf(a.ApprovedAt).After(since)
+		return verdict{user, true}, approvesHead && !slices.Contains(objections, verdict{user: user})
 	})...), err
 }
 
-// headSince is when the newest version was made, and zero unless that is of head. Another target makes a version too.
+// headSince is when the newest diff version was made, or zero if that is not of head. A new target branch makes a version too.
 func headSince(versions []*gitlab.MergeRequestDiffVersion, head string) time.Time {
 	var newest gitlab.MergeRequestDiffVersion
 	for _, version := range versions {
@@ -236,7 +246,8 @@ func fromMergeRequest(mr *gitlab.BasicMergeRequest) (Request, bool) {
 	}}
 	switch mr.State {
 	case "merged":
-		q.State, q.MergeCommit = v1alpha1.PullRequestMerged, cmp.Or(mr.MergeCommitSHA, mr.SquashCommitSHA, mr.SHA)
+		q.State = v1alpha1.PullRequestMerged
+		q.MergeCommit = cmp.Or(mr.MergeCommitSHA, mr.SquashCommitSHA, mr.SHA)
 		q.MergedAt = timeOf(cmp.Or(mr.MergedAt, mr.UpdatedAt))
 	case "closed":
 		q.State = v1alpha1.PullRequestClosed

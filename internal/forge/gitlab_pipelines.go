@@ -19,15 +19,16 @@ const externalPipeline = "external"
 // requestRefs starts the refs that a merge request's own pipelines run on.
 func requestRefs(number int64) string { return fmt.Sprintf("refs/merge-requests/%d/", number) }
 
-// ranByCI leaves out a child pipeline too, which takes no status.
+// ranByCI leaves out external pipelines, and child pipelines, which accept no commit status.
 func ranByCI(p *gitlab.PipelineInfo) (*gitlab.PipelineInfo, bool) {
 	return p, p.Source != externalPipeline && p.Source != "parent_pipeline"
 }
 
 // notePipelines finds each request's newest pipeline among the project's last few. A new one does not move a request's updated_at.
 func (g *gitLab) notePipelines(ctx context.Context, requests []Request) error {
-	listed, _, err := g.client.Pipelines.ListProjectPipelines(g.project, &gitlab.ListProjectPipelinesOptions{ListOptions: pageOf(1)}, gitlab.WithContext(ctx))
-	if withheld(err) { // The project has no CI.
+	options := &gitlab.ListProjectPipelinesOptions{ListOptions: pageOf(1)}
+	listed, _, err := g.client.Pipelines.ListProjectPipelines(g.project, options, gitlab.WithContext(ctx))
+	if forbiddenOrMissing(err) { // The project has no CI.
 		return nil
 	}
 	for _, p := range convert(listed, ranByCI) {
@@ -40,16 +41,17 @@ func (g *gitLab) notePipelines(ctx context.Context, requests []Request) error {
 	return err
 }
 
-// pipelineOf is the CI pipeline that GitLab judges that head of the request by, or nil. The request's own come before its branch's.
+// pipelineOf is the CI pipeline that decides whether head can be merged, or nil. Merge request pipelines come before branch pipelines.
 func (g *gitLab) pipelineOf(ctx context.Context, number int64, head string) (*gitlab.PipelineInfo, error) {
 	listed, _, err := getInProject[[]*gitlab.PipelineInfo](ctx, g, fmt.Sprintf("merge_requests/%d/pipelines", number), new(pageOf(1)))
-	if withheld(err) {
+	if forbiddenOrMissing(err) {
 		return nil, nil
 	}
 	pipelines := convert(listed, ranByCI)
 	slices.SortFunc(pipelines, func(a, b *gitlab.PipelineInfo) int { return cmp.Compare(b.ID, a.ID) })
-	if i := slices.IndexFunc(pipelines, func(p *gitlab.PipelineInfo) bool { return strings.HasPrefix(p.Ref, requestRefs(number)) }); i >= 0 {
-		if tests, err := g.tests(ctx, pipelines[i], head); tests || err != nil {
+	ofRequest := func(p *gitlab.PipelineInfo) bool { return strings.HasPrefix(p.Ref, requestRefs(number)) }
+	if i := slices.IndexFunc(pipelines, ofRequest); i >= 0 {
+		if current, err := g.runsOn(ctx, pipelines[i], head); current || err != nil {
 			return pipelines[i], err
 		}
 	}
@@ -59,8 +61,8 @@ func (g *gitLab) pipelineOf(ctx context.Context, number int64, head string) (*gi
 	return nil, err
 }
 
-// tests reports whether a request's pipeline is of head. A merged results pipeline runs on head's merge with the target.
-func (g *gitLab) tests(ctx context.Context, p *gitlab.PipelineInfo, head string) (bool, error) {
+// runsOn reports whether a merge request pipeline tests head. A merged results pipeline runs on head's merge with the target.
+func (g *gitLab) runsOn(ctx context.Context, p *gitlab.PipelineInfo, head string) (bool, error) {
 	if p.SHA == head || !strings.HasSuffix(p.Ref, "/merge") {
 		return p.SHA == head, nil
 	}
@@ -74,7 +76,8 @@ func (g *gitLab) tests(ctx context.Context, p *gitlab.PipelineInfo, head string)
 // jobs are a pipeline's latest jobs and statuses.
 func (g *gitLab) jobs(ctx context.Context, pipeline int64, commit string) ([]check, error) {
 	return allPages("jobs in the pipeline", maxChecks, func(page int) ([]*gitlab.CommitStatus, bool, error) {
-		return gitLabPage(g.client.Commits.GetCommitStatuses(g.project, commit, &gitlab.GetCommitStatusesOptions{PipelineID: &pipeline, ListOptions: pageOf(page)}, gitlab.WithContext(ctx)))
+		options := &gitlab.GetCommitStatusesOptions{PipelineID: &pipeline, ListOptions: pageOf(page)}
+		return gitLabPage(g.client.Commits.GetCommitStatuses(g.project, commit, options, gitlab.WithContext(ctx)))
 	}, func(s *gitlab.CommitStatus) (check, bool) {
 		excused := s.AllowFailure && slices.Contains([]string{"failed", "canceled", "manual"}, s.Status)
 		return check{s.Name, s.Status, s.Status == "success" || s.Status == "skipped" || excused}, true
@@ -87,12 +90,12 @@ func (g *gitLab) setStatus(ctx context.Context, status Status) error {
 	switch {
 	case err != nil:
 		return err
-	case p == nil && status.Fork: // Its branch's name means another branch here.
+	case p == nil && status.Fork: // In this project, the name of the fork's branch would mean another branch.
 		return g.postStatus(ctx, status.Commit, &gitlab.SetCommitStatusOptions{Ref: new(requestRefs(status.Request) + "head")}, status)
 	case p == nil:
 		return g.postStatus(ctx, status.Commit, &gitlab.SetCommitStatusOptions{Ref: optional(status.Branch)}, status)
 	case p.Status == "failed":
-		// One that failed before its first job, as for invalid YAML, would succeed with Loam's as its only one.
+		// A pipeline that failed before its first job, as for invalid YAML, would turn green if Loam's status became its only job.
 		if jobs, err := g.jobs(ctx, p.ID, p.SHA); len(jobs) == 0 {
 			return err
 		}
@@ -117,7 +120,8 @@ func (g *gitLab) pipelineFor(ctx context.Context, status Status) (*gitlab.Pipeli
 }
 
 func (g *gitLab) postStatus(ctx context.Context, commit string, options *gitlab.SetCommitStatusOptions, status Status) error {
-	options.Name, options.State = &status.Name, gitlab.BuildStateValue(status.State)
+	options.Name = &status.Name
+	options.State = gitlab.BuildStateValue(status.State)
 	options.Description = optional(oneLine(status.Description, gitLabFieldLimit))
 	if status.State == Failure {
 		options.State = gitlab.Failed
@@ -130,7 +134,8 @@ func (g *gitLab) postStatus(ctx context.Context, commit string, options *gitlab.
 	case status.State == Pending && refusedWith(err, http.StatusBadRequest, "Cannot transition status via :enqueue"):
 		return nil // It is pending already, and keeps its first description.
 	case notFound(err) && !projectHidden(err):
-		return problem.New(problem.ForgeRefused, "GitLab finds no commit %s in %s to set a status on; check that its branch still has it", commit, g.project)
+		return problem.New(problem.ForgeRefused, "GitLab finds no commit %s in %s to set a status on; check that its branch still has it",
+			commit, g.project)
 	}
 	return err
 }

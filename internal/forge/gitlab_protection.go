@@ -22,7 +22,8 @@ var gitLabReasons = map[string]string{
 	"status_checks_must_pass":  "an external status check has not passed",
 }
 
-// protection takes GitLab's word, except on the pipeline, which holds Loam's own statuses. GitLab names that only when all else is met.
+// protection trusts detailed_merge_status, except where it blames the pipeline, because that includes Loam's own statuses.
+// GitLab blames the pipeline only when every other rule is met.
 func (g *gitLab) protection(ctx context.Context, request v1alpha1.PullRequestFacts, own string) (Protection, error) {
 	mr, _, err := g.client.MergeRequests.GetMergeRequest(g.project, request.Number, nil, gitlab.WithContext(ctx))
 	if err != nil {
@@ -45,7 +46,7 @@ func (g *gitLab) protection(ctx context.Context, request v1alpha1.PullRequestFac
 	}
 }
 
-// judgePipelines looks at the project's own CI, and at the head pipeline, which is another if statuses from outside came later.
+// judgePipelines checks the jobs of the CI pipeline. If later commit statuses made an external head pipeline, it checks those too.
 func (g *gitLab) judgePipelines(ctx context.Context, mr *gitlab.MergeRequest, own string) (Protection, error) {
 	ci, err := g.pipelineOf(ctx, mr.IID, mr.SHA)
 	if err != nil {
@@ -57,14 +58,17 @@ func (g *gitLab) judgePipelines(ctx context.Context, mr *gitlab.MergeRequest, ow
 	case ci.ProjectID != mr.TargetProjectID: // A fork's, which has no status of Loam's.
 		jobs = []check{{"pipeline", ci.Status, ci.Status == "success"}}
 	default:
-		if jobs, err = g.jobs(ctx, ci.ID, ci.SHA); err != nil {
+		jobs, err = g.jobs(ctx, ci.ID, ci.SHA)
+		if err != nil {
 			return Protection{}, err
 		}
 		if !slices.ContainsFunc(jobs, func(job check) bool { return !isOwn(job.name, own) }) {
 			return unmet("its pipeline must succeed, and has run no job"), nil
 		}
 	}
-	if head := mr.HeadPipeline; head != nil && head.SHA == mr.SHA && head.Source == externalPipeline && head.ProjectID == mr.TargetProjectID {
+	head := mr.HeadPipeline
+	isExternal := head != nil && head.Source == externalPipeline
+	if isExternal && head.SHA == mr.SHA && head.ProjectID == mr.TargetProjectID {
 		outside, err := g.jobs(ctx, head.ID, head.SHA)
 		if err != nil {
 			return Protection{}, err
@@ -90,12 +94,13 @@ func (g *gitLab) mergeRight(ctx context.Context, user v1alpha1.ForgeUser, branch
 		return MergeRight{}, err
 	}
 	rules, err := allPages("protected branches", maxRules, func(page int) ([]*gitlab.ProtectedBranch, bool, error) {
-		return gitLabPage(g.client.ProtectedBranches.ListProtectedBranches(g.project, &gitlab.ListProtectedBranchesOptions{ListOptions: pageOf(page)}, gitlab.WithContext(ctx)))
+		options := &gitlab.ListProtectedBranchesOptions{ListOptions: pageOf(page)}
+		return gitLabPage(g.client.ProtectedBranches.ListProtectedBranches(g.project, options, gitlab.WithContext(ctx)))
 	}, func(rule *gitlab.ProtectedBranch) (*gitlab.ProtectedBranch, bool) {
 		return rule, matchesWildcard(rule.Name, branch)
 	})
 	switch {
-	case err != nil && !withheld(err):
+	case err != nil && !forbiddenOrMissing(err):
 		return MergeRight{}, err
 	case len(rules) == 0 && role >= gitlab.MaintainerPermissions:
 		return MergeRight{Granted: true}, nil
@@ -110,7 +115,9 @@ func (g *gitLab) mergeRight(ctx context.Context, user v1alpha1.ForgeUser, branch
 	return g.grantedBy(ctx, convert(grants, whole), user, role)
 }
 
-func (g *gitLab) grantedBy(ctx context.Context, grants []gitlab.BranchAccessDescription, user v1alpha1.ForgeUser, role gitlab.AccessLevelValue) (right MergeRight, _ error) {
+func (g *gitLab) grantedBy(
+	ctx context.Context, grants []gitlab.BranchAccessDescription, user v1alpha1.ForgeUser, role gitlab.AccessLevelValue,
+) (right MergeRight, _ error) {
 	for _, grant := range grants {
 		var granted bool
 		switch {

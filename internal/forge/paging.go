@@ -10,23 +10,26 @@ const (
 	maxEvents       = 3000
 	maxChecks       = 3000
 	maxRules        = 1000
-	// lately is how many of the requests that ended last are looked at.
-	lately = 30
+	// recentCount is how many of the requests that ended last are looked at.
+	recentCount = 30
 )
 
 // allPages reads a list by page numbers, so it never goes where a Link header points.
-// keep converts an entry, or leaves it out; as many may be left out as kept.
-func allPages[Entry, Kept any](what string, limit int, read func(page int) (entries []*Entry, more bool, err error), keep func(*Entry) (Kept, bool)) ([]Kept, error) {
+// keep converts an entry, or leaves it out. Up to limit entries are kept, from pages that hold about twice as many.
+func allPages[Entry, Kept any](
+	what string, limit int, read func(page int) (entries []*Entry, more bool, err error), keep func(*Entry) (Kept, bool),
+) ([]Kept, error) {
 	var all []Kept
 	for page := 1; page <= 2*limit/perPage+1; page++ {
 		entries, more, err := read(page)
 		if err != nil {
 			return nil, err
 		}
-		if all = append(all, convert(entries, keep)...); len(all) > limit {
+		all = append(all, convert(entries, keep)...)
+		if len(all) > limit {
 			break
 		}
-		// A full page is unchanged, and so a 304, even when a new page has begun after it.
+		// After a full page the next is always read: a 304 for the full one would not show that a new page has begun.
 		if !more && len(entries) < perPage {
 			return all, nil
 		}

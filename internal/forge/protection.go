@@ -44,7 +44,7 @@ func (r *repository) Protection(ctx context.Context, request v1alpha1.PullReques
 		return Protection{}, err
 	}
 	protection, err := r.api.protection(ctx, request, name)
-	return protection, r.explainWithin(ctx, readProtection, request.Number, err)
+	return protection, r.toRequestProblem(ctx, readProtection, request.Number, err)
 }
 
 func (r *repository) MergeRight(ctx context.Context, user v1alpha1.ForgeUser, branch string) (MergeRight, error) {
@@ -52,7 +52,7 @@ func (r *repository) MergeRight(ctx context.Context, user v1alpha1.ForgeUser, br
 		return MergeRight{}, err
 	}
 	right, err := r.api.mergeRight(ctx, user, branch)
-	return right, r.explain(readProtection, err)
+	return right, r.toProblem(readProtection, err)
 }
 
 // check is a commit status, a check run or a job.
@@ -86,7 +86,8 @@ func isOwn(status, own string) bool {
 	return status == own+"/"+PlanStatus || status == own+"/"+ApplyStatus
 }
 
-// awaitsAnotherLoam knows the open apply of another cluster, which would wait for this one's in turn.
+// awaitsAnotherLoam reports whether c is the pending apply status of another Loam installation.
+// If each waited for the other's apply, neither would start.
 func awaitsAnotherLoam(c check, reported []check) bool {
 	other, isApply := strings.CutSuffix(c.name, "/"+ApplyStatus)
 	return isApply && c.state == string(Pending) && slices.ContainsFunc(reported, func(c check) bool { return c.name == other+"/"+PlanStatus })
@@ -99,5 +100,7 @@ func namesOf(checks []check) (names []string) {
 	return names
 }
 
-// withheld reports whether the forge keeps something from the credential, or has no such thing.
-func withheld(err error) bool { return notFound(err) || refusedWith(err, http.StatusForbidden, "") }
+// forbiddenOrMissing reports whether the forge keeps something from the credential, or has no such thing.
+func forbiddenOrMissing(err error) bool {
+	return notFound(err) || refusedWith(err, http.StatusForbidden, "")
+}

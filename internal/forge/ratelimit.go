@@ -40,29 +40,32 @@ func (e *rateLimited) Unwrap() error {
 		"if that happens often, raise the forge's interval or give Loam a credential of its own", e.host, e.until.UTC().Format(time.RFC3339))
 }
 
-// pause is the time for which a credential must rest.
+// pause is the time during which a rate limit allows a credential no calls.
 type pause struct {
 	until   time.Time
 	backoff time.Duration
 }
 
 // observe starts a pause if the answer asks for one, and reports whether a limit refused the call.
-func (p *pause) observe(now time.Time, a answer) (refused bool) {
+func (p *pause) observe(now time.Time, a response) (refused bool) {
 	remaining := rateHeader(a.header, "Remaining")
-	refused = a.status == http.StatusTooManyRequests || a.status == http.StatusForbidden &&
+	forbiddenByLimit := a.status == http.StatusForbidden &&
 		(remaining == "0" || a.header.Get("Retry-After") != "" || strings.Contains(strings.ToLower(a.message()), "rate limit"))
-	// The forge's own clock says how far off its times are.
+	refused = a.status == http.StatusTooManyRequests || forbiddenByLimit
+	// Reset times are compared with the forge's Date header, so that clock skew does not matter.
 	serverNow, err := http.ParseTime(a.header.Get("Date"))
 	if err != nil {
 		serverNow = now
 	}
 	var wait time.Duration
-	// With calls remaining, the reset is that of another limit than the one that refused.
-	if reset, err := strconv.ParseInt(rateHeader(a.header, "Reset"), 10, 64); err == nil && (remaining == "0" || refused && remaining == "") {
+	// If calls remain, a secondary limit refused the call, and the Reset header says nothing about that one.
+	exhausted := remaining == "0" || refused && remaining == ""
+	if reset, err := strconv.ParseInt(rateHeader(a.header, "Reset"), 10, 64); err == nil && exhausted {
 		wait = time.Unix(reset, 0).Sub(serverNow)
 	}
 	if refused {
-		if wait = max(wait, retryAfter(a.header, serverNow)); wait <= 0 {
+		wait = max(wait, retryAfter(a.header, serverNow))
+		if wait <= 0 {
 			wait = p.nextBackoff(now)
 		}
 	}

@@ -37,7 +37,7 @@ func TestHowLongACredentialRests(t *testing.T) {
 			for i := 0; i < len(c.headers); i += 2 {
 				header.Set(c.headers[i], c.headers[i+1])
 			}
-			g.Expect(p.observe(now, answer{c.status, header, []byte(c.body)})).To(Equal(c.refused))
+			g.Expect(p.observe(now, response{c.status, header, []byte(c.body)})).To(Equal(c.refused))
 			g.Expect(p.until.Sub(now)).To(Equal(c.rest))
 		})
 	}
@@ -46,12 +46,12 @@ func TestHowLongACredentialRests(t *testing.T) {
 func TestALimitThatReturnsIsWaitedOutLonger(t *testing.T) {
 	g, now, p := NewWithT(t), time.Unix(1_800_000_000, 0), pause{}
 	for _, minutes := range []time.Duration{1, 2, 4, 8, 16, 32, 32} {
-		p.observe(now, answer{status: http.StatusOK})
-		p.observe(now, answer{status: http.StatusTooManyRequests})
+		p.observe(now, response{status: http.StatusOK})
+		p.observe(now, response{status: http.StatusTooManyRequests})
 		g.Expect(p.until.Sub(now)).To(Equal(minutes * time.Minute))
 		now = p.until
 	}
 	now = now.Add(time.Hour)
-	p.observe(now, answer{status: http.StatusTooManyRequests})
+	p.observe(now, response{status: http.StatusTooManyRequests})
 	g.Expect(p.until.Sub(now)).To(Equal(time.Minute))
 }

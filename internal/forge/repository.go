@@ -14,7 +14,7 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 )
 
-// api is what differs between the forges. Its errors are not yet explained.
+// api is what differs between the forges. It returns the client library's errors, which repository turns into problems.
 type api interface {
 	openRequests(ctx context.Context) ([]Request, error)
 	latelyEnded(ctx context.Context) ([]Request, error)
@@ -63,7 +63,7 @@ type repository struct {
 func (r *repository) OpenRequests(ctx context.Context) ([]Request, error) {
 	requests, err := r.api.openRequests(ctx)
 	if err != nil {
-		return nil, r.explain(readRequests, err)
+		return nil, r.toProblem(readRequests, err)
 	}
 	return r.usable(byRisingKey(requests, func(q Request) int64 { return q.Number }), v1alpha1.PullRequestOpen)
 }
@@ -71,12 +71,12 @@ func (r *repository) OpenRequests(ctx context.Context) ([]Request, error) {
 func (r *repository) LatelyMerged(ctx context.Context) ([]Request, error) {
 	requests, err := r.api.latelyEnded(ctx)
 	if err != nil {
-		return nil, r.explain(readRequests, err)
+		return nil, r.toProblem(readRequests, err)
 	}
 	return r.usable(requests, v1alpha1.PullRequestMerged)
 }
 
-// usable keeps the requests in that state. One whose commits the forge has yet to name must not hold up the others.
+// usable keeps the requests in that state. It skips one whose commits the forge has not computed yet, so that the others go on.
 func (r *repository) usable(requests []Request, state v1alpha1.PullRequestState) ([]Request, error) {
 	requests = slices.DeleteFunc(requests, func(q Request) bool { return q.State != state || lacksCommit(q) })
 	for _, q := range requests {
@@ -91,14 +91,15 @@ func (r *repository) Request(ctx context.Context, number int64) (Request, error)
 	q, err := r.api.request(ctx, number)
 	switch {
 	case notFound(err):
-		if err := r.answers(ctx); err != nil {
+		if err := r.checkVisible(ctx); err != nil {
 			return Request{}, err
 		}
 		return Request{PullRequestFacts: v1alpha1.PullRequestFacts{Number: number, State: v1alpha1.PullRequestClosed}}, nil
 	case err != nil:
-		return Request{}, r.explain(readRequests, err)
+		return Request{}, r.toProblem(readRequests, err)
 	case q.Number != number || lacksCommit(q):
-		return Request{}, problem.Retry(problem.ForgeUnavailable, "the forge names no commit for request %d of %s yet; check that its branch exists", number, r.name)
+		return Request{}, problem.Retry(problem.ForgeUnavailable, "the forge names no commit for request %d of %s yet; "+
+			"check that its branch exists", number, r.name)
 	}
 	if err := r.checkCommits(q); err != nil {
 		return Request{}, err
@@ -109,14 +110,15 @@ func (r *repository) Request(ctx context.Context, number int64) (Request, error)
 func (r *repository) Comments(ctx context.Context, number int64) ([]Comment, error) {
 	comments, err := r.api.comments(ctx, number)
 	if err != nil || len(comments) == 0 {
-		return nil, r.explainWithin(ctx, readRequests, number, err)
+		return nil, r.toRequestProblem(ctx, readRequests, number, err)
 	}
 	self, err := r.self(ctx)
 	if err != nil {
-		return nil, r.explain(readSelf, err)
+		return nil, r.toProblem(readSelf, err)
 	}
 	for i, c := range comments {
-		comments[i].Own = c.Author.ID != 0 && (c.Author.ID == self.ID || self.ID == 0 && strings.EqualFold(c.Author.Login, self.Login))
+		sameApp := self.ID == 0 && strings.EqualFold(c.Author.Login, self.Login)
+		comments[i].Own = c.Author.ID != 0 && (c.Author.ID == self.ID || sameApp)
 	}
 	return byRisingKey(comments, func(c Comment) int64 { return c.ID }), nil
 }
@@ -137,7 +139,8 @@ func (r *repository) self(ctx context.Context) (v1alpha1.ForgeUser, error) {
 
 func (r *repository) PutComment(ctx context.Context, number, id int64, text string) (comment Comment, err error) {
 	if len(text) > r.CommentLimit() {
-		return Comment{}, problem.New(problem.TooLarge, "the comment for request %d of %s has %d bytes, and the forge takes %d", number, r.name, len(text), r.CommentLimit())
+		return Comment{}, problem.New(problem.TooLarge, "the comment for request %d of %s has %d bytes, and the forge takes %d",
+			number, r.name, len(text), r.CommentLimit())
 	}
 	if id != 0 {
 		comment, err = r.api.editComment(ctx, number, id, text)
@@ -146,7 +149,7 @@ func (r *repository) PutComment(ctx context.Context, number, id int64, text stri
 		comment, err = r.api.postComment(ctx, number, text)
 	}
 	comment.Own = err == nil
-	return comment, r.explainWithin(ctx, writeComment, number, err)
+	return comment, r.toRequestProblem(ctx, writeComment, number, err)
 }
 
 func (r *repository) CommentLimit() int { return r.api.commentLimit() }
@@ -157,9 +160,9 @@ func (r *repository) CanWrite(ctx context.Context, user v1alpha1.ForgeUser) (boo
 	}
 	can, err := r.api.canWrite(ctx, user)
 	if notFound(err) {
-		return false, r.answers(ctx)
+		return false, r.checkVisible(ctx)
 	}
-	return can, r.explain(readAccess, err)
+	return can, r.toProblem(readAccess, err)
 }
 
 func (r *repository) Review(ctx context.Context, request v1alpha1.PullRequestFacts) (Review, error) {
@@ -168,7 +171,7 @@ func (r *repository) Review(ctx context.Context, request v1alpha1.PullRequestFac
 	}
 	verdicts, err := r.api.verdicts(ctx, request)
 	if err != nil {
-		return Review{}, r.explainWithin(ctx, readRequests, request.Number, err)
+		return Review{}, r.toRequestProblem(ctx, readRequests, request.Number, err)
 	}
 	slices.SortFunc(verdicts, func(a, b verdict) int { return cmp.Compare(a.user.Login, b.user.Login) })
 	var review Review
@@ -192,31 +195,32 @@ func (r *repository) SetStatus(ctx context.Context, status Status) error {
 	if err := r.checkCommit(status.Commit); err != nil {
 		return err
 	}
-	return r.explain(writeStatus, r.api.setStatus(ctx, status))
+	return r.toProblem(writeStatus, r.api.setStatus(ctx, status))
 }
 
-// answers tells a thing that is gone from a repository that is hidden, since both get a 404.
-func (r *repository) answers(ctx context.Context) error {
+// checkVisible fails if the credential cannot see the repository. A 404 alone may mean that, or that one object was deleted.
+func (r *repository) checkVisible(ctx context.Context) error {
 	_, err := r.api.latelyEnded(ctx)
-	return r.explain(readRequests, err)
+	return r.toProblem(readRequests, err)
 }
 
-// explainWithin is explain for a call about one request, which may have been deleted.
-func (r *repository) explainWithin(ctx context.Context, action action, number int64, err error) error {
+// toRequestProblem is toProblem for a call about one pull request, which may have been deleted.
+func (r *repository) toRequestProblem(ctx context.Context, action action, number int64, err error) error {
 	if !notFound(err) {
-		return r.explain(action, err)
+		return r.toProblem(action, err)
 	}
 	switch _, again := r.api.request(ctx, number); {
 	case again == nil:
-		return r.explain(action, err)
+		return r.toProblem(action, err)
 	case !notFound(again):
-		return r.explain(readRequests, again)
+		return r.toProblem(readRequests, again)
 	}
-	return cmp.Or[error](r.answers(ctx), problem.New(problem.ForgeRefused, "request %d of %s does not exist; it may have been deleted", number, r.name))
+	return cmp.Or[error](r.checkVisible(ctx), problem.New(problem.ForgeRefused, "request %d of %s does not exist; it may have been deleted",
+		number, r.name))
 }
 
-// explain turns what a library returned into a problem.
-func (r *repository) explain(action action, err error) error {
+// toProblem turns what a library returned into a problem.
+func (r *repository) toProblem(action action, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -226,14 +230,15 @@ func (r *repository) explain(action action, err error) error {
 	if found, ok := errors.AsType[*problem.Problem](err); ok {
 		return found
 	}
-	refused, ok := errors.AsType[*refusal](err)
+	refused, ok := errors.AsType[*apiError](err)
 	if !ok {
 		return unavailable(r.account.api.Host, "gave no usable answer about %s (%s)", r.name, oneLine(err.Error(), maxQuoted))
 	}
 	what := fmt.Sprintf("Loam may not %s %s (%v)", action, r.name, refused)
 	switch refused.status {
 	case http.StatusUnauthorized:
-		return problem.New(problem.ForgeAuthFailed, "%s: the credential is wrong, expired or revoked; put a valid one in the forge's Secret", what)
+		return problem.New(problem.ForgeAuthFailed, "%s: the credential is wrong, expired or revoked; put a valid one in the forge's Secret",
+			what)
 	case http.StatusForbidden:
 		return problem.New(problem.ForgeAuthFailed, "%s; %s", what, r.api.needs(action))
 	case http.StatusNotFound:
@@ -260,7 +265,7 @@ func (r *repository) checkCommits(q Request) error {
 	return nil
 }
 
-// checkCommit guards the addresses and git commands that an id goes into.
+// checkCommit refuses anything but a SHA-1 id, because ids go into URLs and git's arguments.
 func (r *repository) checkCommit(id string) error {
 	if len(id) == 40 && strings.Trim(id, "0123456789abcdef") == "" {
 		return nil

@@ -18,11 +18,11 @@ import (
 )
 
 const (
-	callTimeout    = 30 * time.Second
-	turnTimeout    = 2 * time.Minute
-	maxAnswerBytes = 16 << 20
-	maxRedirects   = 3
-	userAgent      = "loam"
+	callTimeout      = 30 * time.Second
+	turnTimeout      = 2 * time.Minute
+	maxResponseBytes = 16 << 20
+	maxRedirects     = 3
+	userAgent        = "loam"
 )
 
 // transport carries every call of one credential to one API, one at a time. The libraries above it see
@@ -31,7 +31,7 @@ type transport struct {
 	api   *url.URL
 	wire  http.RoundTripper
 	cache *cache
-	// idle drops the account.
+	// idle removes the account from Clients after idleLimit without a call.
 	idle *time.Timer
 	// turn is held during a call, and guards pause.
 	turn  chan struct{}
@@ -57,7 +57,8 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if req.Body != nil {
 		defer req.Body.Close()
 		var err error
-		if payload, err = io.ReadAll(req.Body); err != nil {
+		payload, err = io.ReadAll(req.Body)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -75,7 +76,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	defer cancel()
 	a, err := t.follow(req.Clone(ctx), payload)
 	if err == nil {
-		err = a.fault(req)
+		err = a.asError(req)
 	}
 	if calls.CountForge(err); err != nil {
 		return nil, err
@@ -84,10 +85,11 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 // follow repeats the same call, method and body included, wherever in the API it is redirected to.
-func (t *transport) follow(req *http.Request, payload []byte) (answer, error) {
+func (t *transport) follow(req *http.Request, payload []byte) (response, error) {
 	for range maxRedirects + 1 {
 		if req.URL.Scheme != t.api.Scheme || strings.TrimSuffix(strings.ToLower(req.URL.Host), ":443") != t.api.Host {
-			return answer{}, problem.New(problem.ForgeRefused, "%s redirects to %s, where Loam sends no credential; set the forge's url to its present address",
+			return response{}, problem.New(problem.ForgeRefused, "%s redirects to %s, where Loam sends no credential; "+
+				"set the forge's url to its present address",
 				t.api.Host, quotable(req, req.URL.Scheme+"://"+req.URL.Host))
 		}
 		a, err := t.conditional(req, payload)
@@ -96,16 +98,16 @@ func (t *transport) follow(req *http.Request, payload []byte) (answer, error) {
 		}
 		target, err := req.URL.Parse(a.header.Get("Location"))
 		if err != nil {
-			return answer{}, unavailable(t.api.Host, "redirects to an invalid address")
+			return response{}, unavailable(t.api.Host, "redirects to an invalid address")
 		}
 		req = req.Clone(req.Context())
 		req.URL, req.Host = target, ""
 	}
-	return answer{}, unavailable(t.api.Host, "redirects more than %d times", maxRedirects)
+	return response{}, unavailable(t.api.Host, "redirects more than %d times", maxRedirects)
 }
 
 // conditional asks only for what has changed, and gives the cached answer in place of a 304.
-func (t *transport) conditional(req *http.Request, payload []byte) (answer, error) {
+func (t *transport) conditional(req *http.Request, payload []byte) (response, error) {
 	if req.Method != http.MethodGet {
 		return t.send(req, payload)
 	}
@@ -127,10 +129,10 @@ func (t *transport) conditional(req *http.Request, payload []byte) (answer, erro
 	return a, err
 }
 
-// send makes one call, unless the credential must rest.
-func (t *transport) send(req *http.Request, payload []byte) (answer, error) {
+// send makes one call, unless the credential is rate limited.
+func (t *transport) send(req *http.Request, payload []byte) (response, error) {
 	if time.Now().Before(t.pause.until) {
-		return answer{}, &rateLimited{t.api.Host, t.pause.until}
+		return response{}, &rateLimited{t.api.Host, t.pause.until}
 	}
 	req.Body, req.GetBody, req.ContentLength = nil, nil, int64(len(payload))
 	if len(payload) > 0 {
@@ -140,26 +142,28 @@ func (t *transport) send(req *http.Request, payload []byte) (answer, error) {
 	req.Header.Set("User-Agent", userAgent)
 	resp, err := t.wire.RoundTrip(req)
 	if err != nil {
-		return answer{}, unreachable(req, err)
+		return response{}, unreachable(req, err)
 	}
 	defer resp.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes+1))
-	a := answer{status: resp.StatusCode, header: resp.Header, body: body}
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxResponseBytes+1))
+	a := response{status: resp.StatusCode, header: resp.Header, body: body}
 	switch {
 	case t.pause.observe(time.Now(), a):
-		return answer{}, &rateLimited{t.api.Host, t.pause.until}
+		return response{}, &rateLimited{t.api.Host, t.pause.until}
 	case err != nil:
-		return answer{}, unreachable(req, err)
-	case len(body) > maxAnswerBytes:
-		return answer{}, problem.New(problem.TooLarge, "the answer of %s for %s is larger than %d MiB; shorten or delete the longest descriptions or comments there",
-			t.api.Host, quotable(req, req.URL.Path), maxAnswerBytes>>20)
+		return response{}, unreachable(req, err)
+	case len(body) > maxResponseBytes:
+		return response{}, problem.New(problem.TooLarge, "the answer of %s for %s is larger than %d MiB; "+
+			"shorten or delete the longest descriptions or comments there",
+			t.api.Host, quotable(req, req.URL.Path), maxResponseBytes>>20)
 	}
 	return a, nil
 }
 
 func unreachable(req *http.Request, err error) error {
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return problem.Retry(problem.ForgeUnavailable, "the certificate of %s is not trusted (%s); put its authority's certificate in the key %s of the forge's Secret",
+		return problem.Retry(problem.ForgeUnavailable, "the certificate of %s is not trusted (%s); "+
+			"put its authority's certificate in the key %s of the forge's Secret",
 			req.URL.Host, quotable(req, err.Error()), keyCA)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {

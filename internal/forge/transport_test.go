@@ -71,7 +71,7 @@ func TestEachBadAnswerIsOneCallAndAShortProblem(t *testing.T) {
 		"half an answer":       {200, `{"id":`, problem.ForgeUnavailable, "no usable answer", true},
 		"another object":       {200, `{}`, problem.ForgeUnavailable, "no commit", true},
 		"an unasked 304":       {304, "", problem.ForgeUnavailable, "304", true},
-		"too much":             {200, "[" + strings.Repeat(" ", maxAnswerBytes), problem.TooLarge, "16 MiB", false},
+		"too much":             {200, "[" + strings.Repeat(" ", maxResponseBytes), problem.TooLarge, "16 MiB", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			onBoth(t, func(t *testing.T, g Gomega, forge v1alpha1.ForgeType) {

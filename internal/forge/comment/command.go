@@ -53,10 +53,12 @@ func interpret(words []string) (Command, bool) {
 	}
 	verb := Verb(strings.ToLower(words[0]))
 	args := append([]string(nil), words[1:]...)
-	switch {
-	case verb == Apply, verb == Plan && len(args) <= 1, verb == Unlock && len(args) == 0:
+	valid := verb == Apply || verb == Plan && len(args) <= 1 || verb == Unlock && len(args) == 0
+	if valid {
 		return Command{Verb: verb, Args: args}, true
-	case len(args) == 0, strings.HasPrefix(args[0], "-"), verb.near(Apply), len(args) == 1 && (verb.near(Plan) || verb.near(Unlock)):
+	}
+	nearMiss := verb.near(Apply) || len(args) == 1 && (verb.near(Plan) || verb.near(Unlock))
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") || nearMiss {
 		return Command{Verb: Unknown, Args: words}, true
 	}
 	return Command{}, false

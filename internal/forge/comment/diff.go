@@ -2,9 +2,10 @@ package comment
 
 import "strings"
 
-// asDiff moves a plan's signs to the first column, where forges colour them. They know ! and not ~.
+// asDiff moves a plan's signs to the first column, where forges colour them. Diff syntax has no ~, so that becomes !.
 func asDiff(lines []string) []string {
-	// heredoc is the column of the attribute whose text is being read. Only two further in is a dash a sign, and not YAML.
+	// heredoc is the column of the attribute whose heredoc is being read, or -1. Inside one, the engine prints its signs
+	// two columns further in. A dash anywhere else is content, such as a YAML list.
 	heredoc := -1
 	for i, line := range lines {
 		rest := strings.TrimLeft(line, " ")
@@ -17,7 +18,8 @@ func asDiff(lines []string) []string {
 		case heredoc >= 0 && column <= heredoc && strings.HasPrefix(rest, "EOT"):
 			heredoc = -1
 		case heredoc < 0 && strings.Contains(rest, "<<-EOT"):
-			if heredoc = column; signed {
+			heredoc = column
+			if signed {
 				heredoc += 2
 			}
 		}

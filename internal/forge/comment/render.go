@@ -38,12 +38,12 @@ func Render(report Report, limit int, detail func(Workspace) Detail) string {
 	advice := advise(report.Advice, (limit-len(text))/4)
 	room := limit - len(text) - len(advice)
 
-	workspaces := slices.SortedStableFunc(slices.Values(report.Workspaces), gravestFirst)
+	workspaces := slices.SortedStableFunc(slices.Values(report.Workspaces), bySeverity)
 	rows := table(workspaces).write(room / 2)
 	return text + rows + sections(workspaces, room-len(rows), detail) + advice
 }
 
-// advise has a rule, which parts it from the last workspace's section.
+// advise puts a horizontal rule before the advice, so that it does not read as part of the last workspace's section.
 func advise(advice []string, room int) string {
 	const rule = "***\n\n"
 	if text := paragraphs(advice...)(room - len(rule)); text != "" {
@@ -52,7 +52,7 @@ func advise(advice []string, room int) string {
 	return ""
 }
 
-func gravestFirst(a, b Workspace) int {
+func bySeverity(a, b Workspace) int {
 	return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 }
 
@@ -102,10 +102,11 @@ func countCells(counts *v1alpha1.ChangeCounts) string {
 	return fmt.Sprintf("%d | %d | 0", counts.Add, counts.Change)
 }
 
-// omission stands for the sections that have no room at all.
+// omission is the note that replaces the sections that did not fit.
 func omission(count int) string {
 	return notShown("workspace's details", "workspaces' details")(count) +
-		"To read such a plan whole, find this request's run with `loam history WORKSPACE -n NAMESPACE`, and give it to `loam show WORKSPACE -n NAMESPACE --run RUN`.\n\n"
+		"To read such a plan whole, find this request's run with `loam history WORKSPACE -n NAMESPACE`, " +
+		"and give it to `loam show WORKSPACE -n NAMESPACE --run RUN`.\n\n"
 }
 
 func sections(workspaces []Workspace, room int, detail func(Workspace) Detail) string {
@@ -120,7 +121,8 @@ func sections(workspaces []Workspace, room int, detail func(Workspace) Detail) s
 		case w.Run == "":
 			parts = append(parts, section(w, Detail{}))
 		default:
-			parts, read = append(parts, section(w, detail(w))), read+1
+			parts = append(parts, section(w, detail(w)))
+			read++
 		}
 	}
 	text := share(shared, parts...)

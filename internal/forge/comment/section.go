@@ -8,17 +8,19 @@ import (
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
-// section is all about one workspace. The plan's text gets the room that the facts leave, and at least its command.
+// section renders one workspace. Notes, deletes and verdicts get room first. The plan's text gets the rest,
+// and always enough for the command that prints it whole.
 func section(w Workspace, d Detail) part {
 	heading := w.heading()
 	facts := []part{paragraphs(w.Notes...)}
 	if d.Plan != nil {
-		facts = append(facts, removals(d.Plan).write, rarities(d.Plan).write, verdicts(d.Plan.Policies).write)
+		facts = append(facts, removals(d.Plan).write, otherChanges(d.Plan).write, verdicts(d.Plan.Policies).write)
 	}
 	if strings.TrimSpace(d.Approval) != "" {
 		facts = append(facts, paragraphs("Needs approval: "+d.Approval))
 	}
-	facts = append(facts, listing{opening: "Failed:\n\n```text\n", closing: "```\n\n", lines: blockLines(d.Failure), rest: w.cut("failure", "logs")}.write)
+	failure := listing{opening: "Failed:\n\n```text\n", closing: "```\n\n", lines: blockLines(d.Failure), rest: w.cut("failure", "logs")}
+	facts = append(facts, failure.write)
 	plan := listing{
 		opening: "<details><summary>Plan</summary>\n\n```diff\n", closing: "```\n\n</details>\n\n",
 		lines: asDiff(blockLines(d.Text)), rest: w.cut("plan", "show"),
@@ -30,7 +32,8 @@ func section(w Workspace, d Detail) part {
 	return func(room int) string {
 		room -= len(heading)
 		body := share(room-reserved, facts...)
-		if body += plan.write(room - len(body)); body == "" {
+		body += plan.write(room - len(body))
+		if body == "" {
 			return ""
 		}
 		return heading + body
@@ -46,7 +49,8 @@ func HasWholePlan(text string, w Workspace) bool {
 
 // cut names the command that prints what was left off.
 func (w Workspace) cut(what, verb string) func(int) string {
-	text := fmt.Sprintf("The %s is cut short. See all of it with %s.\n\n", what, code(fmt.Sprintf("loam %s %s -n %s --run %s", verb, w.Name, w.Namespace, w.Run)))
+	command := fmt.Sprintf("loam %s %s -n %s --run %s", verb, w.Name, w.Namespace, w.Run)
+	text := fmt.Sprintf("The %s is cut short. See all of it with %s.\n\n", what, code(command))
 	return func(int) string { return text }
 }
 
@@ -66,9 +70,12 @@ func removals(plan *v1alpha1.Plan) listing {
 	return l
 }
 
-// rarities names the changes that the table has no column for.
-func rarities(plan *v1alpha1.Plan) listing {
-	l := listing{opening: "It also:\n\n", closing: "\n", rest: notShown("forget, move, import or action", "forgets, moves, imports or actions")}
+// otherChanges names the changes that the table has no column for.
+func otherChanges(plan *v1alpha1.Plan) listing {
+	l := listing{
+		opening: "It also:\n\n", closing: "\n",
+		rest: notShown("forget, move, import or action", "forgets, moves, imports or actions"),
+	}
 	if plan.Add+plan.Change+plan.Destroy == 0 {
 		l.opening = ""
 	}

@@ -89,7 +89,7 @@ func (u URL) barePath() string {
 	return strings.Trim(strings.TrimSuffix(decoded, ".git"), "/")
 }
 
-// parse allows wildcards. A fault completes a sentence about the URL.
+// parse allows wildcards. fault says what is wrong, in words that follow "the git URL".
 func parse(raw string) (u URL, fault string) {
 	const forms = "must look like https://host/repo.git, ssh://git@host/repo.git or git@host:repo.git"
 	raw = strings.TrimSpace(strings.TrimPrefix(raw, "\ufeff"))
@@ -101,8 +101,11 @@ func parse(raw string) (u URL, fault string) {
 		u.Scheme = strings.ToLower(scheme)
 		authority, u.Path, _ = strings.Cut(rest, "/")
 		u.Path = "/" + u.Path
-	} else if authority, u.Path, found = strings.Cut(raw, ":"); found && strings.Contains(authority, "@") {
-		u.Scheme = SSH
+	} else {
+		authority, u.Path, found = strings.Cut(raw, ":")
+		if found && strings.Contains(authority, "@") {
+			u.Scheme = SSH
+		}
 	}
 	if usualPorts[u.Scheme] == "" {
 		return u, forms
@@ -111,10 +114,12 @@ func parse(raw string) (u URL, fault string) {
 		if u.Scheme != SSH || !userSyntax.MatchString(user) {
 			return u, "must not hold a password, nor a user unless it is for SSH; put them in a Secret"
 		}
-		u.User, authority = user, host
+		u.User = user
+		authority = host
 	}
 	var ok bool
-	if u.Host, ok = normalHost(u.Scheme, authority); !ok {
+	u.Host, ok = normalHost(u.Scheme, authority)
+	if !ok {
 		return u, "has no valid host and port; it " + forms
 	}
 	u.Path = strings.TrimRight(u.Path, "/")

@@ -134,7 +134,8 @@ func (f configFiles) write(dir string) error {
 func hostURL(scheme, host string) (giturl.URL, error) {
 	u, err := giturl.Parse(scheme + "://" + host + "/any")
 	if err != nil || !u.OnHost(host) {
-		return u, problem.New(problem.InvalidCredential, "a credential's host is not valid; give one such as git.example.com or git.example.com:8443")
+		return u, problem.New(problem.InvalidCredential, "a credential's host is not valid; "+
+			"give one such as git.example.com or git.example.com:8443")
 	}
 	return u, nil
 }

@@ -46,7 +46,8 @@ func FromSecret(host string, data map[string][]byte) (protocol.HostCredential, e
 			return protocol.HostCredential{}, err
 		}
 	}
-	if cred.Password = cmp.Or(cred.Password, cred.RegistryToken); cred.Password != "" {
+	cred.Password = cmp.Or(cred.Password, cred.RegistryToken)
+	if cred.Password != "" {
 		cred.Username = cmp.Or(cred.Username, tokenUser)
 	}
 	switch {
@@ -89,7 +90,8 @@ func prepareSSH(cred *protocol.HostCredential) error {
 			return invalid(cred.Host, "has an SSH key of an unsupported type; use Ed25519, ECDSA or RSA")
 		}
 		// A passphrase must not travel to the host as a password.
-		cred.SSHKey, cred.Password = string(pem.EncodeToMemory(block)), ""
+		cred.SSHKey = string(pem.EncodeToMemory(block))
+		cred.Password = ""
 	} else if err != nil {
 		return invalid(cred.Host, "has no SSH private key in identity or sshPrivateKey; store the whole private key file, not the .pub")
 	}
@@ -135,7 +137,8 @@ func clean(value []byte) string {
 
 // lines ends a file's text with the newline that ssh insists on.
 func lines(text string) string {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return ""
 	}
 	return text + "\n"

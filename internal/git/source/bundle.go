@@ -24,7 +24,7 @@ func (m *Mirrors) Bundle(ctx context.Context, remote Remote, commit string) (io.
 	}
 	file := c.cachedFile("bundle", c.root)
 	if !m.touch(file) {
-		if err := m.flights.do(ctx, file, m.now().Add(-recently), func() error { return c.buildBundle(m.work, file) }); err != nil {
+		if err := m.flights.do(ctx, file, m.now().Add(-recentAge), func() error { return c.buildBundle(m.work, file) }); err != nil {
 			return nil, err
 		}
 	}
@@ -88,7 +88,8 @@ func (p part) write(ctx context.Context, archive *tar.Writer) error {
 		case it.lfs != nil:
 			err = it.writeFrom(archive, p.lfsFile(*it.lfs))
 		default:
-			blobs, ids = append(blobs, it), append(ids, it.ID)
+			blobs = append(blobs, it)
+			ids = append(ids, it.ID)
 		}
 		if err != nil {
 			return err
@@ -111,20 +112,23 @@ func (it item) write(archive *tar.Writer, content io.Reader) error {
 	header := &tar.Header{Name: it.Name, Mode: 0o755, ModTime: fileTime}
 	switch it.Kind {
 	case tree.Dir:
-		header.Typeflag, header.Name = tar.TypeDir, it.Name+"/"
+		header.Typeflag = tar.TypeDir
+		header.Name = it.Name + "/"
 		return archive.WriteHeader(header)
 	case tree.Symlink:
 		target, err := io.ReadAll(content)
 		if err != nil {
 			return err
 		}
-		header.Typeflag, header.Linkname = tar.TypeSymlink, string(target)
+		header.Typeflag = tar.TypeSymlink
+		header.Linkname = string(target)
 		return archive.WriteHeader(header)
 	case tree.File:
 		header.Mode = 0o644
 	case tree.Executable:
 	}
-	header.Typeflag, header.Size = tar.TypeReg, it.size
+	header.Typeflag = tar.TypeReg
+	header.Size = it.size
 	if err := archive.WriteHeader(header); err != nil {
 		return err
 	}

@@ -60,7 +60,8 @@ func (c *cache) put(item *cacheItem) {
 		return
 	}
 	c.items[item.key] = c.order.PushFront(item)
-	for c.bytes += item.bytes; c.bytes > c.limit; {
+	c.bytes += item.bytes
+	for c.bytes > c.limit {
 		oldest := c.order.Remove(c.order.Back()).(*cacheItem)
 		delete(c.items, oldest.key)
 		c.bytes -= oldest.bytes

@@ -110,7 +110,8 @@ func (c *comparison) addFile(name string, was, is node) error {
 }
 
 func (c *comparison) spend(name string) error {
-	if c.bytes += int64(len(name)) + stringBytes; c.bytes > maxChangedBytes || len(c.Files)+len(c.Listings) > maxChangedPaths {
+	c.bytes += int64(len(name)) + stringBytes
+	if c.bytes > maxChangedBytes || len(c.Files)+len(c.Listings) > maxChangedPaths {
 		return errTooManyChanges
 	}
 	return nil

@@ -19,7 +19,7 @@ const (
 	maxStderrBytes = 8 << 10
 )
 
-// command prepares a program in the mirror. When ctx ends, so do the program's helpers.
+// command prepares a program to run in the mirror. When ctx ends, its whole process group is stopped, ssh included.
 func (m *mirror) command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env = m.dir, m.env
@@ -81,7 +81,8 @@ func (m *Mirrors) watch(ctx context.Context, host string) *watchdog {
 			w.cancel(problem.Retry(problem.GitUnavailable, "%s %s %s; check the server and the network. Loam tries again", host, what, limit))
 		})
 	}
-	w.silent, w.overdue = after(m.limits.silence, "did not answer for"), after(m.limits.transfer, "did not finish a transfer in")
+	w.silent = after(m.limits.silence, "did not answer for")
+	w.overdue = after(m.limits.transfer, "did not finish a transfer in")
 	return w
 }
 

@@ -23,7 +23,7 @@ func (m *Mirrors) Contains(ctx context.Context, remote Remote, tip, prefix strin
 	}
 	return cached(r.objects, cacheKey{r.key, "contains", tip + prefix}, func() (found bool, _ int64, err error) {
 		err = r.use(func(local *mirror) error {
-			if _, err := r.rootTree(ctx, local, pinned(tip), m.now().Add(-recently)); err != nil {
+			if _, err := r.rootTree(ctx, local, pinned(tip), m.now().Add(-recentAge)); err != nil {
 				return err
 			}
 			found, err = r.contains(ctx, local, tip, prefix)

@@ -15,7 +15,7 @@ const (
 	sweepInterval = time.Minute
 	mirrorIdle    = 24 * time.Hour
 	fileIdle      = time.Hour
-	// fileGrace keeps a file from going between its being made and its being opened.
+	// fileGrace keeps a new file from being evicted before the caller that asked for it has opened it.
 	fileGrace = time.Minute
 	// packsPerRepack is how many fetches a mirror takes before its packs are merged.
 	packsPerRepack = 50
@@ -32,12 +32,12 @@ func (m *Mirrors) Start(ctx context.Context) error {
 	return nil
 }
 
-// occupant is a mirror or a cached file.
-type occupant struct {
+// diskEntry is a mirror or a cached file.
+type diskEntry struct {
 	used  time.Time
 	idle  time.Duration
 	bytes int64
-	// overgrown is a mirror past a limit, which may fit again without the commits that were pushed away.
+	// overgrown marks a mirror past a size limit. Fetched anew, without the commits that no ref reaches any more, it may fit.
 	overgrown bool
 	evict     func() bool
 }
@@ -46,25 +46,26 @@ type occupant struct {
 func (m *Mirrors) sweep() {
 	m.flights.forgetExpired()
 	m.forgetRemotes()
-	occupants := append(m.mirrorOccupants(), m.fileOccupants()...)
-	slices.SortFunc(occupants, func(a, b occupant) int { return a.used.Compare(b.used) })
+	entries := append(m.mirrorEntries(), m.fileEntries()...)
+	slices.SortFunc(entries, func(a, b diskEntry) int { return a.used.Compare(b.used) })
 	var total int64
-	for _, o := range occupants {
-		total += o.bytes
+	for _, entry := range entries {
+		total += entry.bytes
 	}
-	for _, o := range occupants {
-		if (total > m.limits.diskBytes || o.overgrown || m.now().Sub(o.used) > o.idle) && o.evict() {
-			total -= o.bytes
+	for _, entry := range entries {
+		due := total > m.limits.diskBytes || entry.overgrown || m.now().Sub(entry.used) > entry.idle
+		if due && entry.evict() {
+			total -= entry.bytes
 		}
 	}
 }
 
-func (m *Mirrors) mirrorOccupants() (found []occupant) {
+func (m *Mirrors) mirrorEntries() (found []diskEntry) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for key, local := range m.mirrors {
 		bytes, heads := local.bytes.Load(), local.headsBytes.Load()
-		found = append(found, occupant{
+		found = append(found, diskEntry{
 			used: local.used, idle: mirrorIdle, bytes: bytes, overgrown: bytes-heads > m.limits.mirrorBytes || heads > m.limits.headsBytes,
 			evict: func() bool { return m.evict(key, local) },
 		})
@@ -86,11 +87,11 @@ func (m *Mirrors) evict(key string, local *mirror) bool {
 	return os.RemoveAll(local.dir) == nil
 }
 
-func (m *Mirrors) fileOccupants() (found []occupant) {
+func (m *Mirrors) fileEntries() (found []diskEntry) {
 	entries, _ := os.ReadDir(m.fileDir) // The next sweep tries again.
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {
-			found = append(found, occupant{used: info.ModTime(), idle: fileIdle, bytes: info.Size(), evict: func() bool {
+			found = append(found, diskEntry{used: info.ModTime(), idle: fileIdle, bytes: info.Size(), evict: func() bool {
 				return m.now().Sub(info.ModTime()) > fileGrace && os.Remove(filepath.Join(m.fileDir, entry.Name())) == nil
 			}})
 		}

@@ -108,7 +108,8 @@ func (r *repository) notACommitID(text string) error {
 }
 
 func (r *repository) tooLarge() error {
-	return problem.New(problem.TooLarge, "%s is larger than %s with its history; keep the modules in a smaller repository", r.url, size(r.limits.mirrorBytes))
+	return problem.New(problem.TooLarge, "%s is larger than %s with its history; keep the modules in a smaller repository",
+		r.url, size(r.limits.mirrorBytes))
 }
 
 func every(ctx context.Context, interval time.Duration, f func()) {

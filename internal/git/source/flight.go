@@ -16,12 +16,12 @@ const (
 	lastBackoff  = time.Minute
 	// tooLargeBackoff is long because finding out again means another huge transfer.
 	tooLargeBackoff = time.Hour
-	// refusalLife is how long a failure that needs a person is repeated, for callers who accept its age.
-	refusalLife = time.Minute
+	// permanentErrorTTL is how long the permanent error of a job is remembered, and returned without running the job again.
+	permanentErrorTTL = time.Minute
 	// retryWait is how long callers wait for a server that failed last time.
 	retryWait = 3 * time.Second
-	// recently is the age of a refusal that callers without a demand of their own accept.
-	recently = 10 * time.Second
+	// recentAge is how old a remembered result may be for a caller that has no notBefore of its own.
+	recentAge = 10 * time.Second
 )
 
 // flights runs each job once for all who want it at the same time.
@@ -56,8 +56,11 @@ func (f *flights) do(ctx context.Context, key string, notBefore time.Time, job f
 func (f *flights) join(key string, notBefore time.Time, job func() error) *flight {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if found := f.byKey[key]; found != nil && (found.err == nil || !found.started.Before(notBefore) && !f.expired(found)) {
-		return found
+	if found := f.byKey[key]; found != nil {
+		running := found.err == nil
+		if running || !found.started.Before(notBefore) && !f.expired(found) {
+			return found
+		}
 	}
 	started := &flight{started: f.now(), done: make(chan struct{})}
 	f.byKey[key] = started
@@ -65,7 +68,8 @@ func (f *flights) join(key string, notBefore time.Time, job func() error) *fligh
 		err := job()
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		if started.err = err; err == nil || problem.From(err).Transient {
+		started.err = err
+		if err == nil || problem.From(err).Transient {
 			delete(f.byKey, key)
 		}
 		close(started.done)
@@ -74,7 +78,7 @@ func (f *flights) join(key string, notBefore time.Time, job func() error) *fligh
 }
 
 func (f *flights) expired(found *flight) bool {
-	return found.err != nil && f.now().Sub(found.started) > refusalLife
+	return found.err != nil && f.now().Sub(found.started) > permanentErrorTTL
 }
 
 func (f *flights) forgetExpired() {
@@ -83,7 +87,7 @@ func (f *flights) forgetExpired() {
 	maps.DeleteFunc(f.byKey, func(_ string, found *flight) bool { return f.expired(found) })
 }
 
-// backoff spares a server that is failing.
+// backoff delays further calls to a server that is failing.
 type backoff struct {
 	mu      sync.Mutex
 	failure error
@@ -105,24 +109,27 @@ func (b *backoff) try(now func() time.Time, f func() error) error {
 	switch {
 	case now().Before(b.until) && err != nil: // Calls that fail together count once.
 	case problem.Is(err, problem.TooLarge):
-		b.failure, b.until = err, now().Add(tooLargeBackoff)
+		b.failure = err
+		b.until = now().Add(tooLargeBackoff)
 	case !problem.Is(err, problem.GitUnavailable):
 		b.failure, b.delay, b.until = nil, 0, time.Time{}
 	default:
-		b.failure, b.delay = err, min(max(2*b.delay, firstBackoff), lastBackoff)
+		b.failure = err
+		b.delay = min(max(2*b.delay, firstBackoff), lastBackoff)
 		b.until = now().Add(b.delay)
 	}
 	return err
 }
 
-// await shares job, and holds the caller only for a short time: shorter still if the server failed last time,
-// or if others wait for the caller's memory.
+// await runs job once for all callers, and waits for it up to limits.wait. The job goes on after that. The wait is only retryWait
+// if the server failed last time, or if the caller holds memory that other reconciles need.
 func (r *repository) await(ctx context.Context, b *backoff, key string, notBefore time.Time, job func() error) error {
 	b.mu.Lock()
 	cause, wait := b.failure, retryWait
 	b.mu.Unlock()
 	if cause == nil {
-		cause, wait = problem.Retry(problem.GitUnavailable, "still reading %s; the transfer goes on, and Loam looks again soon", r.url), r.limits.wait
+		cause = problem.Retry(problem.GitUnavailable, "still reading %s; the transfer goes on, and Loam looks again soon", r.url)
+		wait = r.limits.wait
 	}
 	if memory.Code.HeldBy(ctx) {
 		wait = min(wait, retryWait)

@@ -20,7 +20,7 @@ const maxPathBytes = 4095
 // bytesPerItem is about what an item takes beside its name.
 const bytesPerItem = 300
 
-// inventory is all that goes into a bundle. It is taken first, so that a refusal comes before any large transfer.
+// inventory lists all that goes into a bundle. It is made first, so that a size limit fails before any LFS download.
 type inventory struct {
 	root    *checkout
 	parts   []part
@@ -48,7 +48,8 @@ func (v *inventory) add(ctx context.Context, c *checkout) error {
 	}
 	var items []item
 	err := c.withObjects(ctx, func(local *mirror) (err error) {
-		if items, err = v.list(ctx, c, local); err != nil {
+		items, err = v.list(ctx, c, local)
+		if err != nil {
 			return err
 		}
 		return v.findPointers(ctx, local, items)
@@ -84,7 +85,8 @@ func (v *inventory) list(ctx context.Context, c *checkout, local *mirror) ([]ite
 		line, err := listing.ReadString(0)
 		if errors.Is(err, io.EOF) {
 			// A listing that broke off must not pass for a smaller repository.
-			if err = listing.cmd.Wait(); err == nil {
+			err = listing.cmd.Wait()
+			if err == nil {
 				return items, nil
 			}
 		}
@@ -93,7 +95,8 @@ func (v *inventory) list(ctx context.Context, c *checkout, local *mirror) ([]ite
 		}
 		it := parseItem(line)
 		_, repeated := isFolder[it.Name]
-		if repeated || !safePath(it.Name) || !isFolder[path.Dir(it.Name)] || it.Kind == tree.Symlink && (it.size == 0 || it.size > maxPathBytes) {
+		badLink := it.Kind == tree.Symlink && (it.size == 0 || it.size > maxPathBytes)
+		if repeated || badLink || !safePath(it.Name) || !isFolder[path.Dir(it.Name)] {
 			return nil, unsafeEntry(c.mount + "/" + it.Name)
 		}
 		isFolder[it.Name] = it.Kind == tree.Dir && !it.submodule
@@ -131,7 +134,8 @@ func (v *inventory) findPointers(ctx context.Context, local *mirror, items []ite
 	var ids []string
 	for i := range items {
 		if it := &items[i]; it.Kind != tree.Symlink && it.size >= minPointerBytes && it.size <= maxPointerBytes {
-			small, ids = append(small, it), append(ids, it.ID)
+			small = append(small, it)
+			ids = append(ids, it.ID)
 		}
 	}
 	buffer := make([]byte, maxPointerBytes)
@@ -145,19 +149,23 @@ func (v *inventory) findPointers(ctx context.Context, local *mirror, items []ite
 			return nil
 		}
 		growth := found.Size - it.size
-		it.lfs, it.size = &found, found.Size
+		it.lfs = &found
+		it.size = found.Size
 		return v.count(0, growth)
 	})
 }
 
 func (v *inventory) count(entries int, bytes int64) error {
 	const advice = "set source.sparse, so that a run gets only the files that it needs"
-	v.entries, v.bytes = v.entries+entries, v.bytes+bytes
+	v.entries += entries
+	v.bytes += bytes
 	switch root := v.root; {
 	case v.entries > root.limits.bundleEntries:
-		return problem.New(problem.TooLarge, "%s has more than %d files and folders at %.12s; %s", root.url, root.limits.bundleEntries, root.commit, advice)
+		return problem.New(problem.TooLarge, "%s has more than %d files and folders at %.12s; %s",
+			root.url, root.limits.bundleEntries, root.commit, advice)
 	case v.names > root.limits.bundleNameBytes:
-		return problem.New(problem.TooLarge, "the paths of %s take more than %s at %.12s; %s", root.url, size(int64(root.limits.bundleNameBytes)), root.commit, advice)
+		return problem.New(problem.TooLarge, "the paths of %s take more than %s at %.12s; %s",
+			root.url, size(int64(root.limits.bundleNameBytes)), root.commit, advice)
 	case v.bytes > root.limits.bundleBytes:
 		return problem.New(problem.TooLarge, "the files of %s, with submodules and LFS, are larger than %s at %.12s; %s",
 			root.url, size(root.limits.bundleBytes), root.commit, advice)

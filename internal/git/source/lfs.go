@@ -57,7 +57,7 @@ func (c *checkout) readLFS(ctx context.Context, p pointer) ([]byte, error) {
 	file := c.lfsFile(p)
 	if !c.touch(file) {
 		err := c.use(func(local *mirror) error {
-			return c.await(ctx, &local.download, file+c.root, c.now().Add(-recently), func() error { return c.downloadLFS(c.work, []pointer{p}) })
+			return c.await(ctx, &local.download, file+c.root, c.now().Add(-recentAge), func() error { return c.downloadLFS(c.work, []pointer{p}) })
 		})
 		if err != nil {
 			return nil, err
@@ -121,7 +121,8 @@ func (c *checkout) lfsEndpoint(ctx context.Context, configured string) (lfsLink,
 	r := c.repository
 	if configured != "" {
 		var err error
-		if r, err = c.Mirrors.repository(Remote{URL: httpUser.ReplaceAllString(configured, "$1"), Credentials: c.all}); err != nil {
+		r, err = c.Mirrors.repository(Remote{URL: httpUser.ReplaceAllString(configured, "$1"), Credentials: c.all})
+		if err != nil {
 			return lfsLink{}, problem.New(problem.InvalidSource, "lfs.url in the .lfsconfig of %s: %v", c.url, err)
 		}
 	}

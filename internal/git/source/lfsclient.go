@@ -113,11 +113,12 @@ func (l *lfsClient) exchange(ctx context.Context, link lfsLink, question []byte,
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err // The URL may be signed.
 	}
-	said := summary(l.repo.redact(err.Error()))
+	detail := summary(l.repo.redact(err.Error()))
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return untrustedHost("the LFS server for "+p.path, said)
+		return untrustedHost("the LFS server for "+p.path, detail)
 	}
-	return problem.Retry(problem.GitUnavailable, "cannot get the LFS file %s of %s%s; check the LFS server. Loam tries again", p.path, l.repo.url, said)
+	return problem.Retry(problem.GitUnavailable, "cannot get the LFS file %s of %s%s; check the LFS server. Loam tries again",
+		p.path, l.repo.url, detail)
 }
 
 func (l *lfsClient) send(ctx context.Context, link lfsLink, question []byte) (*http.Response, error) {

@@ -19,14 +19,15 @@ var mergeIdentity = []string{
 	"GIT_COMMITTER_NAME=Loam", "GIT_COMMITTER_EMAIL=loam@loam.invalid", "GIT_COMMITTER_DATE=946684800 +0000",
 }
 
-// merged is an answer that cannot change: a commit, or a conflict.
+// merged is the result of a merge: a commit, or a conflict. It depends only on the two parents, so it can be cached.
 type merged struct {
 	commit   string
 	conflict error
 }
 
 // Merge returns the commit that has both base and head: one of the two if it includes the other, or else a merge commit.
-// Only this mirror has that one, and head is safe to fetch only from here, so call Merge before each reading of the result.
+// Call Merge before each read of the result: a merge commit exists only in this mirror, which may have been evicted,
+// and only Merge fetches head within the size limit for pull requests.
 func (m *Mirrors) Merge(ctx context.Context, remote Remote, base, head string) (commit string, err error) {
 	r, err := m.repository(remote)
 	if err != nil {
@@ -37,7 +38,7 @@ func (m *Mirrors) Merge(ctx context.Context, remote Remote, base, head string) (
 		return "", r.notACommitID(head)
 	}
 	err = r.use(func(local *mirror) error {
-		if _, err := r.rootTree(ctx, local, pinned(base), r.now().Add(-recently)); err != nil {
+		if _, err := r.rootTree(ctx, local, pinned(base), r.now().Add(-recentAge)); err != nil {
 			return err
 		}
 		commit, err = r.awaitMerge(ctx, local, base, head)
@@ -49,7 +50,7 @@ func (m *Mirrors) Merge(ctx context.Context, remote Remote, base, head string) (
 func (r *repository) awaitMerge(ctx context.Context, local *mirror, base, head string) (string, error) {
 	// The key is the mirror's own, so the merge is made again after an eviction.
 	key := cacheKey{local.id, "merge", base + head}
-	// Each head has a backoff of its own, so that its trouble delays nothing else.
+	// Each head has its own backoff, so that one pull request that cannot be fetched does not delay the others.
 	tries, _ := cached(r.objects, cacheKey{local.id, "head", head}, func() (*backoff, int64, error) { return &backoff{}, 0, nil })
 	job := func() error {
 		_, err := cached(r.objects, key, func() (result merged, _ int64, err error) {
@@ -67,7 +68,7 @@ func (r *repository) awaitMerge(ctx context.Context, local *mirror, base, head s
 		if result, answered := r.objects.get(key).(merged); answered {
 			return result.commit, result.conflict
 		}
-		if err := r.await(ctx, tries, local.id+" merge "+key.id, r.now().Add(-recently), job); err != nil {
+		if err := r.await(ctx, tries, local.id+" merge "+key.id, r.now().Add(-recentAge), job); err != nil {
 			return "", err
 		}
 	}
@@ -99,7 +100,7 @@ const mergeByHand = "merge the base branch into the request's branch, or rebase 
 func (m *mirror) merge(ctx context.Context, base, head string) (string, error) {
 	output, err := m.command(ctx, "git", "merge-base", "--all", base, head).Output()
 	switch common := strings.Fields(string(output)); {
-	case saysNo(err):
+	case exitedWithOne(err):
 		return "", problem.New(problem.MergeConflict, "%.12s has no history in common with its base %.12s; "+
 			"make the change again on a branch that starts from the base branch", head, base)
 	case err != nil:
@@ -111,7 +112,7 @@ func (m *mirror) merge(ctx context.Context, base, head string) (string, error) {
 	}
 	output, err = m.command(ctx, "git", "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, head).Output()
 	root, files, _ := strings.Cut(string(output), "\x00")
-	if saysNo(err) && isObjectID(root) {
+	if exitedWithOne(err) && isObjectID(root) {
 		return "", problem.New(problem.MergeConflict, "%.12s conflicts with its base %.12s%s; %s", head, base, conflictsIn(files), mergeByHand)
 	}
 	if err != nil {
@@ -123,8 +124,8 @@ func (m *mirror) merge(ctx context.Context, base, head string) (string, error) {
 	return strings.TrimSpace(string(output)), err
 }
 
-// saysNo tells git's negative answer from its failure.
-func saysNo(err error) bool {
+// exitedWithOne reports exit code 1, by which git says "no common ancestor" or "conflict".
+func exitedWithOne(err error) bool {
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	return exited && exit.ExitCode() == 1
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
-// Fetches stay packed, which spares a process.
+// With unpackLimit = 1, git keeps each fetch as a pack, and does not start unpack-objects.
 const mirrorConfig = `[core]
 	repositoryFormatVersion = 0
 	bare = true

@@ -50,7 +50,7 @@ type Mirrors struct {
 	limits             limits
 	now                func() time.Time
 	prepare            func() error
-	// work outlives callers, so that one who gives up does not fail the others.
+	// work is the context of shared jobs. It outlives each caller's, so that a cancelled caller does not fail the others.
 	work                 context.Context
 	stopWork             context.CancelFunc
 	objects, comparisons *cache
@@ -61,7 +61,7 @@ type Mirrors struct {
 	building chan struct{}
 	// merging does the same for merges. Neither is held during a call to a server.
 	merging               chan struct{}
-	calls, retries, heads *turns
+	calls, retries, heads *hostLimiter
 
 	mu      sync.Mutex
 	mirrors map[string]*mirror
@@ -82,9 +82,9 @@ func NewMirrors(dir string) *Mirrors {
 		inventories: memory.NewPool(),
 		building:    make(chan struct{}, 2),
 		merging:     make(chan struct{}, 4),
-		calls:       newTurns(callsPerServer),
-		retries:     newTurns(retriesPerServer),
-		heads:       newTurns(headsPerServer),
+		calls:       newHostLimiter(callsPerServer),
+		retries:     newHostLimiter(retriesPerServer),
+		heads:       newHostLimiter(headsPerServer),
 		mirrors:     map[string]*mirror{},
 	}
 	m.flights = &flights{now: func() time.Time { return m.now() }, byKey: map[string]*flight{}}
@@ -175,7 +175,7 @@ func credentialFor(creds []protocol.HostCredential, u giturl.URL) (protocol.Host
 	return cred, nil
 }
 
-// cachedFile is the path for something that any of the credentials may have helped to get.
+// cachedFile is the path of a bundle or an LFS file. It depends on all credentials, since submodules and LFS may use any of them.
 func (r *repository) cachedFile(kind, id string) string {
 	return filepath.Join(r.fileDir, kind+"-"+names.Digest(r.key, fmt.Sprintf("%q", r.all), id))
 }

@@ -96,7 +96,8 @@ func (m *mirror) readObject(id, kind string, limit int64) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		reader.pipe, reader.idle = started, time.AfterFunc(readerIdle, reader.close)
+		reader.pipe = started
+		reader.idle = time.AfterFunc(readerIdle, reader.close)
 	}
 	reader.idle.Reset(readerIdle)
 	var data []byte

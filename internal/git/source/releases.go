@@ -70,18 +70,21 @@ func (known *refs) findRelease(versions, prefix, url string) (choice, error) {
 	wanted, err := semver.NewConstraint(versions)
 	if err != nil {
 		return choice{}, problem.New(problem.InvalidSource,
-			"source.ref.semver %q is not a range of versions; give one such as ~1.2 or \">=1.0.0 <3\", and any prefix in source.ref.tagPrefix", versions)
+			"source.ref.semver %q is not a range of versions; give one such as ~1.2 or \">=1.0.0 <3\", and any prefix in source.ref.tagPrefix",
+			versions)
 	}
 	releases := known.releases(prefix)
 	if len(releases) == 0 {
-		return choice{}, problem.New(problem.RefNotFound, "%s has no tag like %q; push one or correct source.ref%s", url, prefix+"v1.2.3", known.suggestPrefix(prefix))
+		return choice{}, problem.New(problem.RefNotFound, "%s has no tag like %q; push one or correct source.ref%s",
+			url, prefix+"v1.2.3", known.suggestPrefix(prefix))
 	}
 	for _, r := range releases {
 		if wanted.Check(r.version) {
 			return choice{target: known.byName[tagPrefix+r.tag], name: tagPrefix + r.tag, newer: above(releases, r.version)}, nil
 		}
 	}
-	return choice{}, problem.New(problem.RefNotFound, "%s has no release in the range %q; push a tag or correct source.ref.semver. Nearest: %s",
+	return choice{}, problem.New(problem.RefNotFound, "%s has no release in the range %q; "+
+		"push a tag or correct source.ref.semver. Nearest: %s",
 		url, versions, nearestReleases(releases, versions))
 }
 

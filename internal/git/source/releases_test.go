@@ -15,7 +15,7 @@ func TestReleases(t *testing.T) {
 	for tag := range strings.FieldsSeq("v1 v1.2.0 1.2.10 v1.2.9 v1.3.0-rc.1 v2.0.0 v3.0.0-rc.1 vpc/v1.2.3 vpc/v4.0.0 vpc-v1.2.3 vpc-v1.10.0 ec2/1.0.0 ec2/1.1.0") {
 		r.git("", "tag", tag, first)
 	}
-	resolve := func(ref Ref) (Revision, error) { return m.Resolve(t.Context(), r.Remote, ref, m.now().Add(-recently)) }
+	resolve := func(ref Ref) (Revision, error) { return m.Resolve(t.Context(), r.Remote, ref, m.now().Add(-recentAge)) }
 	for ref, want := range map[Ref]struct{ tag, newer string }{
 		{Semver: "~1.2"}:                  {"1.2.10", "v2.0.0"},
 		{Semver: " *\n"}:                  {"v2.0.0", ""},

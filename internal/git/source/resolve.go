@@ -90,7 +90,10 @@ func (m *Mirrors) Resolve(ctx context.Context, remote Remote, ref Ref, notBefore
 			if found.err != nil {
 				return found.err
 			}
-			want, revision.Name, revision.Newer, revision.CheckedAt = found.target, found.name, found.newer, known.started
+			want = found.target
+			revision.Name = found.name
+			revision.Newer = found.newer
+			revision.CheckedAt = known.started
 		}
 		revision.Commit = want.commit
 		_, err := r.rootTree(ctx, local, want, notBefore)
@@ -177,10 +180,11 @@ func (known *refs) find(ref Ref, url string) (choice, error) {
 		}
 		return chosen, nil
 	}
-	return choice{}, problem.New(problem.RefNotFound, "%s has no %s %q; push it or correct source.ref%s", url, kind, short, known.suggest(short, false))
+	return choice{}, problem.New(problem.RefNotFound, "%s has no %s %q; push it or correct source.ref%s",
+		url, kind, short, known.suggest(short, false))
 }
 
-// suggest offers the nearest branch or tag, however far if always is set, and otherwise the default branch.
+// suggest names the branch or tag that is spelled most like wanted. If none is close, and always is not set, it names the default branch.
 func (known *refs) suggest(wanted string, always bool) string {
 	if isObjectID(wanted) {
 		return ". A commit goes in source.ref.commit"

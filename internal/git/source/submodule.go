@@ -48,7 +48,8 @@ func (c *checkout) openSubmodule(ctx context.Context, mount, commit string) (*ch
 	if err != nil {
 		return nil, err
 	}
-	inner.mount, inner.depth = mount, c.depth+1
+	inner.mount = mount
+	inner.depth = c.depth + 1
 	return inner, nil
 }
 

@@ -42,7 +42,7 @@ func (m *Mirrors) checkout(ctx context.Context, remote Remote, commit string) (*
 	}
 	c := &checkout{repository: r, commit: pinned(commit).commit, mount: "."}
 	return c, r.use(func(local *mirror) (err error) {
-		c.root, err = r.rootTree(ctx, local, pinned(commit), r.now().Add(-recently))
+		c.root, err = r.rootTree(ctx, local, pinned(commit), r.now().Add(-recentAge))
 		return err
 	})
 }
@@ -50,14 +50,14 @@ func (m *Mirrors) checkout(ctx context.Context, remote Remote, commit string) (*
 // withObjects calls f with a mirror that has the commit, even if one was evicted since the checkout was made.
 func (c *checkout) withObjects(ctx context.Context, f func(*mirror) error) error {
 	return c.use(func(local *mirror) error {
-		if _, err := c.rootTree(ctx, local, pinned(c.commit), c.now().Add(-recently)); err != nil {
+		if _, err := c.rootTree(ctx, local, pinned(c.commit), c.now().Add(-recentAge)); err != nil {
 			return err
 		}
 		return f(local)
 	})
 }
 
-// readAtOnceBytes is the size up to which an object is read first, and waits for memory afterwards.
+// readAtOnceBytes is the size up to which an object is read without reserving memory first.
 const readAtOnceBytes = 1 << 20
 
 func (c *checkout) object(ctx context.Context, id, kind, name string) (content []byte, err error) {
@@ -69,7 +69,8 @@ func (c *checkout) object(ctx context.Context, id, kind, name string) (content [
 	}
 	err = readUpTo(min(readAtOnceBytes, c.limits.fileBytes))
 	if errors.Is(err, errObjectTooLarge) {
-		if err = memory.Use(ctx, int(c.limits.fileBytes)); err == nil {
+		err = memory.Use(ctx, int(c.limits.fileBytes))
+		if err == nil {
 			err = readUpTo(c.limits.fileBytes)
 		}
 	}
@@ -80,7 +81,8 @@ func (c *checkout) object(ctx context.Context, id, kind, name string) (content [
 }
 
 func (c *checkout) fileTooLarge(name string) error {
-	return problem.New(problem.TooLarge, "%s is larger than %s, which is the most that Loam reads of one file; split it", name, size(c.limits.fileBytes))
+	return problem.New(problem.TooLarge, "%s is larger than %s, which is the most that Loam reads of one file; split it",
+		name, size(c.limits.fileBytes))
 }
 
 // node is an entry of a git tree.
@@ -96,7 +98,8 @@ func newNode(mode, name, id string) node {
 	case kind == syscall.S_IFLNK:
 		n.Kind = tree.Symlink
 	case kind != syscall.S_IFREG:
-		n.Kind, n.submodule = tree.Dir, kind != syscall.S_IFDIR
+		n.Kind = tree.Dir
+		n.submodule = kind != syscall.S_IFDIR
 	case bits&0o100 != 0:
 		n.Kind = tree.Executable
 	}
@@ -155,7 +158,8 @@ func safeName(name string) bool {
 }
 
 func unsafeEntry(name string) error {
-	return problem.New(problem.InvalidSource, "the repository has the entry %.200q, which is unsafe to check out; remove it in a new commit", name)
+	return problem.New(problem.InvalidSource, "the repository has the entry %.200q, which is unsafe to check out; remove it in a new commit",
+		name)
 }
 
 func (f folder) find(name string) (node, bool) {
@@ -234,9 +238,11 @@ func (t *commitTree) open(dir string) (*checkout, folder, error) {
 			if err != nil {
 				return nil, folder{}, err
 			}
-			c, child.ID = inner, inner.root
+			c = inner
+			child.ID = inner.root
 		}
-		if at, err = c.folder(t.ctx, child.ID, dir[:end]); err != nil {
+		at, err = c.folder(t.ctx, child.ID, dir[:end])
+		if err != nil {
 			return nil, folder{}, err
 		}
 	}

@@ -29,7 +29,8 @@ func (t fsTree) List(dir string) ([]Entry, error) {
 		}
 		entry := Entry{Name: item.Name(), Kind: kindOf(info.Mode())}
 		if entry.Kind != Dir {
-			if entry.ID, err = t.digest(path.Join(dir, entry.Name), entry.Kind); err != nil {
+			entry.ID, err = t.digest(path.Join(dir, entry.Name), entry.Kind)
+			if err != nil {
 				return nil, err
 			}
 		}

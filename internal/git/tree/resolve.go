@@ -40,7 +40,8 @@ func Resolve(t Tree, name string) (Target, error) {
 		}
 		entry, err := enter(t, at, step)
 		if errors.Is(err, fs.ErrNotExist) {
-			at.Path, at.Entry = path.Join(next, rest), Entry{}
+			at.Path = path.Join(next, rest)
+			at.Entry = Entry{}
 			if !fs.ValidPath(at.Path) {
 				return Target{}, outside(name, at.Links)
 			}
@@ -53,7 +54,8 @@ func Resolve(t Tree, name string) (Target, error) {
 			at.Path, at.Entry = next, entry
 			continue
 		}
-		if at.Links = append(at.Links, next); len(at.Links) > MaxLinks {
+		at.Links = append(at.Links, next)
+		if len(at.Links) > MaxLinks {
 			return Target{}, problem.New(problem.InvalidPath, "%s passes through more than %d links; mend the loop at %s", name, MaxLinks, next)
 		}
 		target, err := t.Read(next)
@@ -64,7 +66,8 @@ func Resolve(t Tree, name string) (Target, error) {
 			return Target{}, outside(name, at.Links)
 		}
 		if len(target) > maxTargetBytes {
-			return Target{}, problem.New(problem.InvalidPath, "the link %s has a target of over %d bytes, which no file system takes; mend or remove it", next, maxTargetBytes)
+			return Target{}, problem.New(problem.InvalidPath, "the link %s has a target of over %d bytes, which no file system takes; "+
+				"mend or remove it", next, maxTargetBytes)
 		}
 		rest = string(target) + "/" + rest
 	}

@@ -16,7 +16,8 @@ func parse(text string) (hcl.Traversal, error) {
 	traversal, diagnostics := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
 	if diagnostics.HasErrors() || len(traversal) < 2 {
 		return nil, problem.New(problem.InvalidRequest,
-			`%.200q is not an address; write one such as aws_s3_bucket.logs or 'module.app.aws_sqs_queue.main["jobs"]', in single quotes if it has a key`, text)
+			`%.200q is not an address; `+
+				`write one such as aws_s3_bucket.logs or 'module.app.aws_sqs_queue.main["jobs"]', in single quotes if it has a key`, text)
 	}
 	return traversal, nil
 }

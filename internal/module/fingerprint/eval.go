@@ -6,7 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// bytesPerStep makes long texts use up the steps, so that code cannot double one without end.
+// bytesPerStep charges long strings against maxSteps, so that code which keeps doubling a string cannot exhaust memory.
 const bytesPerStep = 64
 
 // eval finds what the wanted members of e may be, and covers the files that are read on the way.
@@ -15,13 +15,14 @@ func (p *program) eval(e expression, s *scope, wanted selection) value {
 	p.depth++
 	defer func() { p.depth-- }()
 	tooDeep := p.depth > maxDepth || len(wanted) > maxDepth
-	if p.lost = p.lost || tooDeep; tooDeep || !p.spend(1) {
+	p.incomplete = p.incomplete || tooDeep
+	if tooDeep || !p.spend(1) {
 		return unknown()
 	}
-	return p.afford(p.evalNode(e, s, wanted))
+	return p.charge(p.evalNode(e, s, wanted))
 }
 
-func (p *program) afford(v value) value {
+func (p *program) charge(v value) value {
 	for _, text := range v {
 		if !p.spend(1 + len(text)/bytesPerStep) {
 			return unknown()
@@ -91,18 +92,18 @@ func (p *program) evalNode(e expression, s *scope, wanted selection) value {
 	return unknown()
 }
 
-// join is left.then(right), paid for before it is made.
+// join is left.then(right). It charges the steps first, so that an oversized result is never built.
 func (p *program) join(left, right value) value {
 	for range min(len(right), maxCombinations) - 1 {
-		p.afford(left)
+		p.charge(left)
 	}
 	for range len(left) - 1 {
-		p.afford(right)
+		p.charge(right)
 	}
 	if !p.spend(1) {
 		return unknown()
 	}
-	return p.afford(left.then(right))
+	return p.charge(left.then(right))
 }
 
 // evalPart selects from e. The engine evaluates the rest too, so what that reads counts.
@@ -141,8 +142,8 @@ func stepsOf(traversal hcl.Traversal) []string {
 	return steps
 }
 
-// inMember is what is wanted of each member of a list. A name is passed down, since flatten may have removed this level.
-// A set's keys are its members.
+// inMember is the selection to apply to each member of a list. An attribute's name is passed down unchanged,
+// because flatten may have removed this level. A set's keys are its members.
 func (s selection) inMember() selection {
 	if len(s) > 0 && (s[0] == anyMember || s[0] == anyKey) {
 		return s[1:]
@@ -169,7 +170,8 @@ func (p *program) evalObject(e *object, s *scope, wanted selection) value {
 		case wanted[0] == anyKey:
 			found = append(found, p.eval(member.KeyExpr, s, nil)...)
 		case wanted[0] == anyMember || wanted[0] == name || !plain:
-			found, matched = append(found, p.eval(member.ValueExpr, s, wanted[1:])...), true
+			found = append(found, p.eval(member.ValueExpr, s, wanted[1:])...)
+			matched = true
 		}
 	}
 	if !matched {

@@ -43,7 +43,7 @@ func Files(t tree.Tree, sourcePath string, module protocol.Module, watch ...stri
 
 // FilesWith is Files with the parser of the rendering, which has most of the code already, and waits for memory.
 func FilesWith(parser *tfconfig.Parser, t tree.Tree, sourcePath string, module protocol.Module, watch ...string) ([]Input, error) {
-	files := newCover(parser, t, module)
+	files := newCollector(parser, t, module)
 	files.add(sourcePath, ownFiles)
 	for _, name := range module.VarFiles {
 		files.add(name, everything)

@@ -21,7 +21,7 @@ func (p *program) evalCall(e *hclsyntax.FunctionCallExpr, s *scope, wanted selec
 		return unknown()
 	case e.ExpandFinal:
 		// The arguments cannot be told apart.
-		p.lost = p.lost || strings.HasPrefix(name, "file") || name == "templatefile"
+		p.incomplete = p.incomplete || strings.HasPrefix(name, "file") || name == "templatefile"
 		return p.evalAll(args, s, nil).transformed()
 	case name == "fileset" && len(args) == 2:
 		return p.fileset(p.eval(args[0], s, nil), p.eval(args[1], s, nil))
@@ -87,7 +87,8 @@ func dirname(text string) string {
 func (p *program) format(args []expression, s *scope) value {
 	layout, plain := constant(args[0])
 	verbs := formatVerb.FindAllString(layout, -1)
-	if !plain || len(verbs) != len(args)-1 || slices.ContainsFunc(verbs, func(verb string) bool { return verb != "%s" && verb != "%v" && verb != "%d" }) {
+	hasOtherVerb := slices.ContainsFunc(verbs, func(verb string) bool { return verb != "%s" && verb != "%v" && verb != "%d" })
+	if !plain || len(verbs) != len(args)-1 || hasOtherVerb {
 		return p.evalAll(args, s, nil).transformed()
 	}
 	between := formatVerb.Split(layout, -1)
@@ -116,19 +117,20 @@ func (p *program) fileset(dirs, patterns value) value {
 		for _, pattern := range patterns.distinct() {
 			at, inside := p.locate(cmp.Or(dir, ".") + "/" + pattern)
 			if !inside {
-				found = append(found, hole)
+				found = append(found, unknownText)
 				continue
 			}
-			if at.vague {
-				p.files.add(at.path, at.reach())
-				found = append(found, hole+at.ending[strings.LastIndexAny(at.ending, "*?]}/")+1:])
+			if at.partial {
+				p.files.add(at.path, at.coverage())
+				found = append(found, unknownText+at.ending[strings.LastIndexAny(at.ending, "*?]}/")+1:])
 				continue
 			}
-			// The pattern stands in for its matches while there are none, so that a path made from them stays narrow.
+			// The pattern itself is a result too. Otherwise a path built from a fileset without matches would be unknown,
+			// and would pull a whole folder into the fingerprint.
 			found = append(found, pattern)
 			for _, match := range p.glob(at.path) {
 				relative, _ := filepath.Rel(from.path, match)
-				found = append(found, cmp.Or(relative, hole))
+				found = append(found, cmp.Or(relative, unknownText))
 			}
 		}
 	}
@@ -143,7 +145,7 @@ func (p *program) templatefile(names value, s *scope) value {
 		at, inside := p.locate(text)
 		switch {
 		case !inside:
-		case !at.vague:
+		case !at.partial:
 			rendered = append(rendered, p.render(at.path, s)...)
 		case at.path != ".":
 			for _, name := range p.filesEndingIn(at) {
@@ -154,7 +156,7 @@ func (p *program) templatefile(names value, s *scope) value {
 	return rendered.transformed()
 }
 
-// filesEndingIn lists what a vague place may be.
+// filesEndingIn lists the collected files that a partly known path may name.
 func (p *program) filesEndingIn(at place) []string {
 	var names []string
 	dir, _, _ := p.files.resolve(at.path)

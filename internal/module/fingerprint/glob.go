@@ -29,7 +29,8 @@ func (p *program) glob(pattern string) []string {
 			matched := doublestar.MatchUnvalidated(rest, candidate)
 			if entry.Kind == tree.Symlink && (matched || len(ancestors) <= levels) {
 				var err error
-				if name, entry, err = p.files.follow(name); err != nil {
+				name, entry, err = p.files.follow(name)
+				if err != nil {
 					if matched {
 						p.files.fail(err)
 					}

@@ -11,7 +11,7 @@ import (
 )
 
 // parseFile reads a configuration or variable file. text makes the expressions of a JSON file's strings.
-// A file that cannot be parsed here may still mean something to a newer engine, so it loses the trail.
+// A file that cannot be parsed here may still be valid for a newer engine, so it makes the whole repository count.
 func (p *program) parseFile(name string, text func(string) expression) expression {
 	target, entry, ok := p.files.resolve(name)
 	if !ok || entry.Kind == tree.Dir {
@@ -19,27 +19,28 @@ func (p *program) parseFile(name string, text func(string) expression) expressio
 	}
 	if content, ok := p.files.read(target); ok && p.spend(len(content)/bytesPerStep) && p.hasRoomFor(content) {
 		if strings.HasSuffix(name, ".json") {
-			if parsed, err := p.files.parser.JSONValue(name, content); p.hold(err) {
+			if parsed, err := p.files.parser.JSONValue(name, content); p.countParsed(err) {
 				return fromJSON(parsed, text)
 			}
-		} else if file, err := p.files.parser.File(name, content); p.hold(err) {
+		} else if file, err := p.files.parser.File(name, content); p.countParsed(err) {
 			return fromBody(file.Body.(*hclsyntax.Body))
 		}
 	}
-	p.lost = true
+	p.incomplete = true
 	return nil
 }
 
-// hasRoomFor loses the trail at code that would be too much to hold. The parser itself refuses a file that is too large.
+// hasRoomFor reports whether content fits within MaxHeldTokens. If not, the whole repository counts.
+// A file over MaxFileBytes passes, because the parser refuses it.
 func (p *program) hasRoomFor(content []byte) bool {
 	fits := len(content) > tfconfig.MaxFileBytes || p.tokens+tfconfig.EstimateTokens(content) <= tfconfig.MaxHeldTokens
-	p.lost = p.lost || !fits
+	p.incomplete = p.incomplete || !fits
 	return fits
 }
 
-// hold counts what was just parsed, and reports whether there is anything. An error that is no fault of the code
-// must fail the fingerprint, and not change it.
-func (p *program) hold(err error) bool {
+// countParsed adds up the tokens just parsed, and reports whether parsing succeeded. A transient error, such as a wait for memory
+// that timed out, fails the fingerprint: treating it as bad code would change the fingerprint of an unchanged commit.
+func (p *program) countParsed(err error) bool {
 	if err != nil && problem.From(err).Transient {
 		p.files.fail(err)
 	}
@@ -54,7 +55,7 @@ func (p *program) parseValue(name string, raw []byte) expression {
 		if !p.hasRoomFor(raw) {
 			return nil
 		}
-		if parsed, err := p.files.parser.JSONValue(name, raw); p.hold(err) {
+		if parsed, err := p.files.parser.JSONValue(name, raw); p.countParsed(err) {
 			p.variables[name] = fromJSON(parsed, literal)
 		}
 	}
@@ -63,9 +64,10 @@ func (p *program) parseValue(name string, raw []byte) expression {
 
 func (p *program) parseTemplate(name string) expression {
 	content, ok := p.files.read(name)
-	p.lost = p.lost || !ok
+	p.incomplete = p.incomplete || !ok
 	// A text without code has no tokens, but is held all the same.
-	if p.tokens += len(content) / tfconfig.BytesPerToken; !p.hasRoomFor(nil) {
+	p.tokens += len(content) / tfconfig.BytesPerToken
+	if !p.hasRoomFor(nil) {
 		return nil
 	}
 	return p.parseString(string(content))
@@ -80,8 +82,8 @@ func (p *program) parseString(text string) expression {
 		return nil
 	}
 	template, err := p.files.parser.Template(text)
-	if !p.hold(err) {
-		p.lost = p.lost || problem.Is(err, problem.TooLarge)
+	if !p.countParsed(err) {
+		p.incomplete = p.incomplete || problem.Is(err, problem.TooLarge)
 		return nil
 	}
 	return template

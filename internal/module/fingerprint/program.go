@@ -12,7 +12,7 @@ import (
 
 // program is the working folder's module and the local modules that it calls.
 type program struct {
-	files     *cover
+	files     *collector
 	settings  protocol.Module
 	root      *module
 	modules   []*module
@@ -24,8 +24,8 @@ type program struct {
 	tokens, knownBytes int
 	steps              int
 	depth              int
-	// lost is set when some code could not be followed.
-	lost bool
+	// incomplete is set when some code could not be followed. The whole repository then goes into the fingerprint.
+	incomplete bool
 }
 
 // module is one folder of code. All its calls share it, so a variable has the values of them all.
@@ -43,13 +43,17 @@ type call struct {
 	name string
 }
 
-func newProgram(files *cover, settings protocol.Module) *program {
-	return &program{files: files, settings: settings, byDir: map[string]*module{}, templates: map[string]expression{}, variables: map[string]expression{}}
+func newProgram(files *collector, settings protocol.Module) *program {
+	return &program{
+		files: files, settings: settings,
+		byDir: map[string]*module{}, templates: map[string]expression{}, variables: map[string]expression{},
+	}
 }
 
 // follow covers the modules, and all that their code reads or names.
 func (p *program) follow() {
-	if p.root = p.load(p.settings.Dir); p.root == nil {
+	p.root = p.load(p.settings.Dir)
+	if p.root == nil {
 		return
 	}
 	for i := 0; i < len(p.modules); i++ {
@@ -63,7 +67,7 @@ func (p *program) follow() {
 			p.inspect(m, address)
 		}
 	}
-	if p.lost {
+	if p.incomplete {
 		p.files.add(".", allButManifests)
 	}
 }
@@ -73,12 +77,15 @@ func (p *program) spend(steps int) bool {
 		p.files.fail(p.files.parser.Use(steps * bytesPerStep))
 	}
 	p.steps += steps
-	p.lost = p.lost || p.steps > maxSteps
+	p.incomplete = p.incomplete || p.steps > maxSteps
 	return p.steps <= maxSteps
 }
 
 // giveUp uses up the steps, for code that would take too much memory to follow.
-func (p *program) giveUp() { p.steps, p.lost = maxSteps+1, true }
+func (p *program) giveUp() {
+	p.steps = maxSteps + 1
+	p.incomplete = true
+}
 
 func (p *program) load(name string) *module {
 	dir, entry, ok := p.files.resolve(name)
@@ -89,11 +96,12 @@ func (p *program) load(name string) *module {
 		return m
 	}
 	if len(p.modules) == maxModules {
-		p.lost = true
+		p.incomplete = true
 		return nil
 	}
 	m := &module{dir: dir, declared: map[string][]expression{}, callees: map[string][]*module{}, known: map[string]value{}}
-	p.byDir[dir], p.modules = m, append(p.modules, m)
+	p.byDir[dir] = m
+	p.modules = append(p.modules, m)
 	p.files.add(dir, ownFiles)
 	for _, entry := range p.files.list(dir) {
 		if isCode(entry) {
@@ -142,7 +150,8 @@ func (p *program) link(m *module) {
 				continue
 			}
 			at, inside := locate(source, m.dir, p.settings.Checkout)
-			if p.lost = p.lost || at.vague; at.vague || !inside {
+			p.incomplete = p.incomplete || at.partial
+			if at.partial || !inside {
 				continue
 			}
 			if callee := p.load(at.path); callee != nil {
@@ -156,7 +165,7 @@ func (p *program) link(m *module) {
 func (p *program) addCaller(callee *module, caller call) {
 	callee.callers = append(callee.callers, caller)
 	// A computed source that was already followed may have other values now.
-	p.lost = p.lost || p.hasComputedSource(callee)
+	p.incomplete = p.incomplete || p.hasComputedSource(callee)
 }
 
 func (p *program) hasComputedSource(m *module) bool {
@@ -172,5 +181,5 @@ func (p *program) hasComputedSource(m *module) bool {
 
 // namesRoot reports whether text starts at the repository, or may.
 func namesRoot(text string) bool {
-	return strings.HasPrefix(text, root) || strings.HasPrefix(text, hole)
+	return strings.HasPrefix(text, root) || strings.HasPrefix(text, unknownText)
 }

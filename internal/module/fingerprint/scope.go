@@ -8,7 +8,7 @@ import (
 	"github.com/loam-operator/loam/internal/module/tfconfig"
 )
 
-// selection is the way from a collection to the members that are wanted.
+// selection is the path of attributes and indexes from a collection to the members that are wanted.
 type selection []string
 
 // Steps of a selection, beside the names of attributes.
@@ -23,7 +23,8 @@ func (s selection) under(steps ...string) selection { return slices.Concat(steps
 type scope struct {
 	module *module
 	parent *scope
-	// name stands for a step into the collections, which belong to parent. Without a step, the next attribute chooses it.
+	// name is a loop's variable, such as each. It stands for the keys or the members of collections, which are evaluated in parent.
+	// step says which of the two. If step is empty, the attribute after name does, as in each.key.
 	name        string
 	collections []expression
 	step        string
@@ -60,12 +61,13 @@ func (p *program) refer(steps selection, s *scope) value {
 	}
 	m, key := s.module, strings.Join(steps, root)
 	if _, ok := m.known[key]; !ok {
-		if p.knownBytes += len(key); p.knownBytes > maxKnownBytes {
+		p.knownBytes += len(key)
+		if p.knownBytes > maxKnownBytes {
 			p.giveUp()
 			return unknown()
 		}
 		p.files.fail(p.files.parser.Use(len(key)))
-		m.known[key] = unknown() // What a cycle finds.
+		m.known[key] = unknown() // A reference that depends on itself finds this, and ends.
 		m.known[key] = p.declaration(m, steps).distinct()
 	}
 	return m.known[key]
@@ -98,7 +100,8 @@ func (p *program) declaration(m *module, steps selection) value {
 
 // attribute is what the code sets a resource's attribute to, such as an archive's output_path.
 func (p *program) attribute(m *module, address string, steps selection) value {
-	if len(steps) > 0 && len(field("for_each", m.declared[address]...))+len(field("count", m.declared[address]...)) > 0 {
+	hasInstances := len(field("for_each", m.declared[address]...))+len(field("count", m.declared[address]...)) > 0
+	if len(steps) > 0 && hasInstances {
 		steps = steps[1:]
 	}
 	if len(steps) == 0 || steps[0] == anyKey {
@@ -133,7 +136,7 @@ func (p *program) variable(m *module, name string, steps selection) value {
 		}
 		found = p.evalAll(slices.Concat(defaults, field(name, p.varFiles()...)), own, steps)
 		if _, set := p.settings.Env["TF_VAR_"+name]; set {
-			found = append(found, p.settings.Env["TF_VAR_"+name], hole)
+			found = append(found, p.settings.Env["TF_VAR_"+name], unknownText)
 		}
 		return found
 	}

@@ -9,8 +9,8 @@ import (
 
 // Marks in the text of a value.
 const (
-	// hole stands for text that only a run can know.
-	hole = "\x00"
+	// unknownText stands for text that only a run can know.
+	unknownText = "\x00"
 	// root stands for the repository's place on the runner's disk.
 	root = "\x01"
 )
@@ -21,7 +21,7 @@ const maxCombinations = 1024
 // value is every text that an expression may yield. For a collection, it is those of all its members.
 type value []string
 
-func unknown() value { return value{hole} }
+func unknown() value { return value{unknownText} }
 
 func inRepository(dir string) value { return value{root + "/" + dir} }
 
@@ -41,7 +41,7 @@ func (v value) each(change func(string) string) value {
 func (v value) then(next value) value {
 	next = next.distinct()
 	if len(next) == 0 || len(next) > 1 && len(v)*len(next) > maxCombinations {
-		next = next.blurred()
+		next = next.generalised()
 	}
 	joined := make(value, 0, len(v)*len(next))
 	for _, left := range v {
@@ -52,10 +52,10 @@ func (v value) then(next value) value {
 	return joined
 }
 
-// blurred is one text that covers all of v.
-func (v value) blurred() value {
+// generalised replaces all of v by one unknown text, which may be any path if v holds a path.
+func (v value) generalised() value {
 	if len(v.paths()) > 0 {
-		return value{hole + "/../" + hole}
+		return value{unknownText + "/../" + unknownText}
 	}
 	return unknown()
 }
@@ -64,11 +64,11 @@ func (v value) paths() value {
 	return slices.DeleteFunc(slices.Clone(v), func(text string) bool { return !namesPath(text) })
 }
 
-// transformed is what an unknown function makes of v: anything, in which the paths of v may live on.
+// transformed is the result of passing v to a function that is not modelled: an unknown text, and the paths in v, which it may keep.
 func (v value) transformed() value {
-	anything := hole
+	anything := unknownText
 	if slices.ContainsFunc(v, func(text string) bool { return strings.Contains(text, "..") }) {
-		anything = hole + ".." + hole
+		anything = unknownText + ".." + unknownText
 	}
 	return append(v.paths().each(func(text string) string { return " " + text + " " }), anything)
 }
@@ -94,10 +94,10 @@ func isOneWord(text string) bool {
 
 // place is where a text points in the repository.
 type place struct {
-	// path is the file or folder, or for a vague place a folder that holds it.
-	path  string
-	vague bool
-	// ending is the known end of a vague place's name.
+	// path is the file or folder. If partial is set, only a run knows the whole name, and path is a folder that holds it.
+	path    string
+	partial bool
+	// ending is the known suffix of a partial name.
 	ending string
 }
 
@@ -110,8 +110,8 @@ func locate(text, dir, checkout string) (place, bool) {
 		text, dir = rest, "."
 	}
 	var found place
-	if known, rest, vague := strings.Cut(text, hole); vague {
-		found = place{vague: true, ending: text[strings.LastIndex(text, hole)+1:]}
+	if known, rest, partial := strings.Cut(text, unknownText); partial {
+		found = place{partial: true, ending: text[strings.LastIndex(text, unknownText)+1:]}
 		var begun string
 		text, begun = path.Split(known)
 		mayClimb := begun == "." || begun == ".." || strings.Contains(rest, "..") || strings.Contains(rest, root)
@@ -123,16 +123,16 @@ func locate(text, dir, checkout string) (place, bool) {
 	if rest, ok := strings.CutPrefix(found.path+"/", "../"+checkout+"/"); ok {
 		found.path = path.Clean(rest)
 	}
-	if found.vague && strings.Trim(found.path, "./") == "" {
+	if found.partial && strings.Trim(found.path, "./") == "" {
 		found.path = "."
 	}
 	return found, found.path != ".." && !strings.HasPrefix(found.path, "../")
 }
 
-// reach is how much of a vague place's folder counts.
-func (p place) reach() reach {
+// coverage is how much of the folder counts for a partial name. Markdown counts only if the name may be that of a Markdown file.
+func (p place) coverage() coverage {
 	if path.Ext(p.ending) == "" || isMarkdown(p.ending) {
 		return allButManifests
 	}
-	return allButProse
+	return allButDocs
 }

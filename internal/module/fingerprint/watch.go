@@ -17,13 +17,13 @@ const (
 )
 
 // watch covers what a pattern of source.watch matches.
-func (c *cover) watch(pattern string) {
+func (c *collector) watch(pattern string) {
 	alternatives, fault := parseWatch(pattern)
 	if fault != "" {
 		c.fail(problem.New(problem.InvalidPath, "source.watch: %q %s", pattern, fault))
 	}
 	for _, steps := range alternatives {
-		w := watcher{cover: c, seen: map[position]bool{}}
+		w := watcher{collector: c, seen: map[position]bool{}}
 		w.walk(".", steps)
 	}
 }
@@ -66,13 +66,15 @@ func expandBraces(pattern string) (expanded []string) {
 		case inClass || char == '[':
 			inClass = char != ']'
 		case char == '{':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				cuts = append(cuts, i)
 			}
 		case char == ',' && depth == 1:
 			cuts = append(cuts, i)
 		case char == '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				for n, end := range append(cuts[1:len(cuts):len(cuts)], i) {
 					expanded = append(expanded, pattern[:cuts[0]]+pattern[cuts[n]+1:end]+pattern[i+1:])
 				}
@@ -85,7 +87,7 @@ func expandBraces(pattern string) (expanded []string) {
 
 // watcher matches one step at a time, so it lists only the folders that the pattern can reach.
 type watcher struct {
-	*cover
+	*collector
 	// seen ends loops of links.
 	seen map[position]bool
 }
@@ -125,7 +127,7 @@ func (w watcher) enterMatches(dir, step string, rest []string) {
 	}
 }
 
-// leadsToFolder passes over a bad link that a wildcard merely comes across.
+// leadsToFolder follows a link. One that loops or leaves the repository is no error here, since only a wildcard matched it.
 func (w watcher) leadsToFolder(name string, entry tree.Entry) bool {
 	if entry.Kind != tree.Symlink {
 		return entry.Kind == tree.Dir

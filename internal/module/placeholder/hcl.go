@@ -113,7 +113,7 @@ func (h *hclSyntax) endHeredocLine(e *expansion) {
 		h.pop(e, 1)
 		return
 	}
-	// Values have spelled the marker, and must not end the heredoc.
+	// Filled-in values made this line equal to the heredoc's marker. Written as an interpolation, it does not end the heredoc.
 	if line := e.out[doc.outStart:]; string(bytes.TrimSpace(line)) == doc.marker {
 		e.out = append(e.out[:doc.outStart], strings.Replace(string(line), doc.marker, interpolated(doc.marker), 1)...)
 	}
@@ -127,7 +127,8 @@ func (h *hclSyntax) encode(e *expansion, value, rest string) (text, refusal stri
 		return encodeBare(e.last(), value, rest)
 	case h.inComment():
 		joins := e.last() == '*' && (value == "" || value[0] == '/')
-		if strings.ContainsFunc(value, unicode.IsControl) || in == blockComment && (joins || strings.Contains(value, "*")) {
+		closesBlock := in == blockComment && (joins || strings.Contains(value, "*"))
+		if strings.ContainsFunc(value, unicode.IsControl) || closesBlock {
 			return "", "would end the comment"
 		}
 		return value, ""

@@ -68,7 +68,8 @@ func (e *expansion) run(in syntax) ([]byte, error) {
 		}
 	}
 	if max(len(e.text), len(e.out)) > MaxBytes {
-		return nil, problem.New(problem.TooLarge, "%s: a template may have %d bytes, before and after it is filled; split it", e.place(), MaxBytes)
+		return nil, problem.New(problem.TooLarge, "%s: a template may have %d bytes, before and after it is filled; split it",
+			e.place(), MaxBytes)
 	}
 	return e.out, nil
 }
@@ -114,7 +115,8 @@ func (e *expansion) dollar(in syntax) error {
 	case !set:
 		return e.unset(written, name)
 	default:
-		return problem.New(problem.InvalidConfiguration, "%s: the value of %s %s; change the value, or pass it as a variable", e.place(), written, refusal)
+		return problem.New(problem.InvalidConfiguration, "%s: the value of %s %s; change the value, or pass it as a variable",
+			e.place(), written, refusal)
 	}
 	return nil
 }
@@ -130,7 +132,7 @@ func referenceAt(text string) (written, name string) {
 // isPlaceholder leaves out names such as the $Latest of a launch template.
 func isPlaceholder(name string) bool { return name != "" && name == strings.ToUpper(name) }
 
-// knownPrefix finds the longest set name that name runs on from, as SERVICE_ does from SERVICE.
+// knownPrefix finds the longest set placeholder that name starts with, followed by _. For SERVICE_NAME, that may be SERVICE.
 func (e *expansion) knownPrefix(name string) string {
 	for end := len(name) - 1; end > 0; end-- {
 		if _, set := e.values[name[:end]]; set && name[end] == '_' {
@@ -148,7 +150,8 @@ func (e *expansion) unset(written, name string) error {
 	}
 	literal := "$" + written
 	return problem.New(problem.UnsetPlaceholder,
-		"%s: the placeholder %s is not set; add it to the placeholders of the workspace or its environment, or write %s to keep the text. Set are: %.400s",
+		"%s: the placeholder %s is not set; "+
+			"add it to the placeholders of the workspace or its environment, or write %s to keep the text. Set are: %.400s",
 		e.place(), name, literal, strings.Join(slices.Sorted(maps.Keys(e.values)), ", "))
 }
 

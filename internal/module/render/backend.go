@@ -39,14 +39,16 @@ func (r *rendering) addBackend(declared *tfconfig.Backend) error {
 	case declared != nil && declared.Type == S3:
 		return r.addS3Backend(declared)
 	case spec.Key != "":
-		return problem.New(problem.InvalidBackend, "spec.state.key names an S3 object, but this workspace's state is not in S3; remove it, or use an S3 backend")
+		return problem.New(problem.InvalidBackend, "spec.state.key names an S3 object, but this workspace's state is not in S3; "+
+			"remove it, or use an S3 backend")
 	case declared == nil:
 		return r.addEmbeddedBackend()
 	}
 	at := place(declared.At)
 	switch declared.Type {
 	case "local", "inmem":
-		return problem.New(problem.InvalidBackend, "%s: the state of backend %q would be lost with the pod; remove the block. If there is state already, %s",
+		return problem.New(problem.InvalidBackend, "%s: the state of backend %q would be lost with the pod; "+
+			"remove the block. If there is state already, %s",
 			at, declared.Type, moveState)
 	case "cloud", "remote":
 		return problem.New(problem.InvalidBackend, "%s: with %q, plans and applies would run elsewhere, past Loam's gate; remove the block. "+
@@ -63,9 +65,11 @@ func (r *rendering) addBackend(declared *tfconfig.Backend) error {
 func (r *rendering) addEmbeddedBackend() error {
 	switch {
 	case r.result.Module.Workspace != "":
-		return problem.New(problem.InvalidBackend, "spec.state.workspace names a CLI workspace, and embedded state has none; remove it, or use an S3 backend")
+		return problem.New(problem.InvalidBackend, "spec.state.workspace names a CLI workspace, and embedded state has none; "+
+			"remove it, or use an S3 backend")
 	case len(r.Workspace.Spec.State.Config) > 0:
-		return problem.New(problem.InvalidBackend, "spec.state.config is for a backend, and this workspace's state is embedded; remove it, or declare the backend in the code")
+		return problem.New(problem.InvalidBackend, "spec.state.config is for a backend, and this workspace's state is embedded; "+
+			"remove it, or declare the backend in the code")
 	}
 	r.result.Backend = Backend{Type: Embedded, Location: Embedded + "://" + r.identity()}
 	return r.writeBackend(&tfconfig.Backend{Type: "http"})
@@ -91,7 +95,8 @@ func (r *rendering) refuseCommittedState() error {
 			found = len(bytes.TrimSpace(content)) > 0 // A migration leaves an empty file.
 		}
 		if found {
-			return problem.New(problem.InvalidBackend, "%s is state in the repository, and changes to it would be lost with the pod. %s; then remove it from git",
+			return problem.New(problem.InvalidBackend, "%s is state in the repository, and changes to it would be lost with the pod. %s; "+
+				"then remove it from git",
 				state, moveState)
 		}
 	}
@@ -125,6 +130,7 @@ func literalSetting(backend *tfconfig.Backend, name string) (string, error) {
 			return text.AsString(), nil
 		}
 	}
-	return "", problem.New(problem.InvalidBackend, "%s: the backend's %s must be a plain value, because Loam has to know where the state is before any code runs; "+
+	return "", problem.New(problem.InvalidBackend, "%s: the backend's %s must be a plain value, "+
+		"because Loam has to know where the state is before any code runs; "+
 		"write it out, or use a placeholder in a template", place(setting.At), name)
 }

@@ -18,8 +18,8 @@ var inConfig = hcl.Range{Filename: "spec.state.config"}
 var (
 	settingName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,63}$`)
 	// credentialName fits the settings of every known backend that hold a credential, or can.
-	credentialName = regexp.MustCompile(`(^|_)(access_key|secret_key|secret_id|secret|password|token|credentials|private_key|private_key_pem|` +
-		`client_key|client_certificate|customer_key|headers|http_auth|conn_str)$|^encryption_key$`)
+	credentialName = regexp.MustCompile(`(^|_)(access_key|secret_key|secret_id|secret|password|token|credentials|` +
+		`private_key|private_key_pem|client_key|client_certificate|customer_key|headers|http_auth|conn_str)$|^encryption_key$`)
 	addressWithLogin = regexp.MustCompile(`^([a-z]+://)?[^/@]*:[^/@]*@|^[a-z]+://[^/]*@`)
 )
 
@@ -40,7 +40,8 @@ func (r *rendering) addConfig(backend *tfconfig.Backend) error {
 				return err
 			}
 			if inCode != "" && !value.RawEquals(cty.StringVal(inCode)) {
-				return problem.New(problem.InvalidBackend, "%s: the code's state key is %q, but spec.state.config has %.300s; remove the one that is wrong",
+				return problem.New(problem.InvalidBackend, "%s: the code's state key is %q, but spec.state.config has %.300s; "+
+					"remove the one that is wrong",
 					place(backend.Settings[name].At), inCode, config[name].Raw)
 			}
 		}
@@ -58,10 +59,12 @@ func (r *rendering) configValue(name string, raw []byte) (cty.Value, error) {
 	}
 	value, _, err := r.fromJSON(raw)
 	if err != nil {
-		return cty.NilVal, problem.New(problem.InvalidBackend, "spec.state.config: cannot read %s, because %s; correct it", name, problem.From(err).Message)
+		return cty.NilVal, problem.New(problem.InvalidBackend, "spec.state.config: cannot read %s, because %s; correct it",
+			name, problem.From(err).Message)
 	}
 	if holdsCredential(name, value) {
-		return cty.NilVal, problem.New(problem.InvalidBackend, "spec.state.config: %s carries a credential, which everybody who sees the workspace could read; "+
+		return cty.NilVal, problem.New(problem.InvalidBackend, "spec.state.config: %s carries a credential, "+
+			"which everybody who sees the workspace could read; "+
 			"remove it, and pass the backend's environment variable from a Secret through envFrom", name)
 	}
 	return value, nil

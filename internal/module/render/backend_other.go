@@ -40,7 +40,8 @@ func (r *rendering) otherLocation(backend *tfconfig.Backend) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if text = strings.Trim(withoutSecrets(name, text), "/"); text != "" {
+		text = strings.Trim(withoutSecrets(name, text), "/")
+		if text != "" {
 			parts = append(parts, text)
 		}
 	}
@@ -49,7 +50,8 @@ func (r *rendering) otherLocation(backend *tfconfig.Backend) (string, error) {
 	}
 	if workspace := r.result.Module.Workspace; workspace != "" {
 		if backend.Type == "http" {
-			return "", problem.New(problem.InvalidBackend, "%s: the http backend has no CLI workspaces; remove spec.state.workspace", place(backend.At))
+			return "", problem.New(problem.InvalidBackend, "%s: the http backend has no CLI workspaces; remove spec.state.workspace",
+				place(backend.At))
 		}
 		parts[len(parts)-1] += "?workspace=" + workspace
 	}

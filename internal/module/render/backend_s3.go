@@ -19,8 +19,8 @@ import (
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
-// keptSettings are those that code may set for the environment's bucket. None says who calls, or which server.
-var keptSettings = []string{
+// allowedS3Settings are those that code may set for the environment's bucket. None of them chooses credentials or an endpoint.
+var allowedS3Settings = []string{
 	"acl", "bucket", "dynamodb_table", "encrypt", "key", "kms_key_id", "lock_tags", "max_retries", "region", "retry_mode",
 	"skip_credentials_validation", "skip_metadata_api_check", "skip_region_validation", "skip_requesting_account_id", "skip_s3_checksum",
 	"sse_customer_key", "state_tags", "use_dualstack_endpoint", "use_fips_endpoint", "use_lockfile", "workspace_key_prefix",
@@ -36,19 +36,23 @@ func (r *rendering) addS3Backend(code *tfconfig.Backend) error {
 	}
 	shared := cmp.Or(r.Environment.StateBucket(), &v1alpha1.S3Backend{})
 	state.Bucket = cmp.Or(state.Bucket, shared.Bucket)
-	if state.StateSession = shared.Bucket != "" && state.Bucket == shared.Bucket; state.StateSession {
+	state.StateSession = shared.Bucket != "" && state.Bucket == shared.Bucket
+	if state.StateSession {
 		inherit(&state, code, shared)
 	}
 	state.Region = cmp.Or(state.Region, r.Workspace.RegionIn(r.Environment))
 	if state.Bucket == "" {
-		return problem.New(problem.InvalidBackend, "%s: the s3 backend names no bucket, and environment %s has none; set one, or remove the block to use embedded state",
+		return problem.New(problem.InvalidBackend, "%s: the s3 backend names no bucket, and environment %s has none; "+
+			"set one, or remove the block to use embedded state",
 			place(code.At), r.Environment.Name)
 	}
-	if state.Key, err = r.stateKey(code, state.Key, shared.KeyPrefix); err != nil {
+	state.Key, err = r.stateKey(code, state.Key, shared.KeyPrefix)
+	if err != nil {
 		return err
 	}
 	setKey := state.Key
-	if state.Key, err = r.objectKey(code, setKey); err != nil {
+	state.Key, err = r.objectKey(code, setKey)
+	if err != nil {
 		return err
 	}
 	state.Location = "s3://" + state.Bucket + "/" + state.Key
@@ -67,7 +71,8 @@ func (r *rendering) addS3Backend(code *tfconfig.Backend) error {
 }
 
 func readS3(code *tfconfig.Backend) (Backend, error) {
-	state, lockFile := Backend{Type: S3}, ""
+	state := Backend{Type: S3}
+	lockFile := ""
 	for _, field := range []struct {
 		name string
 		to   *string
@@ -79,11 +84,14 @@ func readS3(code *tfconfig.Backend) (Backend, error) {
 		if err != nil {
 			return Backend{}, err
 		}
-		if field.name != "key" && !resourceName.MatchString(text) || field.name == "bucket" && strings.Contains(text, "/") {
+		badName := field.name != "key" && !resourceName.MatchString(text)
+		badBucket := field.name == "bucket" && strings.Contains(text, "/")
+		if badName || badBucket {
 			return Backend{}, problem.New(problem.InvalidBackend, "%s: %.300q is not a valid %s; correct it. Placeholders work only in templates",
 				place(code.Settings[field.name].At), text, field.name)
 		}
-		if *field.to = text; text == "" {
+		*field.to = text
+		if text == "" {
 			delete(code.Settings, field.name)
 		}
 	}
@@ -91,7 +99,8 @@ func readS3(code *tfconfig.Backend) (Backend, error) {
 	return state, nil
 }
 
-// inherit fills in what the code leaves open. Its own way to lock or to encrypt is kept whole.
+// inherit takes from the environment's backend what the code does not set. Code that uses a lock file gets no DynamoDB table,
+// and code with sse_customer_key gets no KMS key.
 func inherit(state *Backend, code *tfconfig.Backend, shared *v1alpha1.S3Backend) {
 	state.Region = cmp.Or(state.Region, string(shared.Region))
 	if !state.LockFile {
@@ -111,7 +120,8 @@ func (r *rendering) stateKey(code *tfconfig.Backend, inCode, prefix string) (str
 		at = "the environment's keyPrefix"
 	}
 	if inCode != "" && inSpec != "" && inCode != inSpec {
-		return "", problem.New(problem.InvalidBackend, "%s: the state key is %q, but spec.state.key is %q; remove the one that is wrong", at, inCode, inSpec)
+		return "", problem.New(problem.InvalidBackend, "%s: the state key is %q, but spec.state.key is %q; remove the one that is wrong",
+			at, inCode, inSpec)
 	}
 	r.result.KeyFromCode = inCode != "" && inSpec == ""
 	key := cmp.Or(inCode, inSpec, path.Join(strings.Trim(prefix, "/"), r.identity()+".tfstate"))
@@ -138,7 +148,8 @@ func (r *rendering) objectKey(code *tfconfig.Backend, key string) (string, error
 	} else {
 		prefix = "env:"
 	}
-	if key = workspace + "/" + key; prefix != "" {
+	key = workspace + "/" + key
+	if prefix != "" {
 		key = prefix + "/" + key
 	}
 	if flaw := keyFlaw(key); flaw != "" {
@@ -164,13 +175,14 @@ func keyFlaw(key string) string {
 	return ""
 }
 
-// useStateProfile leaves the state session as the only way to the environment's bucket.
+// useStateProfile makes the backend reach the environment's bucket only through the AWS profile that Loam provides for state.
+// It drops the code's own credential and endpoint settings.
 func (r *rendering) useStateProfile(code *tfconfig.Backend, state Backend) error {
 	if !state.StateSession {
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(code.Settings)) {
-		if code.Settings[name].At == inConfig && !slices.Contains(keptSettings, name) {
+		if code.Settings[name].At == inConfig && !slices.Contains(allowedS3Settings, name) {
 			return problem.New(problem.InvalidBackend, "spec.state.config: %s cannot be set for the bucket of environment %s, "+
 				"which says how that bucket is reached; remove it", name, r.Environment.Name)
 		}
@@ -181,11 +193,12 @@ func (r *rendering) useStateProfile(code *tfconfig.Backend, state Backend) error
 	for _, name := range []string{"endpoint", "endpoints"} {
 		// A bucket of the same name on another server is another state, so this cannot be dropped quietly.
 		if setting, set := code.Settings[name]; set && !r.hasEndpoint() {
-			return problem.New(problem.InvalidBackend, "%s: the backend sets its own %s for the bucket of environment %s; remove it, or set aws.endpoint in the environment",
+			return problem.New(problem.InvalidBackend, "%s: the backend sets its own %s for the bucket of environment %s; "+
+				"remove it, or set aws.endpoint in the environment",
 				place(setting.At), name, r.Environment.Name)
 		}
 	}
-	maps.DeleteFunc(code.Settings, func(name string, _ tfconfig.Setting) bool { return !slices.Contains(keptSettings, name) })
+	maps.DeleteFunc(code.Settings, func(name string, _ tfconfig.Setting) bool { return !slices.Contains(allowedS3Settings, name) })
 	set(code, "profile", cty.StringVal(protocol.StateProfile))
 	return nil
 }

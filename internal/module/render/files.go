@@ -15,8 +15,10 @@ import (
 func (r *rendering) addFiles() error {
 	for _, file := range r.Files {
 		name := path.Clean(file.Path)
-		if !fs.ValidPath(name) || name == "." || strings.Contains(name, GeneratedMark) || strings.HasPrefix(name, ".terraform/") {
-			return problem.New(problem.InvalidPath, "spec.files: %q must be a file inside the working folder, not in .terraform and without %s in its name",
+		reserved := strings.Contains(name, GeneratedMark) || strings.HasPrefix(name, ".terraform/")
+		if !fs.ValidPath(name) || name == "." || reserved {
+			return problem.New(problem.InvalidPath, "spec.files: %q must be a file inside the working folder, "+
+				"not in .terraform and without %s in its name",
 				file.Path, GeneratedMark)
 		}
 		if err := r.checkIsData(name); err != nil {
@@ -26,12 +28,12 @@ func (r *rendering) addFiles() error {
 		if err != nil {
 			return err
 		}
-		r.borrowed[written] = true
+		r.injected[written] = true
 		delete(r.templateOf, written)
-		r.confidential[written] = slices.ContainsFunc(r.Workspace.Spec.Files, func(source v1alpha1.FileSource) bool {
+		r.fromSecret[written] = slices.ContainsFunc(r.Workspace.Spec.Files, func(source v1alpha1.FileSource) bool {
 			return path.Clean(source.Path) == name && source.SecretKeyRef != nil
 		})
-		if r.confidential[written] {
+		if r.fromSecret[written] {
 			r.addSecret(file.Content)
 		}
 	}
@@ -41,11 +43,13 @@ func (r *rendering) addFiles() error {
 // checkIsData keeps spec.files from bringing in code that the environment's allow rules have not seen.
 func (r *rendering) checkIsData(name string) error {
 	if base := path.Base(name); len(tfconfig.ConfigFiles([]string{base}, true)) > 0 || base == ".terraform.lock.hcl" {
-		return problem.New(problem.InvalidPath, "spec.files: %q is code, and code comes only from git; commit it, and pass its values as variables", name)
+		return problem.New(problem.InvalidPath, "spec.files: %q is code, and code comes only from git; "+
+			"commit it, and pass its values as variables", name)
 	}
 	_, exists, err := r.find(path.Join(r.dir(), name))
 	if err == nil && exists && len(r.Environment.Spec.Allow.Refs) > 0 {
-		return problem.New(problem.NotAllowed, "spec.files: %q would replace a reviewed file, which environment %q does not allow; choose another path", name, r.Environment.Name)
+		return problem.New(problem.NotAllowed, "spec.files: %q would replace a reviewed file, which environment %q does not allow; "+
+			"choose another path", name, r.Environment.Name)
 	}
 	return err
 }

@@ -22,7 +22,8 @@ func (r *rendering) locate() error {
 	case err != nil:
 		return err
 	case !found:
-		return problem.New(problem.InvalidPath, "source.path %s is not in this commit; check the path and the ref%s", source, r.nearPath(module.Path))
+		return problem.New(problem.InvalidPath, "source.path %s is not in this commit; check the path and the ref%s",
+			source, r.nearPath(module.Path))
 	case module.Entry.Kind != tree.Dir:
 		return problem.New(problem.InvalidPath, "source.path %s is a file; give its folder, %s", source, path.Dir(source))
 	case path.Base(source) == templatesFolder:
@@ -44,7 +45,8 @@ func (r *rendering) locate() error {
 			return err
 		}
 		if working.Path == module.Path || working.Path == templates.Path {
-			return problem.New(problem.InvalidPath, "the working folder %s is a link to %s, whose files would be replaced; remove the link", servicePath, working.Path)
+			return problem.New(problem.InvalidPath, "the working folder %s is a link to %s, whose files would be replaced; remove the link",
+				servicePath, working.Path)
 		}
 		r.result.Module.Dir = working.Path
 	}
@@ -70,12 +72,13 @@ func (r *rendering) placeholderValues(service, name, servicePath string) map[str
 		"WORKSPACE_NAME": r.Workspace.Name, "WORKSPACE_NAMESPACE": r.Workspace.Namespace,
 	}
 	if aws := r.Environment.Spec.AWS; aws != nil {
-		values["AWS_ACCOUNT_ID"], values["BUCKET_REGION"] = aws.RoleARN.Account(), string(aws.Region)
+		values["AWS_ACCOUNT_ID"] = aws.RoleARN.Account()
+		values["BUCKET_REGION"] = string(aws.Region)
 	}
 	if bucket := r.Environment.StateBucket(); bucket != nil {
 		values["BUCKET_REGION"] = string(bucket.Region)
 	}
-	// What is not known is unset. Only a person can say that empty is meant.
+	// A built-in placeholder without a value is unset, so that using it is an error. Only the specs can set one to "".
 	maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
 	maps.Copy(values, r.Environment.Spec.Placeholders)
 	maps.Copy(values, r.Workspace.Spec.Placeholders)
@@ -90,7 +93,7 @@ func (r *rendering) nearPath(missing string) string {
 			dir = path.Join(dir, step)
 			continue
 		}
-		entries, _ := r.files.List(dir) // The suggestion is a courtesy.
+		entries, _ := r.files.List(dir) // An error only costs the suggestion.
 		var names []string
 		for _, entry := range entries {
 			names = append(names, entry.Name)

@@ -43,8 +43,9 @@ func (r *rendering) loadModule(dir string) (*tfconfig.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Only the module's own files count: a borrowed provider.tf alone would plan to destroy everything.
-	module, hasOwn := r.Parser.NewModule(), false
+	// Only the module's own files count as configuration: with just the environment's provider.tf, the plan would destroy everything.
+	module := r.Parser.NewModule()
+	hasOwn := false
 	for _, name := range r.configFiles(names) {
 		file := path.Join(dir, name)
 		content, err := r.read(file)
@@ -55,9 +56,10 @@ func (r *rendering) loadModule(dir string) (*tfconfig.Module, error) {
 		if err := module.Add(cmp.Or(r.templateOf[file], file), content); err != nil {
 			return nil, r.explain(file, err)
 		}
-		hasOwn = hasOwn || module.Blocks > before && !r.borrowed[file]
+		hasOwn = hasOwn || module.Blocks > before && !r.injected[file]
 	}
-	if !hasOwn && (dir == r.dir() || dir == r.result.Path || len(r.configFiles(names)) == 0) {
+	mustHaveOwn := dir == r.dir() || dir == r.result.Path
+	if !hasOwn && (mustHaveOwn || len(r.configFiles(names)) == 0) {
 		return nil, r.noConfiguration(dir, names)
 	}
 	return module, nil
@@ -80,7 +82,8 @@ func (r *rendering) noConfiguration(dir string, names []string) error {
 	advice := "check source.path and the ref"
 	switch {
 	case r.templated && dir == r.dir():
-		dir, advice = path.Join(r.result.Path, templatesFolder), "add the template that calls the module"
+		dir = path.Join(r.result.Path, templatesFolder)
+		advice = "add the template that calls the module"
 	case slices.Contains(names, "terragrunt.hcl"):
 		advice = "Loam does not run Terragrunt: point source.path at the module that terragrunt.hcl names, and give its inputs as variables"
 	case len(tfconfig.ConfigFiles(names, true)) > len(r.configFiles(names)):
@@ -89,13 +92,13 @@ func (r *rendering) noConfiguration(dir string, names []string) error {
 	return problem.New(problem.NoConfiguration, "the folder %s holds no configuration; %s", dir, advice)
 }
 
-// explain fits a parser's error to where the file came from.
+// explain rewrites a parser's error: it quotes nothing from a Secret, and says so if the file is not from the repository.
 func (r *rendering) explain(file string, err error) error {
 	found := problem.From(err)
 	switch {
-	case r.confidential[file]:
+	case r.fromSecret[file]:
 		return problem.New(found.Reason, "%s, which spec.files takes from a Secret, is not valid or passes a limit; correct the Secret", file)
-	case r.borrowed[file] && strings.HasPrefix(found.Message, file):
+	case r.injected[file] && strings.HasPrefix(found.Message, file):
 		return problem.New(found.Reason, "%s (this file comes from the environment's templates or from spec.files)",
 			strings.TrimSuffix(found.Message, "."))
 	}

@@ -38,10 +38,10 @@ type rendering struct {
 	placeholders map[string]string
 	result       Result
 	written      map[string]protocol.File
-	// confidential holds the paths of the files that come from a Secret. No message quotes them.
-	confidential map[string]bool
-	// borrowed holds the paths of the files that come from the environment or from spec.files.
-	borrowed map[string]bool
+	// fromSecret holds the paths of the files that come from a Secret. No message quotes them.
+	fromSecret map[string]bool
+	// injected holds the paths of the files that come from the environment or from spec.files.
+	injected map[string]bool
 	// templateOf gives the template of each rendered file. Messages name it, since that is what a person can edit.
 	templateOf map[string]string
 	// committed holds the digests of the working folder's *.tf as the repository has them.
@@ -59,7 +59,7 @@ func Render(request Request) (Result, error) {
 	}
 	r := &rendering{
 		Request: request, files: tree.NewOverlay(request.Tree), engine: request.Workspace.EngineIn(request.Environment),
-		written: map[string]protocol.File{}, confidential: map[string]bool{}, borrowed: map[string]bool{},
+		written: map[string]protocol.File{}, fromSecret: map[string]bool{}, injected: map[string]bool{},
 		templateOf: map[string]string{}, committed: map[string][sha256.Size]byte{}, secrets: map[string]bool{},
 	}
 	if err := r.run(); err != nil {
@@ -106,7 +106,8 @@ func CleanPath(sourcePath string) (string, error) {
 	}
 	clean := path.Clean("./" + trimmed)
 	if !fs.ValidPath(clean) || slices.Contains(strings.Split(trimmed, "/"), "..") {
-		return "", problem.New(problem.InvalidPath, "source.path %q must stay inside the repository; write it from the root, without ..", sourcePath)
+		return "", problem.New(problem.InvalidPath, "source.path %q must stay inside the repository; write it from the root, without ..",
+			sourcePath)
 	}
 	return clean, nil
 }
@@ -151,13 +152,15 @@ func (r *rendering) read(name string) ([]byte, error) {
 		return nil, err
 	}
 	r.filesRead++
-	r.confidential[name] = r.confidential[target.Path]
+	r.fromSecret[name] = r.fromSecret[target.Path]
 	return content, r.count(name, len(content))
 }
 
 func (r *rendering) count(name string, size int) error {
-	if r.bytesRead += size; r.filesRead > MaxFiles || r.bytesRead > MaxBytes {
-		return problem.New(problem.TooLarge, "at %s, the module with its templates, local modules and variable files passes %d files or %d MiB; split the workspace",
+	r.bytesRead += size
+	if r.filesRead > MaxFiles || r.bytesRead > MaxBytes {
+		return problem.New(problem.TooLarge, "at %s, the module with its templates, "+
+			"local modules and variable files passes %d files or %d MiB; split the workspace",
 			name, MaxFiles, MaxBytes>>20)
 	}
 	return r.Parser.Use(size)
@@ -172,7 +175,8 @@ func (r *rendering) write(name string, content []byte, executable bool) (written
 	file := protocol.File{Path: path.Join(folder.Path, path.Base(name)), Content: content, Executable: executable}
 	err = r.files.Write(file.Path, content, tree.File)
 	if clash, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrExist) {
-		return "", problem.New(problem.InvalidPath, "cannot write %s, because %s would be both a file and a folder; rename one", file.Path, clash.Path)
+		return "", problem.New(problem.InvalidPath, "cannot write %s, because %s would be both a file and a folder; rename one",
+			file.Path, clash.Path)
 	}
 	r.written[file.Path] = file
 	return file.Path, err

@@ -33,7 +33,7 @@ func (r *rendering) removeLeftovers() error {
 	}
 	leftovers := slices.DeleteFunc(names, func(name string) bool { return !strings.Contains(name, GeneratedMark) })
 	if !r.Offline {
-		// These two choose a backend and a CLI workspace behind the configuration's back.
+		// With these two files, the engine would use another backend or CLI workspace than the configuration names.
 		leftovers = append(leftovers, ".terraform/terraform.tfstate", ".terraform/environment")
 	}
 	for _, name := range leftovers {
@@ -65,7 +65,8 @@ func (r *rendering) renderTemplates() error {
 	}
 	names := slices.Sorted(maps.Keys(rendered))
 	if len(r.configFiles(names)) == 0 {
-		return problem.New(problem.NoConfiguration, "%s holds no .tf file; add the template that calls the module", path.Join(r.result.Path, templatesFolder))
+		return problem.New(problem.NoConfiguration, "%s holds no .tf file; add the template that calls the module",
+			path.Join(r.result.Path, templatesFolder))
 	}
 	if err := r.removeCommitted(rendered); err != nil {
 		return err
@@ -92,11 +93,12 @@ func (r *rendering) renderFolder(dir string, rendered map[string]protocol.File) 
 		return err
 	}
 	for _, entry := range entries {
-		if isAside(entry.Name) {
+		if isIgnored(entry.Name) {
 			continue
 		}
 		// Folders count too: links can make any number of them.
-		if r.templatesSeen++; r.templatesSeen > MaxTemplates {
+		r.templatesSeen++
+		if r.templatesSeen > MaxTemplates {
 			return problem.New(problem.TooLarge, "%s holds more than %d files and folders; move those that are no templates", root, MaxTemplates)
 		}
 		name := path.Join(dir, entry.Name)
@@ -107,7 +109,8 @@ func (r *rendering) renderFolder(dir string, rendered map[string]protocol.File) 
 			err = r.renderFolder(name, rendered)
 		default:
 			file := protocol.File{Executable: target.Entry.Kind == tree.Executable}
-			if file.Content, err = r.read(path.Join(root, name)); err == nil {
+			file.Content, err = r.read(path.Join(root, name))
+			if err == nil {
 				file.Content, err = r.expand(path.Join(root, name), file.Content)
 			}
 			rendered[name] = file
@@ -119,8 +122,8 @@ func (r *rendering) renderFolder(dir string, rendered map[string]protocol.File) 
 	return nil
 }
 
-// isAside picks what lies among templates without being one: notes, and the files of editors and desktops.
-func isAside(name string) bool {
+// isIgnored picks what lies among templates without being one: notes, and the files of editors and desktops.
+func isIgnored(name string) bool {
 	hidden := strings.HasPrefix(name, ".") && name != lockFile
 	return hidden || strings.HasSuffix(name, "~") || strings.EqualFold(path.Ext(name), ".md")
 }
@@ -136,7 +139,7 @@ func (r *rendering) expand(name string, template []byte) ([]byte, error) {
 	return content, r.count(name, len(content))
 }
 
-// removeCommitted clears the working folder of *.tf, as the wrapper script does.
+// removeCommitted removes the working folder's committed *.tf files that no template replaces, and records the digests of all.
 func (r *rendering) removeCommitted(rendered map[string]protocol.File) error {
 	names, err := r.names(r.dir())
 	if err != nil {
@@ -198,7 +201,7 @@ func (r *rendering) renderEnvironmentTemplates() error {
 		if err != nil {
 			return err
 		}
-		r.borrowed[written] = true
+		r.injected[written] = true
 	}
 	return nil
 }

@@ -35,7 +35,8 @@ func (r *rendering) fromJSON(raw []byte) (cty.Value, json.RawMessage, error) {
 // fromText reads the text of a Secret or ConfigMap as the variable's type asks.
 func (r *rendering) fromText(text []byte, want cty.Type) (cty.Value, json.RawMessage, error) {
 	if !utf8.Valid(text) {
-		return cty.NilVal, nil, problem.New(problem.InvalidVariable, "it is not UTF-8 text (binary data goes in as base64, or through spec.files)")
+		return cty.NilVal, nil, problem.New(problem.InvalidVariable, "it is not UTF-8 text (binary data goes in as base64, "+
+			"or through spec.files)")
 	}
 	trimmed := bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
 	switch {

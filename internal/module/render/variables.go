@@ -19,9 +19,9 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 )
 
-// given is a variable's value from the source that wins so far. At most one of its forms is set; none means that
-// the engine reads it itself.
-type given struct {
+// variableValue is a variable's value from the source with the highest precedence so far. At most one of json, text and mismatch
+// is set. With none, the engine reads the value from a variable file itself.
+type variableValue struct {
 	origin string
 	json   []byte
 	text   *Value
@@ -33,9 +33,9 @@ type declarations = map[string]*tfconfig.Variable
 
 // addVariables lets each source overwrite the ones before it, and then checks the values that won.
 func (r *rendering) addVariables(declared declarations) error {
-	values := map[string]given{}
+	values := map[string]variableValue{}
 	for name, value := range r.Environment.Spec.Variables {
-		values[name] = given{origin: "environment " + r.Environment.Name, json: orNull(value.Raw)}
+		values[name] = variableValue{origin: "environment " + r.Environment.Name, json: orNull(value.Raw)}
 	}
 	if err := r.readVarFiles(declared, values); err != nil {
 		return err
@@ -44,16 +44,16 @@ func (r *rendering) addVariables(declared declarations) error {
 		if declared[value.Name] == nil && !value.Optional {
 			return r.unknownVariable(value.Name, "spec.variablesFrom", declared)
 		}
-		values[value.Name] = given{origin: value.Origin, text: &value}
+		values[value.Name] = variableValue{origin: value.Origin, text: &value}
 		if r.Offline {
-			values[value.Name] = given{}
+			values[value.Name] = variableValue{}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Workspace.Spec.Variables)) {
 		if declared[name] == nil {
 			return r.unknownVariable(name, "spec.variables", declared)
 		}
-		values[name] = given{origin: "spec.variables", json: orNull(r.Workspace.Spec.Variables[name].Raw)}
+		values[name] = variableValue{origin: "spec.variables", json: orNull(r.Workspace.Spec.Variables[name].Raw)}
 	}
 	return r.passVariables(declared, values)
 }
@@ -85,7 +85,7 @@ func (r *rendering) mayHaveUnseenValues() bool {
 		slices.ContainsFunc(spec.Files, func(f v1alpha1.FileSource) bool { return strings.Contains(f.Path, ".tfvars") }))
 }
 
-func (r *rendering) passVariables(declared declarations, values map[string]given) error {
+func (r *rendering) passVariables(declared declarations, values map[string]variableValue) error {
 	var missing []string
 	size := 0
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
@@ -100,7 +100,8 @@ func (r *rendering) passVariables(declared declarations, values map[string]given
 		if encoded == nil {
 			continue
 		}
-		if size += len(encoded); size > MaxVariablesBytes {
+		size += len(encoded)
+		if size > MaxVariablesBytes {
 			return problem.New(problem.TooLarge, "with %q, the variables pass %d MiB; put large values into spec.files", name, MaxVariablesBytes>>20)
 		}
 		if r.result.Module.Variables == nil {
@@ -109,14 +110,15 @@ func (r *rendering) passVariables(declared declarations, values map[string]given
 		r.result.Module.Variables[name] = encoded
 	}
 	if len(missing) > 0 {
-		return problem.New(problem.InvalidVariable, "no value is given for the variable %.1500s; set it in spec.variables, variablesFrom or varFiles",
+		return problem.New(problem.InvalidVariable, "no value is given for the variable %.1500s; "+
+			"set it in spec.variables, variablesFrom or varFiles",
 			strings.Join(missing, ", nor for "))
 	}
 	return nil
 }
 
 // encode checks a value, and gives the JSON to pass on, if any.
-func (r *rendering) encode(name string, variable *tfconfig.Variable, value given) (json.RawMessage, error) {
+func (r *rendering) encode(name string, variable *tfconfig.Variable, value variableValue) (json.RawMessage, error) {
 	var (
 		typed   cty.Value
 		encoded json.RawMessage
@@ -165,7 +167,7 @@ func (r *rendering) unknownVariable(name, origin string, declared declarations) 
 	return problem.New(problem.InvalidVariable, "%s sets %.300q, but %s declares no such variable; %s", origin, name, r.dir(), advice)
 }
 
-func (r *rendering) readVarFiles(declared declarations, values map[string]given) error {
+func (r *rendering) readVarFiles(declared declarations, values map[string]variableValue) error {
 	names, err := r.names(r.dir())
 	if err != nil {
 		return err
@@ -205,13 +207,15 @@ func (r *rendering) findVarFile(place, pattern string) (string, error) {
 	if err != nil || found && target.Entry.Kind != tree.Dir {
 		return file, err
 	}
-	if r.Offline && slices.ContainsFunc(r.Workspace.Spec.Files, func(f v1alpha1.FileSource) bool { return path.Join(r.dir(), f.Path) == file }) {
+	providesFile := func(f v1alpha1.FileSource) bool { return path.Join(r.dir(), f.Path) == file }
+	if r.Offline && slices.ContainsFunc(r.Workspace.Spec.Files, providesFile) {
 		return "", nil
 	}
-	return "", problem.New(problem.InvalidPath, "%s: %s is not a file in this commit; give a path relative to source.path%s", place, file, r.nearPath(target.Path))
+	return "", problem.New(problem.InvalidPath, "%s: %s is not a file in this commit; give a path relative to source.path%s",
+		place, file, r.nearPath(target.Path))
 }
 
-func (r *rendering) readVarFile(name string, declared declarations, values map[string]given) error {
+func (r *rendering) readVarFile(name string, declared declarations, values map[string]variableValue) error {
 	content, err := r.read(name)
 	if err != nil {
 		return err
@@ -226,13 +230,13 @@ func (r *rendering) readVarFile(name string, declared declarations, values map[s
 	}
 	for _, variable := range slices.Sorted(maps.Keys(attributes)) {
 		literal, isLiteral := tfconfig.Literal(attributes[variable].Expr)
-		if isLiteral && r.confidential[name] {
+		if isLiteral && r.fromSecret[name] {
 			r.addSecretStrings(literal)
 		}
 		if declared[variable] == nil {
 			continue
 		}
-		value := given{origin: tfconfig.Place(attributes[variable].Range)}
+		value := variableValue{origin: tfconfig.Place(attributes[variable].Range)}
 		if isLiteral {
 			value.mismatch = declared[variable].Mismatch(literal)
 		}

@@ -43,7 +43,8 @@ func measure(name string, content []byte, isJSON bool) (shape, error) {
 }
 
 func tooDeep(name string, line int) error {
-	return problem.New(problem.TooLarge, "%s:%d: an expression has more than %d levels of brackets and operators; split it", name, line, MaxDepth)
+	return problem.New(problem.TooLarge, "%s:%d: an expression has more than %d levels of brackets and operators; split it",
+		name, line, MaxDepth)
 }
 
 var closers = map[hclsyntax.TokenType]hclsyntax.TokenType{
@@ -72,7 +73,8 @@ func measureHCL(name string, content []byte) (shape, error) {
 		pieces int
 	}
 	tokens, _ := hclsyntax.LexConfig(content, "", hcl.InitialPos) // The parser reports the same errors.
-	open, depth := []level{{closer: hclsyntax.TokenNil}}, 0
+	open := []level{{closer: hclsyntax.TokenNil}}
+	depth := 0
 	found := shape{tokens: len(tokens)}
 	for _, token := range tokens {
 		if chains[token.Type] {
@@ -85,16 +87,20 @@ func measureHCL(name string, content []byte) (shape, error) {
 		}
 		switch token.Type {
 		case inner.closer:
-			open, depth = open[:len(open)-1], inner.start-1
+			open = open[:len(open)-1]
+			depth = inner.start - 1
 		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
 			depth = inner.start
 		case hclsyntax.TokenStringLit, hclsyntax.TokenQuotedLit:
-			if open[len(open)-1].pieces++; inner.pieces == MaxStringPieces {
-				return shape{}, problem.New(problem.TooLarge, "%s:%d: a string has more than %d lines and pieces between $ and %%; move it to a file, and read that with file()",
+			open[len(open)-1].pieces++
+			if inner.pieces == MaxStringPieces {
+				return shape{}, problem.New(problem.TooLarge, "%s:%d: a string has more than %d lines and pieces between $ and %%; "+
+					"move it to a file, and read that with file()",
 					name, token.Range.Start.Line, MaxStringPieces)
 			}
 		}
-		if found.depth = max(found.depth, depth); depth > MaxDepth {
+		found.depth = max(found.depth, depth)
+		if depth > MaxDepth {
 			return shape{}, tooDeep(name, token.Range.Start.Line)
 		}
 	}
@@ -144,7 +150,8 @@ func measureJSON(name string, content []byte) (shape, error) {
 			open = open[:len(open)-1]
 			found.tokens += 2
 		}
-		if found.depth = max(found.depth, len(open)); len(open) > MaxDepth {
+		found.depth = max(found.depth, len(open))
+		if len(open) > MaxDepth {
 			return shape{}, tooDeep(name, line)
 		}
 	}

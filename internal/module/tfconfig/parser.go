@@ -23,8 +23,8 @@ const (
 	bytesPerLevel = 16 << 10
 )
 
-// Parser parses for one piece of work in package memory, and parses equal input once. What it returns is shared,
-// and must not be changed. It is for one goroutine. Its errors are problems, or else its context's.
+// Parser reserves memory for what it parses from the budget in its context (see package memory), and parses equal input once.
+// What it returns is shared, and must not be changed. It is for one goroutine. Its errors are problems, or else its context's.
 type Parser struct {
 	ctx     context.Context
 	known   map[identity]*parsed
@@ -78,7 +78,7 @@ func (p *Parser) Expression(name string, content []byte) (hcl.Expression, error)
 
 // Template parses the text of a template.
 func (p *Parser) Template(text string) (hclsyntax.Expression, error) {
-	// As a heredoc, it is measured like any expression. No text holds its own digest.
+	// Wrapped in a heredoc, the text gets the same depth check as an expression. The marker has its digest, so it cannot occur in it.
 	end := "END" + names.Digest(text)
 	found := p.parse(template, "template", []byte("<<"+end+"\n"+text+"\n"+end+"\n"))
 	expr, _ := found.expr.(hclsyntax.Expression)
@@ -115,7 +115,8 @@ func (p *Parser) parse(as syntax, name string, content []byte) *parsed {
 		if err != nil {
 			return &parsed{err: err}
 		}
-		p.known[id], p.held = found, p.held+found.tokens
+		p.known[id] = found
+		p.held += found.tokens
 	}
 	p.tokens = p.known[id].tokens
 	return p.known[id]
@@ -124,21 +125,22 @@ func (p *Parser) parse(as syntax, name string, content []byte) *parsed {
 func (p *Parser) sharedOrNew(id identity, content []byte, estimate int) (*parsed, error) {
 	estimate = max(estimate, len(content)/8) // Long strings have few tokens, and are slow to parse all the same.
 	if found := shared.find(id, estimate); found != nil {
-		return found, p.descend(found.depth)
+		return found, p.reserveStack(found.depth)
 	}
 	found := &parsed{}
-	if found.shape, found.err = measure(id.name, content, id.syntax.isJSON()); found.err == nil {
-		if err := p.descend(found.depth); err != nil {
+	found.shape, found.err = measure(id.name, content, id.syntax.isJSON())
+	if found.err == nil {
+		if err := p.reserveStack(found.depth); err != nil {
 			return nil, err
 		}
 		found.build(id, content)
 	}
 	shared.keep(id, found, estimate)
-	return found, p.descend(found.depth)
+	return found, p.reserveStack(found.depth)
 }
 
-// descend makes room for the stack of whatever walks a syntax tree of that depth.
-func (p *Parser) descend(depth int) error {
+// reserveStack makes room for the stack of whatever walks a syntax tree of that depth.
+func (p *Parser) reserveStack(depth int) error {
 	more := max(depth-p.deepest, 0)
 	p.deepest += more
 	return p.Use(more * bytesPerLevel)
@@ -154,8 +156,9 @@ func (p *parsed) build(id identity, content []byte) {
 	case nativeExpression:
 		p.expr, diags = hclsyntax.ParseExpression(content, id.name, hcl.InitialPos)
 	case template:
-		// Only the heredoc was measured, but its tree has a line break that the text lacks.
-		if _, diags = hclsyntax.ParseExpression(content, id.name, hcl.InitialPos); !diags.HasErrors() {
+		// The heredoc passed the depth check. The text is parsed again alone, because the heredoc adds a line break at its end.
+		_, diags = hclsyntax.ParseExpression(content, id.name, hcl.InitialPos)
+		if !diags.HasErrors() {
 			text := content[bytes.IndexByte(content, '\n')+1 : bytes.LastIndex(content, []byte("\nEND"))]
 			p.expr, _ = hclsyntax.ParseTemplate(text, id.name, hcl.InitialPos)
 		}
@@ -164,7 +167,8 @@ func (p *parsed) build(id identity, content []byte) {
 	case jsonValue:
 		p.expr, diags = hcljson.ParseExpression(content, id.name)
 	}
-	if p.err = Invalid(diags); p.err == nil && id.syntax == nativeFile {
+	p.err = Invalid(diags)
+	if p.err == nil && id.syntax == nativeFile {
 		var depth int
 		depth, p.err = measureBlocks(p.file.Body.(*hclsyntax.Body), 0)
 		p.depth = max(p.depth, depth)

@@ -10,11 +10,12 @@ import (
 // part writes whole Markdown blocks in at most room bytes, or nothing.
 type part func(room int) string
 
-// share gives each part the same room, and what the short ones leave to the long ones.
+// share divides room equally among the parts. What a short part does not use goes to the longer ones.
 func share(room int, parts ...part) string {
 	texts, order := make([]string, len(parts)), make([]int, len(parts))
 	for i, write := range parts {
-		texts[i], order[i] = write(room), i
+		texts[i] = write(room)
+		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(texts[a]), len(texts[b])) })
 	for done, i := range order {
@@ -54,7 +55,8 @@ func (l listing) write(room int) string {
 
 func (l listing) fitting(room int) int {
 	for i, line := range l.lines {
-		if room -= len(line) + 1; room < 0 {
+		room -= len(line) + 1
+		if room < 0 {
 			return i
 		}
 	}
@@ -68,7 +70,7 @@ func (l listing) first(count int) string {
 	return l.opening + strings.Join(l.lines[:count], "\n") + "\n" + l.closing
 }
 
-// paragraphs sets each text as one.
+// paragraphs renders each text as a paragraph.
 func paragraphs(texts ...string) part {
 	l := listing{rest: notShown("note", "notes")}
 	for _, text := range texts {

@@ -9,32 +9,32 @@ import (
 const (
 	// sharedFrom is the estimate of tokens from which a file is worth keeping for the next workspace.
 	sharedFrom = 50_000
-	// sharedFor outlasts the gaps between the workspaces that one commit wakes.
+	// sharedFor is longer than the gaps between the reconciles that one commit triggers.
 	sharedFor = 30 * time.Second
 )
 
-var shared shelf
+var shared parseCache
 
-// shelf keeps the large files that were parsed last, oldest first, until nothing has asked for one for a while.
-type shelf struct {
+// parseCache keeps the large files that were parsed last, oldest first, until nothing has asked for one for a while.
+type parseCache struct {
 	mutex sync.Mutex
-	items []shelved
+	items []cachedParse
 	idle  *time.Timer
 }
 
-type shelved struct {
+type cachedParse struct {
 	id identity
 	*parsed
 }
 
-// find makes room for a large file that it lacks, since its caller is about to parse that.
-func (s *shelf) find(id identity, estimate int) *parsed {
+// find returns a cached file, or nil. On a miss it evicts enough for the file that the caller is about to parse.
+func (s *parseCache) find(id identity, estimate int) *parsed {
 	if estimate < sharedFrom {
 		return nil
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	index := slices.IndexFunc(s.items, func(item shelved) bool { return item.id == id })
+	index := slices.IndexFunc(s.items, func(item cachedParse) bool { return item.id == id })
 	if index < 0 {
 		s.shrinkTo(MaxHeldTokens - estimate)
 		return nil
@@ -45,13 +45,13 @@ func (s *shelf) find(id identity, estimate int) *parsed {
 	return item.parsed
 }
 
-func (s *shelf) keep(id identity, found *parsed, estimate int) {
+func (s *parseCache) keep(id identity, found *parsed, estimate int) {
 	if estimate < sharedFrom {
 		return
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.items = append(s.items, shelved{id, found})
+	s.items = append(s.items, cachedParse{id, found})
 	s.shrinkTo(MaxHeldTokens)
 	if s.idle == nil {
 		s.idle = time.AfterFunc(sharedFor, s.clear)
@@ -59,17 +59,18 @@ func (s *shelf) keep(id identity, found *parsed, estimate int) {
 	s.idle.Reset(sharedFor)
 }
 
-func (s *shelf) shrinkTo(tokens int) {
+func (s *parseCache) shrinkTo(tokens int) {
 	for i, item := range slices.Backward(s.items) {
 		// A file of few tokens, or a refused one, still takes up a place.
-		if tokens -= max(item.tokens, sharedFrom); tokens < 0 {
+		tokens -= max(item.tokens, sharedFrom)
+		if tokens < 0 {
 			s.items = slices.Delete(s.items, 0, i+1)
 			return
 		}
 	}
 }
 
-func (s *shelf) clear() {
+func (s *parseCache) clear() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.items = nil

@@ -32,7 +32,7 @@ func (p *program) inspectArgument(name string, e expression, s *scope, dirs []st
 		}
 	case *object:
 		for _, text := range p.evalAll(field("working_dir", e), s, nil) {
-			if at, inside := p.locate(text); inside && !at.vague {
+			if at, inside := p.locate(text); inside && !at.partial {
 				dirs = append(slices.Clip(dirs), at.path)
 			}
 		}
@@ -47,7 +47,7 @@ func (p *program) inspectArgument(name string, e expression, s *scope, dirs []st
 	default:
 		for _, text := range p.eval(e, s, nil).distinct() {
 			for _, dir := range dirs {
-				p.mention(name, text, dir)
+				p.coverArgument(name, text, dir)
 			}
 		}
 	}
@@ -56,7 +56,8 @@ func (p *program) inspectArgument(name string, e expression, s *scope, dirs []st
 func (p *program) inspectDynamic(dynamic expression, s *scope, dirs []string) {
 	for name, block := range fields(dynamic) {
 		for _, iterator := range field("iterator", block) {
-			if name = hcl.ExprAsKeyword(iterator); name == "" {
+			name = hcl.ExprAsKeyword(iterator)
+			if name == "" {
 				name, _ = constant(iterator)
 			}
 		}
@@ -64,8 +65,8 @@ func (p *program) inspectDynamic(dynamic expression, s *scope, dirs []string) {
 	}
 }
 
-// mention covers the paths in the text of one argument.
-func (p *program) mention(argument, text, dir string) {
+// coverArgument covers the paths in the text of one argument.
+func (p *program) coverArgument(argument, text, dir string) {
 	switch {
 	case argument == "for_each" || argument == "description" || argument == "error_message":
 		return
@@ -85,7 +86,7 @@ func (p *program) mention(argument, text, dir string) {
 	}
 	for word := range words(text) {
 		if wildcard := strings.IndexAny(word, "*?[{$"); wildcard >= 0 {
-			word = word[:wildcard] + hole
+			word = word[:wildcard] + unknownText
 		}
 		if namesPath(word) || command && word != "." {
 			p.coverText(word, dir, allButManifests, namesPath(word))
@@ -97,14 +98,15 @@ func takesPath(argument string) bool {
 	return hasSuffix(argument, "source", "filename", "file", "files", "path", "paths", "dir", "directory", "chart", "context")
 }
 
-// coverText covers what text names. Text with holes is widened only if it surely is a path.
-func (p *program) coverText(text, dir string, r reach, surely bool) {
+// coverText collects the file or folder that text names. If part of text is unknown, it collects the enclosing folder,
+// but only if text surely is a path.
+func (p *program) coverText(text, dir string, r coverage, surely bool) {
 	switch at, inside := locate(text, dir, p.settings.Checkout); {
 	case !inside || text == "":
-	case !at.vague:
+	case !at.partial:
 		p.files.add(at.path, r)
 	case surely:
-		p.files.add(at.path, at.reach())
+		p.files.add(at.path, at.coverage())
 	}
 }
 

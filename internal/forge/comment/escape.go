@@ -34,13 +34,14 @@ func clip(text string, bytes int) string {
 
 // code sets text as one span.
 func code(text string) string {
-	if text = printable.Line(clip(text, maxCodeBytes)); text == "" {
+	text = printable.Line(clip(text, maxCodeBytes))
+	if text == "" {
 		return ""
 	}
 	return "`" + strings.ReplaceAll(text, "`", `\x60`) + "`"
 }
 
-// cell spells out pipes, since parsers differ on escaping them in code.
+// cell writes pipes as \x7c, because Markdown parsers disagree on how to escape one in code inside a table.
 func cell(markdown string) string { return strings.ReplaceAll(markdown, "|", `\x7c`) }
 
 // prose sets text on one line, with its `spans` as code.
@@ -74,7 +75,7 @@ func words(text string) string {
 	return strings.Join(all, " ")
 }
 
-// blockLines are text's lines, fit for a fence of three backticks. No comment has room for more than these.
+// blockLines splits text into lines that are safe inside a code fence. It drops what no comment would have room for.
 func blockLines(text string) []string {
 	text = strings.Trim(printable.Clean(clip(text, 2*maxBytes)), "\n")
 	if strings.TrimSpace(text) == "" {
@@ -82,7 +83,7 @@ func blockLines(text string) []string {
 	}
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		// This far in, a line neither closes the fence nor is a quick action.
+		// Indented by four spaces, a line can neither close the fence nor run as a GitLab quick action.
 		if strings.HasPrefix(line, "/") || strings.HasPrefix(strings.TrimLeft(line, " \t"), "```") {
 			lines[i] = "    " + line
 		}

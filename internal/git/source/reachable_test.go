@@ -46,7 +46,7 @@ func TestReachabilityFollowsTheServerAndIsRemembered(t *testing.T) {
 	m.Expect(reachable()).To(BeFalse())
 
 	r.commit("main", files{"a": "3"}, proposed)
-	m.advance(recently)
+	m.advance(recentAge)
 	m.Expect(reachable()).To(BeTrue())
 	t.Run("without a process", func(t *testing.T) {
 		t.Setenv("PATH", "")

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// pinnedRefsAge is how old a look-up may be for a revision that came from none.
+	// pinnedRefsAge is how old the list of refs may be when checking a pinned commit, which was resolved without one.
 	pinnedRefsAge = time.Minute
 	// tipsPerCommand keeps command lines short.
 	tipsPerCommand = 500
@@ -22,7 +22,9 @@ const (
 // Reachable reports whether the revision's commit is in the history of a ref that admit picks.
 // admit gets the full names of the branches and tags that the server has, in order. It must not change them, and must
 // pick alike whenever rules is the same.
-func (m *Mirrors) Reachable(ctx context.Context, remote Remote, revision Revision, rules string, admit func(known []string) []string) (bool, error) {
+func (m *Mirrors) Reachable(
+	ctx context.Context, remote Remote, revision Revision, rules string, admit func(known []string) []string,
+) (bool, error) {
 	r, err := m.repository(remote)
 	if err != nil {
 		return false, err
@@ -34,14 +36,15 @@ func (m *Mirrors) Reachable(ctx context.Context, remote Remote, revision Revisio
 	}
 	var found bool
 	err = r.use(func(local *mirror) error {
-		// The commit may have been merged since the last look-up, so a refusal needs a recent one.
-		for _, notBefore := range []time.Time{notBefore, now.Add(-recently)} {
+		// The commit may have been merged since the last look-up, so "not reachable" is checked against a recent one.
+		for _, notBefore := range []time.Time{notBefore, now.Add(-recentAge)} {
 			known, err := r.lookUp(ctx, local, notBefore)
 			if err != nil {
 				return err
 			}
 			tips := known.admitted.get(rules, func() *tipSet { return known.tips(admit) })
-			if found, err = r.reaches(ctx, local, tips, pinned(revision.Commit).commit); found || err != nil {
+			found, err = r.reaches(ctx, local, tips, pinned(revision.Commit).commit)
+			if found || err != nil {
 				return err
 			}
 		}
@@ -62,7 +65,8 @@ func (known *refs) tips(admit func([]string) []string) *tipSet {
 	tips := &tipSet{}
 	for _, name := range admit(known.names) {
 		if tip := known.byName[name]; isObjectID(tip.object) && isObjectID(tip.commit) {
-			tips.targets, tips.commits = append(tips.targets, tip), append(tips.commits, tip.commit)
+			tips.targets = append(tips.targets, tip)
+			tips.commits = append(tips.commits, tip.commit)
 		}
 	}
 	slices.Sort(tips.commits)
@@ -93,7 +97,7 @@ func (r *repository) reaches(ctx context.Context, local *mirror, tips *tipSet, c
 		if found, answered := r.objects.get(key).(bool); answered {
 			return found, nil
 		}
-		if err := r.await(ctx, &local.fetches, local.id+" reach "+key.id, r.now().Add(-recently), job); err != nil {
+		if err := r.await(ctx, &local.fetches, local.id+" reach "+key.id, r.now().Add(-recentAge), job); err != nil {
 			return false, err
 		}
 	}
@@ -104,7 +108,7 @@ func (r *repository) search(local *mirror, tips []target, commit string) (bool, 
 		if err := r.fetchTips(local, some); err != nil {
 			return false, err
 		}
-		commits, missing, err := r.sortTips(local, some)
+		commits, missing, err := r.partitionTips(local, some)
 		if err != nil {
 			return false, err
 		}
@@ -118,8 +122,8 @@ func (r *repository) search(local *mirror, tips []target, commit string) (bool, 
 	return false, nil
 }
 
-// sortTips tells the commits that the mirror has from the tips that it lacks. A tag of a tree or a blob is neither.
-func (r *repository) sortTips(local *mirror, tips []target) (commits []string, missing []target, _ error) {
+// partitionTips tells the commits that the mirror has from the tips that it lacks. A tag of a tree or a blob is neither.
+func (r *repository) partitionTips(local *mirror, tips []target) (commits []string, missing []target, _ error) {
 	for _, tip := range tips {
 		switch _, err := r.readCommit(local, tip.commit); {
 		case err == nil:
@@ -136,7 +140,7 @@ func (r *repository) sortTips(local *mirror, tips []target) (commits []string, m
 func (r *repository) fetchTips(local *mirror, tips []target) error {
 	local.writing.Lock()
 	defer local.writing.Unlock()
-	_, missing, err := r.sortTips(local, tips)
+	_, missing, err := r.partitionTips(local, tips)
 	if err != nil || len(missing) == 0 {
 		return err
 	}
@@ -156,14 +160,14 @@ func (r *repository) fetchTips(local *mirror, tips []target) error {
 // isAncestor uses merge-base, because rev-list can be misled by commit dates.
 func (r *repository) isAncestor(local *mirror, commit string, tips []string) (bool, error) {
 	// The mirror has the tips' whole history, so a commit that it lacks is not part of it.
-	have, _, err := r.sortTips(local, []target{pinned(commit)})
+	have, _, err := r.partitionTips(local, []target{pinned(commit)})
 	if err != nil || len(have) == 0 || len(tips) == 0 {
 		return false, err
 	}
 	ctx, cancel := context.WithTimeout(r.work, r.limits.transfer)
 	defer cancel()
 	bases, err := local.command(ctx, "git", append([]string{"merge-base", "--all", commit}, tips...)...).Output()
-	if saysNo(err) { // They are unrelated.
+	if exitedWithOne(err) { // They are unrelated.
 		return false, nil
 	}
 	if err != nil {

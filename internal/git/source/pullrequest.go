@@ -10,8 +10,8 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 )
 
-// fetchHead gets a pull request's commit through a scratch repository. Until that has all of it, within the limit,
-// the mirror is neither locked nor changed.
+// fetchHead fetches a pull request's commit into a scratch repository, and moves it into the mirror only if it is complete and
+// within the size limit. So a slow or huge pull request neither locks nor fills the mirror.
 func (r *repository) fetchHead(local *mirror, commit string) error {
 	if _, err := r.readCommit(local, commit); !errors.Is(err, errNoObject) {
 		return err
@@ -19,7 +19,7 @@ func (r *repository) fetchHead(local *mirror, commit string) error {
 	defer r.heads.take(r.url)()
 	scratch := newMirror(r)
 	defer func() { _ = os.RemoveAll(scratch.dir) }()
-	if err := scratch.createAbove(local); err != nil {
+	if err := scratch.createWithAlternate(local); err != nil {
 		return err
 	}
 	tooLarge := problem.New(problem.TooLarge, "the commit %.12s adds more than %s to %s with its history; "+
@@ -28,23 +28,24 @@ func (r *repository) fetchHead(local *mirror, commit string) error {
 	err := r.fetchWithin(scratch, r.limits.headBytes, tooLarge, "+"+commit+":"+kept)
 	switch {
 	case problem.Is(err, problem.RefNotFound):
-		return problem.New(problem.RefNotFound, "%s does not serve the commit %s, which may have been pushed away; push to the request again", r.url, commit)
+		return problem.New(problem.RefNotFound, "%s does not serve the commit %s, which may have been pushed away; push to the request again",
+			r.url, commit)
 	case err != nil:
 		return err
 	case scratch.bytes.Load() > r.limits.headBytes:
 		return tooLarge
 	}
-	if err := local.takePacks(scratch); err != nil {
+	if err := local.movePacksFrom(scratch); err != nil {
 		return fmt.Errorf("keeping the commit %s: %w", commit, err)
 	}
-	// Without the ref, the request's next push is only a larger fetch.
+	// The error is ignored: without the ref, the next push to the pull request only takes a larger fetch.
 	_ = local.command(r.work, "git", "update-ref", kept, commit).Run()
 	_, err = r.readCommit(local, commit)
 	return err
 }
 
-// createAbove makes a repository that borrows the objects of another, and so fetches only what that one lacks.
-func (m *mirror) createAbove(lender *mirror) error {
+// createWithAlternate makes a repository that borrows the objects of another, and so fetches only what that one lacks.
+func (m *mirror) createWithAlternate(lender *mirror) error {
 	if err := m.create(); err != nil {
 		return err
 	}
@@ -55,8 +56,8 @@ func (m *mirror) createAbove(lender *mirror) error {
 	return os.WriteFile(filepath.Join(info, "alternates"), []byte("../../"+lender.id+"/objects\n"), 0o600)
 }
 
-// takePacks needs no lock: git sees a pack only once its index is there, and that comes last.
-func (m *mirror) takePacks(from *mirror) error {
+// movePacksFrom needs no lock: git sees a pack only once its .idx file is there, and reverse order moves that file last.
+func (m *mirror) movePacksFrom(from *mirror) error {
 	source, target := filepath.Join(from.dir, "objects", "pack"), filepath.Join(m.dir, "objects", "pack")
 	files, err := os.ReadDir(source)
 	if err != nil {

@@ -16,34 +16,34 @@ import (
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
-// reach is how much of a folder counts. Each takes in the ones before it.
-type reach uint8
+// coverage is how much of a folder goes into the fingerprint. Each level includes the ones before it.
+type coverage uint8
 
 const (
 	// ownFiles leaves out subfolders that are modules, Markdown and Loam's manifests.
-	ownFiles reach = iota + 1
-	// allButProse leaves out Markdown and Loam's manifests.
-	allButProse
+	ownFiles coverage = iota + 1
+	// allButDocs leaves out Markdown and Loam's manifests.
+	allButDocs
 	allButManifests
 	everything
 )
 
 var manifest = regexp.MustCompile(`(?m)^[^#\n]*\bapiVersion["']?\s*:\s*["']?loam\.dev/`)
 
-// cover collects inputs. It keeps its first error.
-type cover struct {
+// collector gathers the files that go into the fingerprint. It keeps its first error.
+type collector struct {
 	parser  *tfconfig.Parser
 	tree    tree.Tree
 	written map[string]bool
 	inputs  map[string]Input
-	walked  map[string]reach
+	walked  map[string]coverage
 	err     error
 }
 
-// newCover looks at the repository as a run sees it.
-func newCover(parser *tfconfig.Parser, t tree.Tree, module protocol.Module) *cover {
+// newCollector looks at the repository as a run sees it.
+func newCollector(parser *tfconfig.Parser, t tree.Tree, module protocol.Module) *collector {
 	overlay := tree.NewOverlay(t)
-	c := &cover{parser: parser, tree: overlay, written: map[string]bool{}, inputs: map[string]Input{}, walked: map[string]reach{}}
+	c := &collector{parser: parser, tree: overlay, written: map[string]bool{}, inputs: map[string]Input{}, walked: map[string]coverage{}}
 	for _, name := range module.Remove {
 		c.fail(overlay.Remove(name))
 	}
@@ -54,20 +54,20 @@ func newCover(parser *tfconfig.Parser, t tree.Tree, module protocol.Module) *cov
 	return c
 }
 
-func (c *cover) fail(err error) {
+func (c *collector) fail(err error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		c.err = cmp.Or(c.err, err)
 	}
 }
 
-func (c *cover) list(dir string) []tree.Entry {
+func (c *collector) list(dir string) []tree.Entry {
 	entries, err := c.tree.List(dir)
 	c.fail(err)
 	return entries
 }
 
 // read returns a file's content. It reports false for one that is too large to read.
-func (c *cover) read(name string) ([]byte, bool) {
+func (c *collector) read(name string) ([]byte, bool) {
 	content, err := c.tree.Read(name)
 	if !problem.Is(err, problem.TooLarge) {
 		c.fail(err)
@@ -75,7 +75,7 @@ func (c *cover) read(name string) ([]byte, bool) {
 	return content, err == nil
 }
 
-func (c *cover) keep(name string, entry tree.Entry) {
+func (c *collector) keep(name string, entry tree.Entry) {
 	if _, kept := c.inputs[name]; !kept && !c.written[name] {
 		c.fail(c.parser.Use(bytesPerInput + len(name)))
 		c.inputs[name] = Input{Path: name, Kind: entry.Kind, ID: entry.ID}
@@ -83,7 +83,7 @@ func (c *cover) keep(name string, entry tree.Entry) {
 }
 
 // follow resolves the links in name, and keeps them.
-func (c *cover) follow(name string) (string, tree.Entry, error) {
+func (c *collector) follow(name string) (string, tree.Entry, error) {
 	target, err := tree.Resolve(c.tree, name)
 	for _, link := range target.Links {
 		entries := c.list(path.Dir(link))
@@ -95,20 +95,20 @@ func (c *cover) follow(name string) (string, tree.Entry, error) {
 }
 
 // resolve is follow for a path that must not leave the repository. It reports false when nothing is there.
-func (c *cover) resolve(name string) (string, tree.Entry, bool) {
+func (c *collector) resolve(name string) (string, tree.Entry, bool) {
 	target, entry, err := c.follow(name)
 	c.fail(err)
 	return target, entry, err == nil
 }
 
 // add keeps a file, or that much of a folder.
-func (c *cover) add(name string, r reach) {
+func (c *collector) add(name string, r coverage) {
 	if target, entry, ok := c.resolve(name); ok {
 		c.addResolved(target, entry, r)
 	}
 }
 
-func (c *cover) addResolved(name string, entry tree.Entry, r reach) {
+func (c *collector) addResolved(name string, entry tree.Entry, r coverage) {
 	if entry.Kind != tree.Dir {
 		c.keep(name, entry)
 		return
@@ -129,9 +129,9 @@ func (c *cover) addResolved(name string, entry tree.Entry, r reach) {
 	}
 }
 
-func (c *cover) addLink(name string, r reach) {
+func (c *collector) addLink(name string, r coverage) {
 	target, entry, err := c.follow(name)
-	widened := r == allButProse || r == allButManifests
+	widened := r == allButDocs || r == allButManifests
 	switch {
 	case err == nil:
 		c.addResolved(target, entry, r)
@@ -142,7 +142,7 @@ func (c *cover) addLink(name string, r reach) {
 	}
 }
 
-func (c *cover) counts(name string, entry tree.Entry, r reach) bool {
+func (c *collector) counts(name string, entry tree.Entry, r coverage) bool {
 	switch {
 	case r == everything:
 		return true
@@ -155,7 +155,7 @@ func (c *cover) counts(name string, entry tree.Entry, r reach) bool {
 	}
 }
 
-func (c *cover) isManifest(name string, entry tree.Entry) bool {
+func (c *collector) isManifest(name string, entry tree.Entry) bool {
 	if !hasSuffix(strings.ToLower(name), ".yaml", ".yml") {
 		return false
 	}
