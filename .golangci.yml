@@ -11,6 +11,7 @@ linters:
     - depguard
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nilerr
     - revive
@@ -70,6 +71,8 @@ linters:
           deny:
             - {pkg: github.com/loam-operator/loam/internal/cli/, desc: what both need belongs in internal/client}
             - {pkg: github.com/loam-operator/loam/internal/cli$, desc: what both need belongs in internal/client}
+    lll:
+      line-length: 140
     revive:
       rules:
         - name: blank-imports
@@ -99,6 +102,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # Markers cannot be split, and a test's table reads best with a case on each line.
+      - {linters: [lll], path: ^api/|_test\.go$}
+      - {linters: [lll], source: ^// \+kubebuilder}
 
 formatters:
   enable:
