@@ -1,9 +1,10 @@
 package source
 
 import (
-	"sync"
+	"context"
 
 	"github.com/loam-operator/loam/internal/git/giturl"
+	"github.com/loam-operator/loam/internal/limits/turns"
 )
 
 const (
@@ -17,40 +18,14 @@ const (
 
 // hostLimiter limits concurrent work for each git host separately, so that a host that hangs does not block the others.
 type hostLimiter struct {
-	each int
-
-	mu       sync.Mutex
-	byServer map[string]*hostSlots
+	each   int
+	byHost turns.Keyed
 }
 
-type hostSlots struct {
-	taken chan struct{}
-	users int
-}
-
-func newHostLimiter(each int) *hostLimiter {
-	return &hostLimiter{each: each, byServer: map[string]*hostSlots{}}
-}
+func newHostLimiter(each int) *hostLimiter { return &hostLimiter{each: each} }
 
 // take waits for a free slot. It needs no context: only background jobs call it, and a watchdog ends each transfer that holds a slot.
 func (l *hostLimiter) take(u giturl.URL) (done func()) {
-	l.mu.Lock()
-	slots := l.byServer[u.Host]
-	if slots == nil {
-		slots = &hostSlots{taken: make(chan struct{}, l.each)}
-		l.byServer[u.Host] = slots
-	}
-	slots.users++
-	l.mu.Unlock()
-
-	slots.taken <- struct{}{}
-	return func() {
-		<-slots.taken
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		slots.users--
-		if slots.users == 0 {
-			delete(l.byServer, u.Host)
-		}
-	}
+	done, _ = l.byHost.Take(context.Background(), u.Host, l.each) // Only the end of its context fails it.
+	return done
 }

@@ -19,7 +19,7 @@ const (
 // Pool is the places for one kind of work.
 type Pool struct{ small, middle, large lane }
 
-// The process's pools. There are two, so that no state waits for somebody's code to be parsed.
+// The pools that packages share. They are apart, so that no state waits for somebody's code to be parsed.
 var (
 	// Code is for rendering, fingerprints, snapshots and policies.
 	Code = NewPool()

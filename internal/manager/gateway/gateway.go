@@ -13,6 +13,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cloud/awsauth"
 	"github.com/loam-operator/loam/internal/limits/memory"
+	"github.com/loam-operator/loam/internal/limits/turns"
 	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/manager/job"
 	"github.com/loam-operator/loam/internal/manager/providers"
@@ -41,7 +42,7 @@ type Gateway struct {
 	Registries []string
 
 	// ofRun bounds the calls that one run has on the manager's disk, and atState orders those for one location.
-	ofRun, atState turns
+	ofRun, atState turns.Keyed
 }
 
 // callsPerRun is more than a runner makes at once.
@@ -103,7 +104,7 @@ func (g *Gateway) Handler() http.Handler {
 // metered makes a call one piece of work, so that what it reads from its body or the store counts until it has answered.
 func (g *Gateway) metered(serve func(context.Context, *call) error) func(context.Context, *call) error {
 	return func(ctx context.Context, c *call) error {
-		done, err := g.ofRun.take(ctx, string(c.run.UID), callsPerRun)
+		done, err := g.ofRun.Take(ctx, string(c.run.UID), callsPerRun)
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ import (
 // readState waits until this replica has finished any write of the state that an earlier pod began.
 func (g *Gateway) readState(ctx context.Context, c *call) error {
 	location := c.run.Status.Inputs.State.Location
-	done, err := g.atState.take(ctx, location, 1)
+	done, err := g.atState.Take(ctx, location, 1)
 	if err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func (g *Gateway) writeState(ctx context.Context, c *call) error {
 	}
 	defer received.close()
 	location, arrived, lasting := c.run.Status.Inputs.State.Location, time.Now(), context.WithoutCancel(ctx)
-	done, err := g.atState.take(lasting, location, 1)
+	done, err := g.atState.Take(lasting, location, 1)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,14 @@ import (
 // invocation is an action, and the resource whose change invokes it.
 type invocation struct{ action, trigger string }
 
+// plannedInvocation is an entry of a plan's action_invocations.
+type plannedInvocation struct {
+	Address string `json:"address"`
+	Trigger struct {
+		Resource string `json:"triggering_resource_address"`
+	} `json:"lifecycle_action_trigger"`
+}
+
 // Actions follows the action blocks of one apply.
 type Actions struct {
 	planned, started, completed map[invocation]int
@@ -19,12 +27,7 @@ type Actions struct {
 // PlannedActions starts from the invocations in a plan's JSON.
 func PlannedActions(planJSON []byte) (*Actions, error) {
 	var plan struct {
-		Invocations []struct {
-			Address string `json:"address"`
-			Trigger struct {
-				Resource string `json:"triggering_resource_address"`
-			} `json:"lifecycle_action_trigger"`
-		} `json:"action_invocations"`
+		Invocations []plannedInvocation `json:"action_invocations"`
 	}
 	if err := json.Unmarshal(planJSON, &plan); err != nil {
 		return nil, err

@@ -101,12 +101,7 @@ func (r *planReader) readResources(entries []json.RawMessage) (changing []json.R
 
 func (r *planReader) readActions(entries []json.RawMessage) error {
 	for _, raw := range entries {
-		var invocation struct {
-			Address string `json:"address"`
-			Trigger struct {
-				Resource string `json:"triggering_resource_address"`
-			} `json:"lifecycle_action_trigger"`
-		}
+		var invocation plannedInvocation
 		if err := json.Unmarshal(raw, &invocation); err != nil {
 			return err
 		}

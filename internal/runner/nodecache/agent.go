@@ -9,9 +9,9 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
+	"github.com/loam-operator/loam/internal/limits/turns"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -31,7 +31,7 @@ type Agent struct {
 	MaxBytes int64
 
 	disk       disk
-	entryLocks entryLocks
+	entryLocks turns.Keyed
 	fetches    chan struct{}
 }
 
@@ -97,7 +97,7 @@ func refuse(w http.ResponseWriter, err error) {
 // so that a run with a bad token, or one that is cancelled, fails no other run.
 func (a *Agent) ensure(ctx context.Context, req packageRequest) error {
 	entry := entryOf(a.Dir, req.Package)
-	done, err := a.entryLocks.take(ctx, entry)
+	done, err := a.entryLocks.Take(ctx, entry, 1)
 	if err != nil {
 		return err
 	}
@@ -111,26 +111,5 @@ func (a *Agent) ensure(ctx context.Context, req packageRequest) error {
 		return a.fetch(ctx, req)
 	case <-ctx.Done():
 		return ctx.Err()
-	}
-}
-
-// entryLocks has a mutex for each key, whose wait ends with the context.
-type entryLocks struct{ taken sync.Map }
-
-func (t *entryLocks) take(ctx context.Context, key string) (done func(), err error) {
-	mine := make(chan struct{})
-	for {
-		other, taken := t.taken.LoadOrStore(key, mine)
-		if !taken {
-			return func() {
-				t.taken.Delete(key)
-				close(mine)
-			}, nil
-		}
-		select {
-		case <-other.(chan struct{}):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
 	}
 }

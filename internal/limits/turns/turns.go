@@ -1,12 +1,13 @@
-package gateway
+// Package turns limits concurrent work for each key, so that work that hangs holds up only its own key.
+package turns
 
 import (
 	"context"
 	"sync"
 )
 
-// turns lets a number of calls at a time go ahead for each key, in the order of their arrival.
-type turns struct {
+// Keyed lets a number of calls at a time go ahead for each key, in the order of their arrival. The zero value is ready.
+type Keyed struct {
 	mutex sync.Mutex
 	lines map[string]*line
 }
@@ -16,7 +17,8 @@ type line struct {
 	calls int
 }
 
-func (t *turns) take(ctx context.Context, key string, atOnce int) (done func(), err error) {
+// Take waits for one of the key's atOnce places, or until ctx ends. Every call for a key must give the same number.
+func (t *Keyed) Take(ctx context.Context, key string, atOnce int) (done func(), err error) {
 	t.mutex.Lock()
 	if t.lines == nil {
 		t.lines = map[string]*line{}
