@@ -8,7 +8,7 @@ type PlanCut struct {
 	Bytes int64 `json:"bytes"`
 	// The ConfigMaps that hold the whole text, compressed with gzip. `loam show` prints it. Absent past 8 MiB, compressed.
 	// +optional
-	Whole *Parcel `json:"whole,omitempty"`
+	Whole *ChunkedData `json:"whole,omitempty"`
 }
 
 // Advice says what the ConfigMap of the run's plan lacks, and where to read that.

@@ -207,7 +207,7 @@ type RunStatus struct {
 
 	// The ConfigMaps that hold the answer, sealed to `spec.state.publicKey`.
 	// +optional
-	Answer *Parcel `json:"answer,omitempty"`
+	Answer *ChunkedData `json:"answer,omitempty"`
 
 	// When the run left the queue.
 	// +optional

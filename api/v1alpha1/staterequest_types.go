@@ -30,11 +30,11 @@ type StateRequest struct {
 
 	// The Secrets that hold the state for `PushState`.
 	// +optional
-	Upload *Parcel `json:"upload,omitempty"`
+	Upload *ChunkedData `json:"upload,omitempty"`
 }
 
-// Parcel is content that is split over objects beside a run.
-type Parcel struct {
+// ChunkedData is content that is split over objects beside a run.
+type ChunkedData struct {
 	// The objects' names, in order.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=16

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/kube/parcel"
+	"github.com/loam-operator/loam/internal/kube/chunked"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/text/redact"
@@ -48,10 +48,10 @@ func (c *Caller) PlanText(ctx context.Context, run *v1alpha1.TerraformRun) (stri
 	return fmt.Sprintf("%s\nWarning: This is not the whole plan: %s.\n", excerpt.Text, excerpt.Cut), nil
 }
 
-func (c *Caller) wholePlan(ctx context.Context, run *v1alpha1.TerraformRun, parts *v1alpha1.Parcel) (string, error) {
-	packed, err := parcel.Collect(parts, func(name string) ([]byte, error) {
+func (c *Caller) wholePlan(ctx context.Context, run *v1alpha1.TerraformRun, parts *v1alpha1.ChunkedData) (string, error) {
+	packed, err := chunked.Join(parts, func(name string) ([]byte, error) {
 		configMap, err := c.configMap(ctx, run, name, "plan")
-		return configMap.BinaryData[parcel.Key], err
+		return configMap.BinaryData[chunked.Key], err
 	})
 	if problem.Is(err, problem.InvalidRequest) {
 		return "", fmt.Errorf("the plan of run %s was changed in its ConfigMaps, so it is not shown; `loam reconcile %s` makes a new run",
@@ -60,7 +60,7 @@ func (c *Caller) wholePlan(ctx context.Context, run *v1alpha1.TerraformRun, part
 	if err != nil {
 		return "", err
 	}
-	text, err := parcel.Unpack(packed)
+	text, err := chunked.Unpack(packed)
 	return string(text), err
 }
 

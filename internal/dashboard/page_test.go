@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/kube/chunked"
 	"github.com/loam-operator/loam/internal/kube/conditions"
-	"github.com/loam-operator/loam/internal/kube/parcel"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/text/redact"
 	"github.com/loam-operator/loam/test/browser"
@@ -101,11 +101,11 @@ func TestACutPlanIsApprovedOnlyWholeOrWithAWarning(t *testing.T) {
 	tab.Await("#confirm[open] #changes", "forget aws_vpc.main")
 	tab.Click("#confirm [autofocus]")
 
-	packed, err := parcel.Pack([]byte(text))
+	packed, err := chunked.Pack([]byte(text))
 	f.Expect(err).To(Succeed())
-	whole, err := parcel.Send(run.Name, packed, func(name string, part []byte) error {
+	whole, err := chunked.Split(run.Name, packed, func(name string, part []byte) error {
 		meta := metav1.ObjectMeta{Namespace: f.namespace, Name: name, OwnerReferences: log.OwnerReferences}
-		return cluster.Client.Create(t.Context(), &corev1.ConfigMap{ObjectMeta: meta, BinaryData: map[string][]byte{parcel.Key: part}})
+		return cluster.Client.Create(t.Context(), &corev1.ConfigMap{ObjectMeta: meta, BinaryData: map[string][]byte{chunked.Key: part}})
 	})
 	f.Expect(err).To(Succeed())
 	run.Status.PlanCut = &v1alpha1.PlanCut{Bytes: int64(len(text)), Whole: whole}

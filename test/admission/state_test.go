@@ -26,7 +26,7 @@ func (w world) runOf(operation v1alpha1.Operation) *v1alpha1.TerraformRun {
 	case v1alpha1.OperationRemoveFromState, v1alpha1.OperationMoveInState:
 		run.Spec.State = &v1alpha1.StateRequest{Addresses: []string{"a.b", "a.c"}}
 	case v1alpha1.OperationPushState:
-		run.Spec.State = &v1alpha1.StateRequest{Upload: &v1alpha1.Parcel{Parts: []string{"part"}, Digest: "0"}}
+		run.Spec.State = &v1alpha1.StateRequest{Upload: &v1alpha1.ChunkedData{Parts: []string{"part"}, Digest: "0"}}
 	}
 	return run
 }

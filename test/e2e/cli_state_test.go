@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/kube/parcel"
+	"github.com/loam-operator/loam/internal/kube/chunked"
 )
 
 func (w *world) expectRefusal(result cliResult, cause string) {
@@ -67,7 +67,7 @@ func TestCLIStateRmIsUndoneByPushingTheStateBefore(t *testing.T) {
 	ws.edit(func(s *spec) { s.Suspend = false })
 	ws.expectNoChanges(ws.waitNextRun(applied))
 	var secrets corev1.SecretList
-	w.must(cluster.List(w.ctx, &secrets, client.InNamespace(w.namespace), client.MatchingFields{"type": parcel.SecretType}))
+	w.must(cluster.List(w.ctx, &secrets, client.InNamespace(w.namespace), client.MatchingFields{"type": chunked.SecretType}))
 	w.Expect(secrets.Items).To(BeEmpty())
 	w.golden("state-rm", removed+pushed.Stdout)
 }
@@ -86,7 +86,7 @@ func TestCLIStateIsListedByAnEditorAndPulledOnlyByAnApprover(t *testing.T) {
 	w.must(cluster.List(w.ctx, &configMaps, client.InNamespace(w.namespace)))
 	for _, configMap := range configMaps.Items {
 		w.Expect(configMap.Data).NotTo(ContainElement(ContainSubstring(applied.State.Lineage)))
-		w.Expect(parcel.Unpack(configMap.BinaryData[parcel.Key])).Error().To(HaveOccurred())
+		w.Expect(chunked.Unpack(configMap.BinaryData[chunked.Key])).Error().To(HaveOccurred())
 	}
 
 	w.expectRefusal(w.loam("import", "app", "terraform_data.found", "two\nlines"), "control character")

@@ -15,7 +15,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/kube/parcel"
+	"github.com/loam-operator/loam/internal/kube/chunked"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
@@ -54,7 +54,7 @@ func pushOf(source io.Reader, name string) (change, error) {
 		return change{}, fmt.Errorf("%s is in UTF-16, as PowerShell's > writes it; save it as UTF-8", name)
 	}
 	document = bytes.TrimPrefix(document, []byte("\ufeff"))
-	packed, err := parcel.Pack(document)
+	packed, err := chunked.Pack(document)
 	if err != nil {
 		return change{}, err
 	}
@@ -75,7 +75,7 @@ func pushOf(source io.Reader, name string) (change, error) {
 // upload puts a packed state into Secrets. remove deletes them, and is to be called after an error too.
 func (c commands) upload(
 	ctx context.Context, ws *v1alpha1.TerraformWorkspace, packed []byte,
-) (sent *v1alpha1.Parcel, remove func(), err error) {
+) (sent *v1alpha1.ChunkedData, remove func(), err error) {
 	var made []*corev1.Secret
 	cluster, err := c.Client()
 	remove = func() {
@@ -90,12 +90,12 @@ func (c commands) upload(
 	if err != nil {
 		return nil, remove, err
 	}
-	sent, err = parcel.Send(ws.Name+"-push-"+rand.String(5), packed, func(name string, part []byte) error {
+	sent, err = chunked.Split(ws.Name+"-push-"+rand.String(5), packed, func(name string, part []byte) error {
 		secret := &corev1.Secret{
 			ObjectMeta: kube.ChildOf(ws, name),
-			Type:       parcel.SecretType,
+			Type:       chunked.SecretType,
 			Immutable:  new(true),
-			Data:       map[string][]byte{parcel.Key: part},
+			Data:       map[string][]byte{chunked.Key: part},
 		}
 		err := cluster.Create(ctx, secret)
 		if err == nil || ctx.Err() != nil {

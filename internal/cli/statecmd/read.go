@@ -17,7 +17,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/cli/term"
-	"github.com/loam-operator/loam/internal/kube/parcel"
+	"github.com/loam-operator/loam/internal/kube/chunked"
 	"github.com/loam-operator/loam/internal/module/address"
 	"github.com/loam-operator/loam/internal/text/printable"
 )
@@ -26,7 +26,7 @@ import (
 func (c commands) ask(
 	ctx context.Context, ws *v1alpha1.TerraformWorkspace, operation v1alpha1.Operation, request v1alpha1.StateRequest,
 ) ([]byte, error) {
-	recipient, err := parcel.NewRecipient()
+	recipient, err := chunked.NewRecipient()
 	if err != nil {
 		return nil, err
 	}
@@ -35,10 +35,10 @@ func (c commands) ask(
 	if run.Status.Answer == nil {
 		return nil, cmp.Or(failure, fmt.Errorf("run %s left no answer; use the runner of the manager's version", run.Name))
 	}
-	sealed, err := parcel.Collect(run.Status.Answer, func(name string) ([]byte, error) {
+	sealed, err := chunked.Join(run.Status.Answer, func(name string) ([]byte, error) {
 		part := &corev1.ConfigMap{}
 		err := c.Get(ctx, client.ObjectKey{Namespace: run.Namespace, Name: name}, part)
-		return part.BinaryData[parcel.Key], err
+		return part.BinaryData[chunked.Key], err
 	})
 	if err != nil {
 		return nil, err

@@ -6,7 +6,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/loam-operator/loam/internal/kube/parcel"
+	"github.com/loam-operator/loam/internal/kube/chunked"
 )
 
 func TestAPushTakesAStateFileAndNamesWhatElseItGot(t *testing.T) {
@@ -15,7 +15,7 @@ func TestAPushTakesAStateFileAndNamesWhatElseItGot(t *testing.T) {
 	wanted, err := pushOf(strings.NewReader("\ufeff"+state), "f")
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(wanted.question).To(ContainSubstring("serial 3"))
-	g.Expect(parcel.Unpack(wanted.upload)).To(BeEquivalentTo(state))
+	g.Expect(chunked.Unpack(wanted.upload)).To(BeEquivalentTo(state))
 
 	for content, cause := range map[string]string{"": "not a state file", "{}": "not a state file", state[:20]: "not a state file", "\xff\xfe{\x00": "UTF-16"} {
 		_, err := pushOf(strings.NewReader(content), "f")

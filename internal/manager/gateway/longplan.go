@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/kube/parcel"
+	"github.com/loam-operator/loam/internal/kube/chunked"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/text/names"
@@ -30,15 +30,15 @@ func (g *Gateway) fitPlan(ctx context.Context, run *v1alpha1.TerraformRun, text 
 	return redact.Clip(heading+string(text[:limit])+string(text[len(text)-limit:]), limit), cut, nil
 }
 
-func (g *Gateway) keepWhole(ctx context.Context, run *v1alpha1.TerraformRun, text []byte) (*v1alpha1.Parcel, error) {
-	packed, err := parcel.Pack(text)
+func (g *Gateway) keepWhole(ctx context.Context, run *v1alpha1.TerraformRun, text []byte) (*v1alpha1.ChunkedData, error) {
+	packed, err := chunked.Pack(text)
 	if err != nil {
 		return nil, err
 	}
 	// A part's name stands for this run and this content, so one that exists is from an earlier attempt.
 	prefix := names.Derive(names.Object, run.Name, planKey, names.Digest(string(run.UID))[:8])
-	return parcel.Send(prefix, packed, func(name string, part []byte) error {
-		configMap := &corev1.ConfigMap{ObjectMeta: textMetadata(run, name), BinaryData: map[string][]byte{parcel.Key: part}}
+	return chunked.Split(prefix, packed, func(name string, part []byte) error {
+		configMap := &corev1.ConfigMap{ObjectMeta: textMetadata(run, name), BinaryData: map[string][]byte{chunked.Key: part}}
 		return refused(client.IgnoreAlreadyExists(g.Live.Create(ctx, configMap)), name)
 	})
 }

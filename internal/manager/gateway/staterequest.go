@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/kube/parcel"
+	"github.com/loam-operator/loam/internal/kube/chunked"
 	"github.com/loam-operator/loam/internal/limits/memory"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
@@ -55,19 +55,19 @@ func (g *Gateway) readUpload(ctx context.Context, c *call) error {
 	if err := memory.Use(ctx, copiesOfABody*protocol.MaxArtifactBytes); err != nil { // Only unpacking tells its size.
 		return err
 	}
-	packed, err := parcel.Collect(c.run.Spec.State.Upload, func(name string) ([]byte, error) {
+	packed, err := chunked.Join(c.run.Spec.State.Upload, func(name string) ([]byte, error) {
 		secret := &corev1.Secret{}
 		err := g.Live.Get(ctx, client.ObjectKey{Namespace: c.run.Namespace, Name: name}, secret)
-		if apierrors.IsNotFound(err) || err == nil && secret.Type != parcel.SecretType {
+		if apierrors.IsNotFound(err) || err == nil && secret.Type != chunked.SecretType {
 			return nil, problem.New(problem.ValueNotFound,
-				"there is no Secret %q of type %s, so nothing was pushed; run `loam state push` again, and let it end", name, parcel.SecretType)
+				"there is no Secret %q of type %s, so nothing was pushed; run `loam state push` again, and let it end", name, chunked.SecretType)
 		}
-		return secret.Data[parcel.Key], err
+		return secret.Data[chunked.Key], err
 	})
 	if err != nil {
 		return err
 	}
-	data, err := parcel.Unpack(packed)
+	data, err := chunked.Unpack(packed)
 	if err != nil {
 		return err
 	}
@@ -83,12 +83,12 @@ func (g *Gateway) writeAnswer(ctx context.Context, c *call) error {
 	if err != nil || c.run.Status.Answer != nil {
 		return err
 	}
-	sealed, err := parcel.Seal(data, c.run.Spec.State.PublicKey)
+	sealed, err := chunked.Seal(data, c.run.Spec.State.PublicKey)
 	if err != nil {
 		return err
 	}
-	answer, err := parcel.Send(c.run.Name, sealed, func(name string, part []byte) error {
-		configMap := &corev1.ConfigMap{ObjectMeta: textMetadata(c.run, name), BinaryData: map[string][]byte{parcel.Key: part}}
+	answer, err := chunked.Split(c.run.Name, sealed, func(name string, part []byte) error {
+		configMap := &corev1.ConfigMap{ObjectMeta: textMetadata(c.run, name), BinaryData: map[string][]byte{chunked.Key: part}}
 		return refused(g.Live.Create(ctx, configMap), name)
 	})
 	if err != nil {

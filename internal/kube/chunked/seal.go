@@ -1,4 +1,4 @@
-package parcel
+package chunked
 
 import (
 	"crypto/rand"

@@ -1,6 +1,6 @@
-// Package parcel carries content between the command line and the manager through Kubernetes objects:
+// Package chunked carries content between the command line and the manager through Kubernetes objects:
 // compressed, in parts that fit an object, and pinned by a digest that is kept on the run.
-package parcel
+package chunked
 
 import (
 	"bytes"
@@ -67,9 +67,9 @@ func tooLarge() error {
 		protocol.MaxArtifactBytes>>20, maxPackedBytes>>20)
 }
 
-// Send hands each part of data to put, under a name that starts with prefix.
-func Send(prefix string, data []byte, put func(name string, part []byte) error) (*v1alpha1.Parcel, error) {
-	sent := &v1alpha1.Parcel{Digest: digest(data)}
+// Split hands each part of data to put, under a name that starts with prefix.
+func Split(prefix string, data []byte, put func(name string, part []byte) error) (*v1alpha1.ChunkedData, error) {
+	sent := &v1alpha1.ChunkedData{Digest: digest(data)}
 	for part := range slices.Chunk(data, partBytes) {
 		name := names.Derive(names.Object, prefix, sent.Digest[:10], strconv.Itoa(len(sent.Parts)+1))
 		if err := put(name, part); err != nil {
@@ -80,8 +80,8 @@ func Send(prefix string, data []byte, put func(name string, part []byte) error) 
 	return sent, nil
 }
 
-// Collect joins the parts that get returns, and refuses any but those that were sent.
-func Collect(sent *v1alpha1.Parcel, get func(name string) ([]byte, error)) ([]byte, error) {
+// Join concatenates the parts that get returns, and refuses any but those that were sent.
+func Join(sent *v1alpha1.ChunkedData, get func(name string) ([]byte, error)) ([]byte, error) {
 	var data []byte
 	for _, name := range sent.Parts {
 		part, err := get(name)

@@ -1,4 +1,4 @@
-package parcel
+package chunked
 
 import (
 	"bytes"
@@ -26,14 +26,14 @@ func TestOnlyTheRecipientReadsWhatWasSentInParts(t *testing.T) {
 
 		sealed, err := Seal(content, recipient.PublicKey())
 		g.Expect(err).NotTo(HaveOccurred())
-		sent, err := Send("run", sealed, func(name string, part []byte) error {
+		sent, err := Split("run", sealed, func(name string, part []byte) error {
 			objects[name] = bytes.Clone(part)
 			return nil
 		})
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(objects).To(HaveLen(parts))
 
-		received, err := Collect(sent, get)
+		received, err := Join(sent, get)
 		g.Expect(err).NotTo(HaveOccurred())
 		opened, err := recipient.Open(received)
 		g.Expect(err).NotTo(HaveOccurred())
@@ -41,7 +41,7 @@ func TestOnlyTheRecipientReadsWhatWasSentInParts(t *testing.T) {
 		g.Expect(stranger.Open(received)).Error().To(HaveOccurred())
 
 		objects[sent.Parts[0]][0]++
-		g.Expect(Collect(sent, get)).Error().To(MatchError(ContainSubstring("digest")))
+		g.Expect(Join(sent, get)).Error().To(MatchError(ContainSubstring("digest")))
 	}
 }
 
