@@ -1,15 +1,9 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// Verdict is the gate's answer to the Job that planned.
-type Verdict string
-
-// The verdicts.
-const (
-	VerdictApply  Verdict = "Apply"
-	VerdictHold   Verdict = "Hold"
-	VerdictFinish Verdict = "Finish"
+	"github.com/loam-operator/loam/api/runjob"
 )
 
 // Plan summarises a plan.
@@ -47,7 +41,7 @@ type Plan struct {
 	Format string `json:"format,omitempty"`
 	// The gate's answer to the Job: `Apply`, `Hold` (store the plan) or `Finish`.
 	// +optional
-	Verdict Verdict `json:"verdict,omitempty"`
+	Verdict runjob.Verdict `json:"verdict,omitempty"`
 	// When the plan was made.
 	Time metav1.Time `json:"time"`
 }

@@ -3,6 +3,8 @@ package v1alpha1
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/loam-operator/loam/api/runjob"
 )
 
 // TerraformRun is one plan of a workspace, and its apply. Loam makes one for each change; a user can make one for a one-off.
@@ -255,29 +257,12 @@ type RunInputs struct {
 	PinnedTo *RunReference `json:"pinnedTo,omitempty"`
 }
 
-// JobTask is what a Job is started for.
-type JobTask string
-
-// The tasks.
-const (
-	// TaskPlan plans, asks the gate, and applies if it opens.
-	TaskPlan JobTask = "Plan"
-	// TaskApply applies a stored plan.
-	TaskApply JobTask = "Apply"
-	// TaskUnlock frees a lock.
-	TaskUnlock JobTask = "Unlock"
-	// TaskPull takes a copy of the state.
-	TaskPull JobTask = "Pull"
-	// TaskPush writes a copy back.
-	TaskPush JobTask = "Push"
-)
-
 // RunJob is a Job of a run, in `loam-runs`.
 type RunJob struct {
 	// The Job's name.
 	Name string `json:"name"`
 	// `Plan` plans, and applies if the gate opens. `Apply` applies a stored plan. `Unlock`, `Pull` and `Push` work on the state, as does a task named after its operation.
-	Task JobTask `json:"task"`
+	Task runjob.Task `json:"task"`
 	// When Loam decided to start the Job.
 	RequestedAt metav1.Time `json:"requestedAt"`
 	// When the engine is interrupted.

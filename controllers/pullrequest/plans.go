@@ -147,7 +147,7 @@ func (r *Reconciler) matchRuns(ctx context.Context, f *facts) (err error) {
 }
 
 func newRun(f *facts, p part) *v1alpha1.TerraformRun {
-	run := kube.AutomaticRun(p.ws, p.Run, v1alpha1.OperationPlan, f.pr.Spec.URL)
+	run := kube.AutomaticRun(p.ws, p.Run, v1alpha1.OperationPlan, v1alpha1.Trigger(f.pr.Spec.URL))
 	code := v1alpha1.PullRequestCode{Base: f.base.Commit, Head: f.pr.Spec.Head}
 	run.Spec.PullRequest = &v1alpha1.RunPullRequest{Name: f.pr.Name, PullRequestCode: code}
 	return run

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/problem"
@@ -57,7 +58,7 @@ func unjudgeable(run *v1alpha1.TerraformRun) bool {
 
 // toldNotToApply reports whether the gate has told the Job to store the plan or to finish.
 func toldNotToApply(plan *v1alpha1.Plan) bool {
-	return plan.Verdict == v1alpha1.VerdictHold || plan.Verdict == v1alpha1.VerdictFinish
+	return plan.Verdict == runjob.VerdictStore || plan.Verdict == runjob.VerdictFinish
 }
 
 // running leaves the Job at its work. A failure in status makes the gateway tell it to stop.
@@ -129,7 +130,7 @@ func decideReported(f facts) step {
 		return succeeded(v1alpha1.ReasonApplied, "applied plan %s: %s", plan.ID, plan.Done())
 	case plan == nil || !toldNotToApply(plan):
 		return failedWith(problem.Retry(problem.InternalError, "the run's pod reported success before the gate had judged its plan"))
-	case plan.Verdict == v1alpha1.VerdictHold:
+	case plan.Verdict == runjob.VerdictStore:
 		return planStored(f)
 	case plan.HasChanges:
 		return succeeded(v1alpha1.ReasonPlanned, "planned: %s", gate.Counts(plan))

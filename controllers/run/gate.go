@@ -3,6 +3,7 @@ package run
 import (
 	"time"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube"
 	"github.com/loam-operator/loam/internal/kube/conditions"
@@ -27,17 +28,17 @@ func decidePlanned(f facts) step {
 	next := running(f)
 	switch {
 	case next.failure != nil || decision.Outcome == gate.Done:
-		next.verdict = v1alpha1.VerdictFinish
+		next.verdict = runjob.VerdictFinish
 	case !ready:
 	case decision.Outcome == gate.Open:
 		next = applying(f.run)
-		next.verdict = v1alpha1.VerdictApply
+		next.verdict = runjob.VerdictApply
 		next.approval = decision.Approval
 	case decision.Outcome == gate.Wait:
-		next.verdict = v1alpha1.VerdictHold
+		next.verdict = runjob.VerdictStore
 	default:
 		// The Job still has a plan to show and a log to send, so the refusal waits in status until it has.
-		next.verdict = v1alpha1.VerdictFinish
+		next.verdict = runjob.VerdictFinish
 		next.failure = &v1alpha1.Failure{Reason: decision.Reason, Message: decision.Message}
 	}
 	return next
@@ -58,7 +59,7 @@ func decideWaiting(f facts) step {
 		return unchanged(f.run)
 	case decision.Outcome == gate.Open:
 		next := applying(f.run)
-		next.start = v1alpha1.TaskApply
+		next.start = runjob.TaskApply
 		next.approval = decision.Approval
 		return next
 	case decision.Outcome == gate.Wait:

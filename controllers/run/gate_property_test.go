@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"pgregory.net/rapid"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/rules/gate"
@@ -71,7 +72,7 @@ func (m *model) reconcileRun(t *rapid.T) {
 		return
 	}
 	next, before := decide(m.facts), m.run.Status.Phase
-	if next.start == v1alpha1.TaskPlan {
+	if next.start == runjob.TaskPlan {
 		m.planned, m.job.Ended = m.world, false
 		m.run.Status.Inputs = &v1alpha1.RunInputs{WorkspaceUID: m.ws.UID, Fingerprint: fmt.Sprint(m.world.code), State: m.ws.Status.State}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/problem"
@@ -13,7 +14,7 @@ import (
 // stateHandler carries out an operation that makes no plan, in a Job or in the manager.
 type stateHandler struct {
 	// task is what the Job does. A run with spec.state needs none here: its task is named after its operation.
-	task v1alpha1.JobTask
+	task runjob.Task
 	// working is the run's status while its Job works.
 	working func(*v1alpha1.TerraformRun) step
 	// perform does the operation in the manager, where it needs no engine.
@@ -24,9 +25,9 @@ type stateHandler struct {
 
 // stateHandlers has a row for each operation that Maintains.
 var stateHandlers = map[v1alpha1.Operation]stateHandler{
-	v1alpha1.OperationUnlock:              {task: v1alpha1.TaskUnlock, working: freeingLock, perform: forgetLostPod, done: lockFreed},
-	v1alpha1.OperationMoveState:           {task: v1alpha1.TaskPull, working: readingState, done: stateMoved},
-	v1alpha1.OperationRecoverState:        {task: v1alpha1.TaskPush, working: recoveringState, done: stateRecovered},
+	v1alpha1.OperationUnlock:              {task: runjob.TaskUnlock, working: freeingLock, perform: forgetLostPod, done: lockFreed},
+	v1alpha1.OperationMoveState:           {task: runjob.TaskPull, working: readingState, done: stateMoved},
+	v1alpha1.OperationRecoverState:        {task: runjob.TaskPush, working: recoveringState, done: stateRecovered},
 	v1alpha1.OperationRestoreState:        {perform: restoreVersion, done: versionRestored},
 	v1alpha1.OperationDiscardUnsavedState: {perform: discardUnsaved, done: unsavedDiscarded},
 	v1alpha1.OperationListResources:       {working: readingState, done: answered},
@@ -50,9 +51,9 @@ func begin(f facts) step {
 	found, known := stateHandlers[f.run.Spec.Operation]
 	switch {
 	case f.run.Spec.State != nil:
-		return step{phase: v1alpha1.PhaseMaintaining, start: v1alpha1.JobTask(f.run.Spec.Operation)}
+		return step{phase: v1alpha1.PhaseMaintaining, start: runjob.Task(f.run.Spec.Operation)}
 	case !known:
-		return step{phase: v1alpha1.PhasePlanning, start: v1alpha1.TaskPlan}
+		return step{phase: v1alpha1.PhasePlanning, start: runjob.TaskPlan}
 	case found.perform != nil && (found.task == "" || unlocksWithoutEngine(f)):
 		return step{perform: true}
 	}

@@ -5,6 +5,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/module/render"
 	"github.com/loam-operator/loam/internal/storage/state"
@@ -30,18 +31,18 @@ func TestEveryOperationThatMakesNoPlanHasAHandler(t *testing.T) {
 func TestHowAnOperationBegins(t *testing.T) {
 	const s3 = "s3://bucket/key"
 	inManager := step{perform: true}
-	inJob := func(task v1alpha1.JobTask) step { return step{phase: v1alpha1.PhaseMaintaining, start: task} }
+	inJob := func(task runjob.Task) step { return step{phase: v1alpha1.PhaseMaintaining, start: task} }
 	for _, tc := range []struct {
 		spec     v1alpha1.RunSpec
 		location string
 		want     step
 	}{
-		{v1alpha1.RunSpec{Operation: v1alpha1.OperationDestroy}, s3, step{phase: v1alpha1.PhasePlanning, start: v1alpha1.TaskPlan}},
-		{v1alpha1.RunSpec{Operation: v1alpha1.OperationUnlock, LockID: "1"}, s3, inJob(v1alpha1.TaskUnlock)},
+		{v1alpha1.RunSpec{Operation: v1alpha1.OperationDestroy}, s3, step{phase: v1alpha1.PhasePlanning, start: runjob.TaskPlan}},
+		{v1alpha1.RunSpec{Operation: v1alpha1.OperationUnlock, LockID: "1"}, s3, inJob(runjob.TaskUnlock)},
 		{v1alpha1.RunSpec{Operation: v1alpha1.OperationUnlock, LockID: "1"}, render.Embedded + "://team/web", inManager},
 		{v1alpha1.RunSpec{Operation: v1alpha1.OperationUnlock, LockID: state.LostPodPrefix + "pod"}, s3, inManager},
-		{v1alpha1.RunSpec{Operation: v1alpha1.OperationMoveState}, render.Embedded + "://team/web", inJob(v1alpha1.TaskPull)},
-		{v1alpha1.RunSpec{Operation: v1alpha1.OperationRecoverState}, s3, inJob(v1alpha1.TaskPush)},
+		{v1alpha1.RunSpec{Operation: v1alpha1.OperationMoveState}, render.Embedded + "://team/web", inJob(runjob.TaskPull)},
+		{v1alpha1.RunSpec{Operation: v1alpha1.OperationRecoverState}, s3, inJob(runjob.TaskPush)},
 		{v1alpha1.RunSpec{Operation: v1alpha1.OperationRestoreState}, s3, inManager},
 		{v1alpha1.RunSpec{Operation: v1alpha1.OperationDiscardUnsavedState}, s3, inManager},
 		{v1alpha1.RunSpec{Operation: v1alpha1.OperationImport, State: &v1alpha1.StateRequest{}}, s3, inJob("Import")},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/problem"
@@ -47,12 +48,12 @@ func (r *Reconciler) prepare(ctx context.Context, f facts, next *step) error {
 // prepareJob fetches from git before the Job exists, so that no pod keeps a place in the queue while it waits for git.
 func (r *Reconciler) prepareJob(ctx context.Context, f facts, next *step) error {
 	task, ready := next.start, r.fixInputs
-	if task == v1alpha1.TaskApply {
+	if task == runjob.TaskApply {
 		ready = r.fetchPlannedSource
 	}
 	kept, err := r.keepingPlace(ctx, f, ready)
 	switch {
-	case task == v1alpha1.TaskApply && problem.Is(err, problem.GitUnavailable):
+	case task == runjob.TaskApply && problem.Is(err, problem.GitUnavailable):
 		*next = waitForRoom(f, fmt.Sprintf("plan %s may be applied, and waits for its source: %v", f.run.Status.Plan.ID, err))
 		next.queued = false
 		next.after = sourceRetry
@@ -62,7 +63,7 @@ func (r *Reconciler) prepareJob(ctx context.Context, f facts, next *step) error 
 		f.run.Status.Inputs = f.recorded.Inputs
 		_, why := r.Queue.Enter(f.run, f.env) // If there is a place, the queue wakes the run, which then decides on fresh facts.
 		*next = waitForRoom(f, cmp.Or(why, "git has answered"))
-	case task != v1alpha1.TaskApply:
+	case task != runjob.TaskApply:
 		*next = running(f)
 		next.start = task
 	case firstUseOfState(f, *next):

@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/manager/job"
 	"github.com/loam-operator/loam/internal/problem"
@@ -22,7 +23,7 @@ func TestAPodThatGaveUpItsRoomIsReplacedWithoutAFailure(t *testing.T) {
 			Spec: v1alpha1.RunSpec{Operation: v1alpha1.OperationApply},
 			Status: v1alpha1.RunStatus{
 				Phase: v1alpha1.PhaseApplying, Inputs: &v1alpha1.RunInputs{}, Plan: &v1alpha1.Plan{}, Approval: &v1alpha1.Approval{},
-				Job: &v1alpha1.RunJob{Task: v1alpha1.TaskApply, RequestedAt: metav1.NewTime(noon), Deadline: metav1.NewTime(noon.Add(time.Hour))},
+				Job: &v1alpha1.RunJob{Task: runjob.TaskApply, RequestedAt: metav1.NewTime(noon), Deadline: metav1.NewTime(noon.Add(time.Hour))},
 			},
 		},
 	}

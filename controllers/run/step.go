@@ -6,6 +6,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/manager/job"
@@ -17,11 +18,11 @@ type step struct {
 	summary conditions.Summary
 	failure *v1alpha1.Failure
 	// verdict answers the Job that waits at the gate.
-	verdict v1alpha1.Verdict
+	verdict runjob.Verdict
 	// approval is the one that the gate has accepted.
 	approval *v1alpha1.Approval
 	// start asks for a Job.
-	start v1alpha1.JobTask
+	start runjob.Task
 	// replace asks for the same Job anew, with its whole time.
 	replace bool
 	// perform asks for an operation that the manager does itself.

@@ -5,6 +5,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 )
 
@@ -18,14 +19,14 @@ func TestTheGateNeverOpensForAPlanThatWasReadFromText(t *testing.T) {
 		return decide(facts{run: run, ws: &v1alpha1.TerraformWorkspace{}, env: &v1alpha1.TerraformEnvironment{}, jobExists: true})
 	}
 	g := NewWithT(t)
-	for _, verdict := range []v1alpha1.Verdict{"", "Detail"} {
+	for _, verdict := range []runjob.Verdict{"", "Detail"} {
 		next := planned(v1alpha1.PhasePlanning, v1alpha1.Plan{Verdict: verdict})
 		g.Expect(next.phase).To(Equal(v1alpha1.PhaseFailed))
 		g.Expect(next.failure.Transient).To(BeTrue())
 	}
-	g.Expect(planned(v1alpha1.PhasePlanning, v1alpha1.Plan{Format: "1.2"}).verdict).To(Equal(v1alpha1.VerdictApply))
+	g.Expect(planned(v1alpha1.PhasePlanning, v1alpha1.Plan{Format: "1.2"}).verdict).To(Equal(runjob.VerdictApply))
 
 	// Earlier releases stored a plan only after they had read its JSON.
-	g.Expect(planned(v1alpha1.PhaseAwaitingApproval, v1alpha1.Plan{Verdict: v1alpha1.VerdictHold}).start).To(Equal(v1alpha1.TaskApply))
-	g.Expect(planned(v1alpha1.PhaseApplying, v1alpha1.Plan{Verdict: v1alpha1.VerdictApply}).phase).To(Equal(v1alpha1.PhaseApplying))
+	g.Expect(planned(v1alpha1.PhaseAwaitingApproval, v1alpha1.Plan{Verdict: runjob.VerdictStore}).start).To(Equal(runjob.TaskApply))
+	g.Expect(planned(v1alpha1.PhaseApplying, v1alpha1.Plan{Verdict: runjob.VerdictApply}).phase).To(Equal(v1alpha1.PhaseApplying))
 }

@@ -95,7 +95,7 @@ func (r *Reconciler) createRun(ctx context.Context, f facts, next *step) error {
 // newRun is a run without its name. A namespace that is being deleted refuses new objects,
 // so the run of a deleted workspace then goes into the runs namespace.
 func newRun(ws *v1alpha1.TerraformWorkspace, due request, namespaceTerminating bool) *v1alpha1.TerraformRun {
-	run := kube.AutomaticRun(ws, "", due.operation, string(due.trigger))
+	run := kube.AutomaticRun(ws, "", due.operation, due.trigger)
 	if namespaceTerminating && kube.Deleting(ws) {
 		run.Namespace, run.OwnerReferences, run.Spec.WorkspaceNamespace = v1alpha1.RunsNamespace, nil, ws.Namespace
 		run.Labels[v1alpha1.NamespaceLabel] = ws.Namespace

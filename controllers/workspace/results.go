@@ -31,7 +31,7 @@ var fixedOutsideCluster = []problem.Reason{problem.AssumeRoleFailed, problem.Sto
 func recordResult(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
 	status := &ws.Status
 	status.ActiveRun = nil
-	checks.Absorb(status, run)
+	checks.RecordResult(status, run)
 	if run.Spec.Operation == v1alpha1.OperationDriftCheck {
 		recordDriftCheck(status, run)
 		return

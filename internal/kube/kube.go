@@ -59,12 +59,14 @@ func ChildOf(ws *v1alpha1.TerraformWorkspace, name string) metav1.ObjectMeta {
 }
 
 // AutomaticRun is a run that Loam makes for a workspace, and why.
-func AutomaticRun(ws *v1alpha1.TerraformWorkspace, name string, operation v1alpha1.Operation, cause string) *v1alpha1.TerraformRun {
+func AutomaticRun(
+	ws *v1alpha1.TerraformWorkspace, name string, operation v1alpha1.Operation, trigger v1alpha1.Trigger,
+) *v1alpha1.TerraformRun {
 	run := &v1alpha1.TerraformRun{
 		ObjectMeta: ChildOf(ws, name),
 		Spec:       v1alpha1.RunSpec{Workspace: ws.Name, Environment: ws.Spec.Environment, Operation: operation},
 	}
-	run.Annotations, run.Finalizers = map[string]string{v1alpha1.CauseAnnotation: cause}, []string{v1alpha1.Finalizer}
+	run.Annotations, run.Finalizers = map[string]string{v1alpha1.CauseAnnotation: string(trigger)}, []string{v1alpha1.Finalizer}
 	return run
 }
 

@@ -3,30 +3,15 @@ package protocol
 import (
 	"encoding/json"
 	"time"
-)
 
-// Task is what a Job is started for.
-type Task string
-
-// The tasks.
-const (
-	// TaskPlan plans, reports the plan and follows the verdict.
-	TaskPlan Task = "Plan"
-	// TaskApply restores Dependencies and PlanArchive, and applies that plan. It never plans.
-	TaskApply Task = "Apply"
-	// TaskUnlock frees the lock LockID.
-	TaskUnlock Task = "Unlock"
-	// TaskPull stores the state as UnsavedState. It fails when there is none.
-	TaskPull Task = "Pull"
-	// TaskPush writes UnsavedState to the backend, under the lock, if that loses nothing. It succeeds when that is already done.
-	TaskPush Task = "Push"
+	"github.com/loam-operator/loam/api/runjob"
 )
 
 // Assignment is all that a runner needs to know.
 type Assignment struct {
-	Task   Task   `json:"task"`
-	Module Module `json:"module"`
-	Engine Engine `json:"engine"`
+	Task   runjob.Task `json:"task"`
+	Module Module      `json:"module"`
+	Engine Engine      `json:"engine"`
 	// EmbeddedState makes the runner serve the engine's http backend from StateRoute.
 	EmbeddedState bool `json:"embeddedState,omitempty"`
 	// AWS is absent when the run gets no AWS credentials.

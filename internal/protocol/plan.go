@@ -1,6 +1,10 @@
 package protocol
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/loam-operator/loam/api/runjob"
+)
 
 // Action is what a plan does to a resource.
 type Action string
@@ -53,22 +57,9 @@ type PlanReport struct {
 	Unaccounted Creates `json:"unaccounted,omitzero"`
 }
 
-// Verdict is the gate's answer.
-type Verdict string
-
-// The verdicts.
-const (
-	// VerdictApply means apply now, with fresh credentials. PlanText is stored meanwhile.
-	VerdictApply Verdict = "Apply"
-	// VerdictHold means store PlanText and PlanArchive, and end.
-	VerdictHold Verdict = "Hold"
-	// VerdictFinish means store PlanText if there are changes, and end.
-	VerdictFinish Verdict = "Finish"
-)
-
 // PlanReply answers a PlanReport.
 type PlanReply struct {
-	Verdict Verdict `json:"verdict"`
+	Verdict runjob.Verdict `json:"verdict"`
 }
 
 // FailedCheck is a check block, or another condition of the module, that does not hold.

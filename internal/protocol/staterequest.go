@@ -1,22 +1,6 @@
 package protocol
 
-// The tasks that a person asks of the state. Each has the name of its run's operation.
-const (
-	// TaskListResources stores the state's addresses as Answer, one a line.
-	TaskListResources Task = "ListResources"
-	// TaskPullState stores the state, or StateBefore, as Answer.
-	TaskPullState Task = "PullState"
-	// TaskImport plans an import, and stores the configuration that the engine generates as Answer.
-	TaskImport Task = "Import"
-	// TaskRemoveFromState forgets the addresses.
-	TaskRemoveFromState Task = "RemoveFromState"
-	// TaskMoveInState gives what is at the first address the second.
-	TaskMoveInState Task = "MoveInState"
-	// TaskPushState writes Upload as the state.
-	TaskPushState Task = "PushState"
-)
-
-// Their artifacts.
+// The artifacts of the tasks that a person asks of the state.
 const (
 	// Answer goes to the person who asked, and to nobody else.
 	Answer Artifact = "answer"

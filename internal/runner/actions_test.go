@@ -5,6 +5,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 )
@@ -40,7 +41,7 @@ resource "terraform_data" "tainted" {
   }
 }`
 	w.succeed(hold)
-	w.assignment.Task = protocol.TaskApply
+	w.assignment.Task = runjob.TaskApply
 	result := w.run()
 	w.expectProblem(result, problem.ApplyFailed, true, "the program no-such-tool was not found", "runner.image")
 	w.Expect(result.Actions).To(Equal(protocol.Actions{

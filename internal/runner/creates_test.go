@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/protocol/creates"
@@ -54,7 +55,9 @@ resource "terraform_data" "last" { depends_on = [terraform_data.slow] }`
 
 		w.assignment.Creates = record
 		w.repository["app/main.tf"] = resources + creates.Notice(record) + `
-import {
+import (
+	{
+)
   to = terraform_data.postgres
   id = "` + record.Listed[1].ID + `"
 }`
@@ -63,7 +66,7 @@ import {
 		w.Expect(stages(left)).To(And(HaveLen(2), HaveKey("terraform_data.slow"), HaveKey("terraform_data.last")))
 		w.Expect(string(w.artifacts[protocol.PlanText])).To(HavePrefix(creates.Notice(left)))
 
-		w.assignment.Task = protocol.TaskApply
+		w.assignment.Task = runjob.TaskApply
 		w.Expect(w.succeed().Creates.Count()).To(BeZero())
 		w.Expect(string(w.state)).To(And(ContainSubstring(record.Listed[0].ID), ContainSubstring(record.Listed[1].ID)))
 	})
@@ -87,7 +90,7 @@ resource "terraform_data" "a" {
 		w.Expect(w.reports[0].Unaccounted.Listed).To(HaveExactElements(And(HaveField("Stage", protocol.StageStarted),
 			HaveField("Replaces", true))))
 
-		w.assignment.Task = protocol.TaskApply
+		w.assignment.Task = runjob.TaskApply
 		w.Expect(w.succeed().Creates.Count()).To(BeZero())
 	})
 }

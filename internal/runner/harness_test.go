@@ -19,6 +19,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/protocol/archive"
@@ -52,7 +53,7 @@ type world struct {
 	mu         sync.Mutex
 	assignment protocol.Assignment
 	repository map[string]string
-	verdicts   []protocol.Verdict
+	verdicts   []runjob.Verdict
 	// intercept may answer a call itself.
 	intercept   func(w http.ResponseWriter, call string) bool
 	sessionLife time.Duration
@@ -86,7 +87,7 @@ func newWorld(t *testing.T, engine string) *world {
 	w := &world{
 		WithT: NewWithT(t), t: t,
 		assignment: protocol.Assignment{
-			Task: protocol.TaskPlan, Engine: protocol.Engine{Name: engine}, EmbeddedState: true, Deadline: time.Now().Add(5 * time.Minute),
+			Task: runjob.TaskPlan, Engine: protocol.Engine{Name: engine}, EmbeddedState: true, Deadline: time.Now().Add(5 * time.Minute),
 			Module: protocol.Module{Checkout: "infra", Dir: "app", Files: []protocol.File{{Path: "app/backend.tf", Content: []byte(httpBackend)}}},
 		},
 		repository: map[string]string{}, artifacts: map[protocol.Artifact][]byte{}, sessionLife: time.Hour,
@@ -114,12 +115,12 @@ func newWorld(t *testing.T, engine string) *world {
 }
 
 // start runs a Job in a fresh work folder.
-func (w *world) start(shutdown context.Context, verdicts ...protocol.Verdict) <-chan error {
+func (w *world) start(shutdown context.Context, verdicts ...runjob.Verdict) <-chan error {
 	w.Expect(os.RemoveAll(w.config.WorkDir)).To(Succeed())
 	w.Expect(os.Mkdir(w.config.WorkDir, 0o700)).To(Succeed())
 	w.change(func() {
 		w.mirrorCalls = nil
-		w.verdicts, w.reports, w.result, w.gateOpen = verdicts, nil, nil, w.assignment.Task != protocol.TaskPlan
+		w.verdicts, w.reports, w.result, w.gateOpen = verdicts, nil, nil, w.assignment.Task != runjob.TaskPlan
 	})
 	done := make(chan error, 1)
 	go func() { done <- Run(shutdown, w.config) }()
@@ -134,12 +135,12 @@ func (w *world) wait(done <-chan error) protocol.Result {
 	return *w.result
 }
 
-func (w *world) run(verdicts ...protocol.Verdict) protocol.Result {
+func (w *world) run(verdicts ...runjob.Verdict) protocol.Result {
 	w.t.Helper()
 	return w.wait(w.start(w.t.Context(), verdicts...))
 }
 
-func (w *world) succeed(verdicts ...protocol.Verdict) protocol.Result {
+func (w *world) succeed(verdicts ...runjob.Verdict) protocol.Result {
 	w.t.Helper()
 	result := w.run(verdicts...)
 	w.Expect(result.Problem).To(BeNil(), result.Log)
@@ -222,7 +223,7 @@ func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 		err = cmp.Or(json.Unmarshal(body, &w.progress[len(w.progress)-1]), encoder.Encode(protocol.ProgressReply{Cancel: w.cancel}))
 	case call == "POST /plan" && len(w.reports) < len(w.verdicts):
 		verdict := w.verdicts[len(w.reports)]
-		w.reports, w.gateOpen = append(w.reports, protocol.PlanReport{}), verdict == protocol.VerdictApply
+		w.reports, w.gateOpen = append(w.reports, protocol.PlanReport{}), verdict == runjob.VerdictApply
 		err = cmp.Or(json.Unmarshal(body, &w.reports[len(w.reports)-1]), encoder.Encode(protocol.PlanReply{Verdict: verdict}))
 	case call == "POST /creates" && w.gateOpen:
 		w.creates = protocol.Creates{}

@@ -7,8 +7,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/protocol/archive"
 	"github.com/loam-operator/loam/internal/runner/engine"
 )
@@ -70,11 +70,11 @@ func (i *installer) selectVersions() (declined []string, err error) {
 		return nil, err
 	}
 	task := i.assignment.Task
-	pushes := task == protocol.TaskPush || task == protocol.TaskPushState
-	mayApply := task == protocol.TaskPlan && !i.assignment.ReadOnly
+	pushes := task == runjob.TaskPush || task == runjob.TaskPushState
+	mayApply := task == runjob.TaskPlan && !i.assignment.ReadOnly
 	err = i.engine.Init(i.work, engine.InitOptions{
 		// An apply of a stored plan uses the modules that the planning Job stored.
-		FetchModules:    task != protocol.TaskApply,
+		FetchModules:    task != runjob.TaskApply,
 		Workspace:       i.assignment.Module.Workspace,
 		CreateWorkspace: pushes || mayApply,
 		Env:             i.mirror.env,

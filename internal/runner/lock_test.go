@@ -5,8 +5,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/protocol"
 )
 
 func TestDeadLocksAreFreedAndALeftOneFailsNoApply(t *testing.T) {
@@ -19,7 +19,7 @@ func TestDeadLocksAreFreedAndALeftOneFailsNoApply(t *testing.T) {
 
 		c.lockFile("dead-3", deadPod)
 		c.denies = func(call string) bool { return call == "DELETE "+lockObject && c.objects[stateObject] != "" }
-		w.assignment.Task = protocol.TaskApply
+		w.assignment.Task = runjob.TaskApply
 		result := w.succeed()
 		w.Expect(result.State.Resources).To(BeEquivalentTo(1))
 		w.Expect(result.Log).To(And(ContainSubstring("Freeing lock dead-3"), ContainSubstring("lock was not released")))
@@ -32,7 +32,7 @@ func TestALivingLockIsFreedOnlyByItsID(t *testing.T) {
 		c.lockTable("lock-1", "me@laptop")
 		w.expectProblem(w.run(), problem.StateLocked, true, "me@laptop for 3h", "a TerraformRun with operation Unlock and lockID lock-1")
 
-		w.assignment.Task, w.assignment.LockID = protocol.TaskUnlock, "lock-2"
+		w.assignment.Task, w.assignment.LockID = runjob.TaskUnlock, "lock-2"
 		w.expectProblem(w.run(), problem.StateLocked, false, "lock-2 is not held", "me@laptop", "lockID lock-1")
 		w.Expect(c.locked()).To(BeTrue())
 

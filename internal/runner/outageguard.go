@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
-	"github.com/loam-operator/loam/internal/protocol"
 )
 
 // ErrNoGateway is the error of a Job that exits because the gateway was unreachable for too long.
@@ -41,8 +41,8 @@ func (r *outageGuard) setLimit(limit time.Duration) {
 }
 
 // assigned sets the limit for the Job's task. Only a plan is safe to abandon, because a later run repeats it.
-func (r *outageGuard) assigned(task protocol.Task, planLimit time.Duration) {
-	if task == protocol.TaskPlan {
+func (r *outageGuard) assigned(task runjob.Task, planLimit time.Duration) {
+	if task == runjob.TaskPlan {
 		r.setLimit(planLimit)
 	} else {
 		r.disable()

@@ -16,6 +16,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/text/redact"
 )
@@ -113,7 +114,7 @@ func TestRegistryGetsItsOwnTokenAndModulesAreFetchedOnce(t *testing.T) {
 		w.succeed(hold)
 
 		registry.Close()
-		w.assignment.Task = protocol.TaskApply
+		w.assignment.Task = runjob.TaskApply
 		w.Expect(w.succeed().State.Resources).To(BeEquivalentTo(1))
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/protocol/creates"
@@ -43,11 +44,11 @@ func (j *job) planAndAsk() error {
 		return j.explain(err, problem.PlanFailed)
 	}
 	switch verdict {
-	case protocol.VerdictApply:
+	case runjob.VerdictApply:
 		return j.applyOwnPlan(plan)
-	case protocol.VerdictHold:
+	case runjob.VerdictStore:
 		return j.explain(j.storePlan(plan), problem.PlanFailed)
-	case protocol.VerdictFinish:
+	case runjob.VerdictFinish:
 		return j.explain(j.finish(plan), problem.PlanFailed)
 	default:
 		return fmt.Errorf("this runner cannot follow the verdict %q; use the runner of the manager's version", verdict)
@@ -125,7 +126,7 @@ func (j *job) reportChecks(failed []protocol.FailedCheck) {
 	}
 }
 
-func (j *job) askGate(plan *planned) (protocol.Verdict, error) {
+func (j *job) askGate(plan *planned) (runjob.Verdict, error) {
 	defer j.journal.step("gate")()
 	report := protocol.PlanReport{
 		Format: plan.Format, HasChanges: plan.HasChanges, State: plan.state.State, Digest: plan.Digest, Unaccounted: plan.unaccounted,

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
@@ -70,7 +71,7 @@ func (j *job) fetchSource(ctx context.Context) error {
 	if err := j.checkout.render(); err != nil {
 		return err
 	}
-	if !j.assignment.Pinned && j.assignment.Task == protocol.TaskPlan {
+	if !j.assignment.Pinned && j.assignment.Task == runjob.TaskPlan {
 		return nil
 	}
 	return j.gateway.get(ctx, artifactRoute(protocol.Dependencies), j.checkout.restore)

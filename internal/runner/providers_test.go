@@ -20,6 +20,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/limits/memory"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
@@ -99,7 +100,7 @@ func TestWarmNodeNeedsNoMirrorAndStillChecksTheLockFile(t *testing.T) {
 		w.succeed(hold)
 		w.Expect(w.mirrorCalls).To(HaveLen(2))
 
-		w.assignment.Task = protocol.TaskApply
+		w.assignment.Task = runjob.TaskApply
 		result := w.succeed()
 		w.Expect(w.mirrorCalls).To(BeEmpty())
 		w.Expect(result.State.Resources).To(BeEquivalentTo(1))
@@ -108,7 +109,7 @@ func TestWarmNodeNeedsNoMirrorAndStillChecksTheLockFile(t *testing.T) {
 			Not(ContainSubstring("providers lock"))))
 		w.Expect(os.ReadFile(filepath.Join(w.config.WorkDir, "src/infra", lockName))).NotTo(ContainSubstring("hashes"))
 
-		w.assignment.Task = protocol.TaskPlan
+		w.assignment.Task = runjob.TaskPlan
 		w.commitLock(otherHash)
 		result = w.run()
 		w.expectProblem(result, problem.InitFailed, false, "hashicorp/random 3.9.0", "providers lock -platform=linux_")
@@ -122,7 +123,7 @@ func TestFirstJobPinsTheBytesThatItSelected(t *testing.T) {
 		w.succeed(hold)
 		original := maps.Clone(w.mirror)
 
-		w.assignment.Task = protocol.TaskApply
+		w.assignment.Task = runjob.TaskApply
 		w.mirror[protocol.ProviderHashesRoute+w.random().Path()] = []byte(`{"zip":"zh:00","content":"` + otherHash + `"}`)
 		w.expectProblem(w.run(), problem.InitFailed, false, "doesn't match any of the checksums")
 		w.mirror = maps.Clone(original)
@@ -132,7 +133,7 @@ func TestFirstJobPinsTheBytesThatItSelected(t *testing.T) {
 		w.Expect(w.succeed().State.Resources).To(BeEquivalentTo(1))
 
 		// Now only the state needs the provider.
-		w.assignment.Task, w.repository = protocol.TaskPlan, map[string]string{}
+		w.assignment.Task, w.repository = runjob.TaskPlan, map[string]string{}
 		w.mirror[protocol.ProviderVersionsRoute+w.random().Address+"/"+platform] = []byte(`{"versions":["3.9.0"]}`)
 		w.Expect(w.succeed(apply).State.Resources).To(BeZero())
 	})

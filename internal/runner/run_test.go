@@ -10,14 +10,15 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
 const (
-	apply  = protocol.VerdictApply
-	hold   = protocol.VerdictHold
-	finish = protocol.VerdictFinish
+	apply  = runjob.VerdictApply
+	hold   = runjob.VerdictStore
+	finish = runjob.VerdictFinish
 )
 
 func TestApplyKeepsTypesAndSecrets(t *testing.T) {
@@ -97,7 +98,7 @@ resource "terraform_data" "main" {
 		w.succeed(hold)
 		w.Expect(w.reports[0].Digest).To(Equal(first.Digest))
 
-		w.assignment.Task = protocol.TaskApply
+		w.assignment.Task = runjob.TaskApply
 		w.Expect(w.succeed().State.Resources).To(BeEquivalentTo(2))
 		w.expectProblem(w.run(), problem.PlanStale, true)
 	})
@@ -121,7 +122,9 @@ moved {
   from = terraform_data.old
   to   = terraform_data.moved
 }
-import {
+import (
+	{
+)
   to = terraform_data.imported
   id = "x"
 }
@@ -220,7 +223,7 @@ func TestDestroyNeedsNoModuleHostAndCanBeRepeated(t *testing.T) {
 		w.Expect(w.reports[0].Changes).To(Equal([]protocol.Change{{Address: "module.m.terraform_data.a", Action: protocol.Delete}}))
 		w.succeed(finish)
 		w.Expect(w.reports[0].HasChanges).To(BeFalse())
-		w.assignment.Task, w.assignment.Pinned = protocol.TaskPull, false
+		w.assignment.Task, w.assignment.Pinned = runjob.TaskPull, false
 		w.succeed()
 	})
 }

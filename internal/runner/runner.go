@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/runner/engine"
@@ -68,7 +69,7 @@ func Run(shutdown context.Context, config Config) error {
 	var endServices context.CancelFunc
 	j.services, endServices = context.WithCancel(context.Background())
 	failure := problem.From(j.execute())
-	if j.assignment.Task == protocol.TaskPush {
+	if j.assignment.Task == runjob.TaskPush {
 		failure = asUnsaved(failure)
 	}
 	endServices()
@@ -81,27 +82,27 @@ func (j *job) execute() error {
 		return j.explain(err, problem.InternalError)
 	}
 	switch j.assignment.Task {
-	case protocol.TaskPlan:
+	case runjob.TaskPlan:
 		return j.planAndAsk()
-	case protocol.TaskApply:
+	case runjob.TaskApply:
 		return j.applyStoredPlan()
-	case protocol.TaskUnlock:
+	case runjob.TaskUnlock:
 		return j.explain(j.unlock(), problem.StateLocked)
-	case protocol.TaskPull:
+	case runjob.TaskPull:
 		return j.explain(j.pull(), problem.InitFailed)
-	case protocol.TaskPush:
+	case runjob.TaskPush:
 		return j.explain(j.push(), problem.InitFailed)
-	case protocol.TaskListResources:
+	case runjob.TaskListResources:
 		return j.explain(j.listResources(), problem.InitFailed)
-	case protocol.TaskPullState:
+	case runjob.TaskPullState:
 		return j.explain(j.pullState(), problem.InitFailed)
-	case protocol.TaskImport:
+	case runjob.TaskImport:
 		return j.explain(j.planImport(), problem.PlanFailed)
-	case protocol.TaskRemoveFromState:
+	case runjob.TaskRemoveFromState:
 		return j.explain(j.removeFromState(), problem.InitFailed)
-	case protocol.TaskMoveInState:
+	case runjob.TaskMoveInState:
 		return j.explain(j.moveInState(), problem.InitFailed)
-	case protocol.TaskPushState:
+	case runjob.TaskPushState:
 		return j.explain(j.pushUpload(), problem.InitFailed)
 	}
 	return fmt.Errorf("this runner does not know the task %q; use the runner of the manager's version", j.assignment.Task)

@@ -5,12 +5,13 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/runner/engine"
 )
 
-func (w *world) asking(task protocol.Task, addresses ...string) *world {
+func (w *world) asking(task runjob.Task, addresses ...string) *world {
 	w.assignment.Task, w.assignment.State.Addresses = task, addresses
 	return w
 }
@@ -21,15 +22,15 @@ func TestAnEditKeepsTheStateBeforeUnlessItFails(t *testing.T) {
 resource "terraform_data" "b" { for_each = toset(["x \"y\""]) }`
 		applied := w.succeed(apply).State
 
-		w.asking(protocol.TaskMoveInState, `terraform_data.a[1]`, "module.m.terraform_data.c").succeed()
-		w.expectProblem(w.asking(protocol.TaskMoveInState, "terraform_data.a[0]", "module.m.terraform_data.c").run(), problem.InvalidRequest,
+		w.asking(runjob.TaskMoveInState, `terraform_data.a[1]`, "module.m.terraform_data.c").succeed()
+		w.expectProblem(w.asking(runjob.TaskMoveInState, "terraform_data.a[0]", "module.m.terraform_data.c").run(), problem.InvalidRequest,
 			true, "state mv")
 		w.Expect(engine.ParseState(w.artifacts[protocol.StateBefore])).To(HaveField("State", *applied))
 
-		w.expectProblem(w.asking(protocol.TaskRemoveFromState, "module.m", "terraform_data.z").run(), problem.InvalidRequest, false,
+		w.expectProblem(w.asking(runjob.TaskRemoveFromState, "module.m", "terraform_data.z").run(), problem.InvalidRequest, false,
 			"nothing at terraform_data.z")
-		w.asking(protocol.TaskRemoveFromState, "terraform_data.a[0]", "terraform_data.a").succeed()
-		w.asking(protocol.TaskListResources).succeed()
+		w.asking(runjob.TaskRemoveFromState, "terraform_data.a[0]", "terraform_data.a").succeed()
+		w.asking(runjob.TaskListResources).succeed()
 		w.Expect(string(w.artifacts[protocol.Answer])).To(Equal(`terraform_data.b["x \"y\""]` + "\nmodule.m.terraform_data.c"))
 	})
 }
@@ -38,9 +39,9 @@ func TestAnImportGeneratesConfigurationAndWritesNoState(t *testing.T) {
 	eachEngine(t, func(w *world) {
 		w.repository["app/main.tf"] = `resource "terraform_data" "declared" {}`
 		w.assignment.ReadOnly, w.assignment.State.ImportID = true, `${file("absent")}`
-		w.asking(protocol.TaskImport, "terraform_data.found").succeed()
+		w.asking(runjob.TaskImport, "terraform_data.found").succeed()
 		w.Expect(w.artifacts[protocol.Answer]).To(ContainSubstring(`resource "terraform_data" "found"`))
-		w.asking(protocol.TaskImport, "terraform_data.declared").succeed()
+		w.asking(runjob.TaskImport, "terraform_data.declared").succeed()
 		w.Expect(w.artifacts[protocol.Answer]).To(BeEmpty())
 		w.Expect(w.state).To(BeEmpty())
 	})

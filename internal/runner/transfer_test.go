@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/runner/engine"
@@ -15,16 +16,16 @@ import (
 func TestStateMovesToS3WithItsLineage(t *testing.T) {
 	eachEngine(t, func(w *world) {
 		w.repository["app/main.tf"] = `resource "terraform_data" "a" { input = "only-in-state" }`
-		w.assignment.Task = protocol.TaskPull
+		w.assignment.Task = runjob.TaskPull
 		w.expectProblem(w.run(), problem.StateMissing, false)
-		w.assignment.Task = protocol.TaskPush
+		w.assignment.Task = runjob.TaskPush
 		w.expectProblem(w.run(), problem.StateUnsaved, false, "no copy", "export-state LOCATION --unsaved", "DiscardUnsavedState")
-		w.assignment.Task = protocol.TaskPlan
+		w.assignment.Task = runjob.TaskPlan
 		applied := w.succeed(apply).State
-		w.assignment.Task = protocol.TaskPull
+		w.assignment.Task = runjob.TaskPull
 		w.Expect(w.succeed().State).To(Equal(applied))
 
-		w.assignment.Task, w.state = protocol.TaskPush, nil
+		w.assignment.Task, w.state = runjob.TaskPush, nil
 		w.Expect(w.succeed().State.Lineage).To(Equal(applied.Lineage), "embedded state takes a push too")
 
 		c := w.useLockedS3()
@@ -48,7 +49,7 @@ func TestPushMendsADigestWithoutItsState(t *testing.T) {
 		c := w.useLockedS3()
 		c.objects[stateObject] = string(stateOf("a", 1, "old").Document)
 		c.items[digestItem] = tableItem{"LockID": {digestItem}, "Digest": {strings.Repeat("0", 32)}}
-		w.assignment.Task, w.artifacts[protocol.UnsavedState] = protocol.TaskPush, stateOf("a", 2, "new").Document
+		w.assignment.Task, w.artifacts[protocol.UnsavedState] = runjob.TaskPush, stateOf("a", 2, "new").Document
 		w.Expect(w.succeed().Log).To(ContainSubstring("Deleting the item " + digestItem))
 		w.Expect(c.objects[stateObject]).To(ContainSubstring(`"new"`))
 		w.Expect(c.items).To(HaveKey(digestItem))
@@ -63,7 +64,7 @@ func TestRescuedStateIsWrittenBack(t *testing.T) {
 		failed := w.run(apply)
 		w.expectProblem(failed, problem.StateUnsaved, false)
 		c.deny()
-		w.assignment.Task, w.assignment.Over = protocol.TaskPush, failed.State
+		w.assignment.Task, w.assignment.Over = runjob.TaskPush, failed.State
 		w.Expect(w.succeed().State).To(And(HaveField("Lineage", "a"), HaveField("Resources", int32(1))))
 	})
 }
@@ -98,7 +99,7 @@ func TestCLIWorkspaceIsCreatedAndNeverMistakenForTheDefault(t *testing.T) {
 			w.Expect(w.reports[0].State.Lineage).NotTo(BeEmpty())
 			w.Expect(c.objects).To(HaveKey("/state/env:/" + name + "/app"))
 		}
-		w.assignment.Task = protocol.TaskApply
+		w.assignment.Task = runjob.TaskApply
 		w.Expect(w.succeed().Outputs).To(Equal([]protocol.Output{{Name: "name", Value: []byte(`"green"`)}}))
 	})
 }

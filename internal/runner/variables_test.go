@@ -6,6 +6,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
@@ -22,9 +23,9 @@ module "store" { source = "../${var.kind}/${var.tier}" }`
 		w.assignment.Module.Variables = map[string]json.RawMessage{"tier": json.RawMessage(`"gold"`)}
 
 		w.Expect(w.succeed(apply).State.Resources).To(BeEquivalentTo(2))
-		w.asking(protocol.TaskMoveInState, "module.store.terraform_data.gold[0]", "terraform_data.moved").succeed()
-		w.asking(protocol.TaskRemoveFromState, "module.store").succeed()
-		w.asking(protocol.TaskListResources).succeed()
+		w.asking(runjob.TaskMoveInState, "module.store.terraform_data.gold[0]", "terraform_data.moved").succeed()
+		w.asking(runjob.TaskRemoveFromState, "module.store").succeed()
+		w.asking(runjob.TaskListResources).succeed()
 		w.Expect(string(w.artifacts[protocol.Answer])).To(Equal("terraform_data.moved"))
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/test/testbed/control"
@@ -54,7 +55,7 @@ func TestAnApprovalAppliesTheStoredPlanAndOnlyThenIsTheApplyRoleAssumed(t *testi
 	w.must(plan.approve(approver, plan.id))
 	applied := ws.waitApplied(commit)
 	record := plan.waitPhase(v1alpha1.PhaseSucceeded)
-	w.Expect(record.Job.Task).To(Equal(v1alpha1.TaskApply))
+	w.Expect(record.Job.Task).To(Equal(runjob.TaskApply))
 	w.Expect(record.Job.Report.Steps).NotTo(ContainElement(HaveField("Name", "plan")))
 	w.Expect(record.Approval).To(Equal(&v1alpha1.Approval{Plan: v1alpha1.PlanID(plan.id), By: approver.name}))
 	w.Expect(ws.outputs()).To(And(HaveKeyWithValue("lib", "planned"), HaveKeyWithValue("zip", HaveLen(64))))

@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/test/apiserver"
@@ -177,7 +178,7 @@ func (s session) apply(workspace string) (protocol.Result, error) {
 	if err := s.call(http.MethodPost, protocol.PlanRoute, plan, &reply); err != nil {
 		return protocol.Result{}, err
 	}
-	if assignment.Task != protocol.TaskPlan || reply.Verdict != protocol.VerdictApply {
+	if assignment.Task != runjob.TaskPlan || reply.Verdict != runjob.VerdictApply {
 		return protocol.Result{}, fmt.Errorf("the task is %s and the verdict %s, where Plan and Apply were expected",
 			assignment.Task, reply.Verdict)
 	}

@@ -72,7 +72,7 @@ func (g *Gateway) assignment(ctx context.Context, c *call) error {
 	}
 	in.Module.Secrets = append(in.Module.Secrets, in.RetiredSecrets...)
 	return reply(c, protocol.Assignment{
-		Task:             protocol.Task(c.run.Status.Job.Task),
+		Task:             c.run.Status.Job.Task,
 		Module:           in.Module,
 		Engine:           protocol.Engine{Name: string(in.Engine.Name), Version: in.Engine.Version},
 		EmbeddedState:    in.Backend.Type == render.Embedded,

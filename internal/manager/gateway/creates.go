@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/protocol/creates"
@@ -37,7 +38,7 @@ func (g *Gateway) saveCreates(ctx context.Context, run *v1alpha1.TerraformRun, r
 // closeCreates handles the final report of an apply, or of a plan that passed the gate with nothing to apply.
 func (g *Gateway) closeCreates(ctx context.Context, run *v1alpha1.TerraformRun, result protocol.Result) error {
 	status := run.Status
-	settled := !run.Spec.Operation.ReadOnly() && status.Failure == nil && status.Plan != nil && status.Plan.Verdict == v1alpha1.VerdictFinish
+	settled := !run.Spec.Operation.ReadOnly() && status.Failure == nil && status.Plan != nil && status.Plan.Verdict == runjob.VerdictFinish
 	if result.Creates == nil || status.Phase != v1alpha1.PhaseApplying && !settled {
 		return nil
 	}

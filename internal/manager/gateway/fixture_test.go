@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/manager/inputs"
 	"github.com/loam-operator/loam/internal/manager/job"
@@ -52,7 +53,7 @@ func newFixture(t *testing.T) *fixture {
 	f.edit(func(status *v1alpha1.RunStatus) {
 		status.Phase = v1alpha1.PhasePlanning
 		status.Inputs = &v1alpha1.RunInputs{WorkspaceUID: "web", State: v1alpha1.StateStatus{Location: "embedded://" + f.namespace + "/web"}}
-		status.Job = &v1alpha1.RunJob{Name: "own", Task: v1alpha1.TaskPlan, RequestedAt: metav1.Now(), Deadline: metav1.Now()}
+		status.Job = &v1alpha1.RunJob{Name: "own", Task: runjob.TaskPlan, RequestedAt: metav1.Now(), Deadline: metav1.Now()}
 	})
 	return f
 }

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
@@ -57,7 +58,7 @@ func TestAJudgedPlanCannotBeSwapped(t *testing.T) {
 	f := newFixture(t)
 	token := f.ownToken()
 	f.edit(func(status *v1alpha1.RunStatus) {
-		status.Plan = &v1alpha1.Plan{ID: "judged", Format: "1.2", Verdict: v1alpha1.VerdictHold, Time: metav1.Now()}
+		status.Plan = &v1alpha1.Plan{ID: "judged", Format: "1.2", Verdict: runjob.VerdictStore, Time: metav1.Now()}
 	})
 	reply := f.call(token, http.MethodPost, protocol.PlanRoute, encoded(f, protocol.PlanReport{Format: "1.2", Digest: "other"}))
 	f.Expect(reply.Body.String()).To(MatchJSON(`{"verdict":"Hold"}`))

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/client"
 	"github.com/loam-operator/loam/internal/protocol"
@@ -25,7 +26,7 @@ func noise(bytes int) string {
 
 func (f *fixture) hold(texts ...string) *client.Caller {
 	f.edit(func(status *v1alpha1.RunStatus) {
-		status.Plan = &v1alpha1.Plan{ID: "3f9c2a71d0b4", Verdict: v1alpha1.VerdictHold, Time: metav1.Now()}
+		status.Plan = &v1alpha1.Plan{ID: "3f9c2a71d0b4", Verdict: runjob.VerdictStore, Time: metav1.Now()}
 	})
 	token := f.ownToken()
 	for _, text := range texts {

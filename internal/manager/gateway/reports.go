@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/manager/inputs"
@@ -44,11 +45,11 @@ func (g *Gateway) progress(ctx context.Context, c *call) error {
 
 // stopping reports whether the controller wants the engine interrupted. A Job that the gate has turned away ends by itself.
 func stopping(status v1alpha1.RunStatus) bool {
-	return status.Failure != nil && (status.Plan == nil || status.Plan.Verdict != v1alpha1.VerdictFinish)
+	return status.Failure != nil && (status.Plan == nil || status.Plan.Verdict != runjob.VerdictFinish)
 }
 
 func (g *Gateway) plan(ctx context.Context, c *call) error {
-	if c.run.Status.Job.Task != v1alpha1.TaskPlan {
+	if c.run.Status.Job.Task != runjob.TaskPlan {
 		return forbidden("this Job makes no plan")
 	}
 	report, err := decode[protocol.PlanReport](c)
@@ -79,7 +80,7 @@ func (g *Gateway) plan(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	return reply(c, protocol.PlanReply{Verdict: protocol.Verdict(verdict)})
+	return reply(c, protocol.PlanReply{Verdict: verdict})
 }
 
 // keepAddresses stores the real addresses of what a drift check found, before status has their stand-ins.
@@ -101,7 +102,7 @@ func (g *Gateway) keepAddresses(ctx context.Context, run *v1alpha1.TerraformRun,
 	return g.Records.SaveAddresses(ctx, run.Status.Inputs.WorkspaceUID, hidden)
 }
 
-func (g *Gateway) awaitVerdict(ctx context.Context, run *v1alpha1.TerraformRun) (v1alpha1.Verdict, error) {
+func (g *Gateway) awaitVerdict(ctx context.Context, run *v1alpha1.TerraformRun) (runjob.Verdict, error) {
 	verdict := run.Status.Plan.Verdict
 	err := wait.PollUntilContextTimeout(ctx, verdictPoll, verdictTimeout, true, func(ctx context.Context) (bool, error) {
 		cached := &v1alpha1.TerraformRun{}

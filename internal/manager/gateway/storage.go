@@ -3,29 +3,30 @@ package gateway
 import (
 	"context"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
 func writesState(run *v1alpha1.TerraformRun) bool {
-	return run.Status.Phase == v1alpha1.PhaseApplying || run.Status.Job.Task == v1alpha1.TaskPush || run.Spec.Operation.Edits()
+	return run.Status.Phase == v1alpha1.PhaseApplying || run.Status.Job.Task == runjob.TaskPush || run.Spec.Operation.Edits()
 }
 
 func (g *Gateway) readArtifact(ctx context.Context, c *call) error {
 	artifact := protocol.Artifact(c.PathValue("artifact"))
-	if artifact == protocol.UnsavedState && c.run.Status.Job.Task == v1alpha1.TaskPush {
+	if artifact == protocol.UnsavedState && c.run.Status.Job.Task == runjob.TaskPush {
 		data, err := g.State.Rescued(ctx, c.run.Status.Inputs.State.Location)
 		if err != nil {
 			return err
 		}
 		return c.send(data)
 	}
-	heldPlan := artifact == protocol.PlanJSON && c.run.Status.Job.Task == v1alpha1.TaskApply
+	heldPlan := artifact == protocol.PlanJSON && c.run.Status.Job.Task == runjob.TaskApply
 	if artifact != protocol.PlanArchive && artifact != protocol.Dependencies && !heldPlan {
 		return forbidden("a runner cannot read this artifact")
 	}
 	from := g.Records.Of(c.run)
-	if pinned := c.run.Status.Inputs.PinnedTo; pinned != nil && c.run.Status.Job.Task != v1alpha1.TaskApply {
+	if pinned := c.run.Status.Inputs.PinnedTo; pinned != nil && c.run.Status.Job.Task != runjob.TaskApply {
 		from = from.Sibling(*pinned)
 	}
 	data, err := from.Artifact(ctx, artifact)
@@ -66,11 +67,11 @@ func mayWrite(status v1alpha1.RunStatus, artifact protocol.Artifact) bool {
 	case protocol.Dependencies, protocol.PlanJSON:
 		return plan == nil
 	case protocol.PlanText:
-		return plan != nil && status.Job.Task == v1alpha1.TaskPlan && status.Phase.HasJob()
+		return plan != nil && status.Job.Task == runjob.TaskPlan && status.Phase.HasJob()
 	case protocol.PlanArchive:
-		return status.Phase == v1alpha1.PhasePlanning && plan != nil && plan.Verdict == v1alpha1.VerdictHold
+		return status.Phase == v1alpha1.PhasePlanning && plan != nil && plan.Verdict == runjob.VerdictStore
 	case protocol.UnsavedState:
-		return status.Phase == v1alpha1.PhaseApplying || status.Job.Task == v1alpha1.TaskPull
+		return status.Phase == v1alpha1.PhaseApplying || status.Job.Task == runjob.TaskPull
 	}
 	return false
 }

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube"
 	"github.com/loam-operator/loam/internal/problem"
@@ -39,7 +40,7 @@ func (g *Gateway) showPlan(ctx context.Context, c *call, text []byte) error {
 	if err == nil {
 		name, err = g.show(ctx, c.run, planKey, func(string) string { return excerpt })
 	}
-	if err != nil && c.run.Status.Plan.Verdict != v1alpha1.VerdictHold {
+	if err != nil && c.run.Status.Plan.Verdict != runjob.VerdictStore {
 		log.FromContext(ctx).Error(err, "showing a plan")
 		return nil
 	}
@@ -55,7 +56,7 @@ func (g *Gateway) showLog(ctx context.Context, c *call, text string) string {
 		return c.run.Status.LogConfigMap
 	}
 	name, err := g.show(ctx, c.run, logKey, func(shown string) string {
-		if c.run.Status.Job.Task != v1alpha1.TaskApply {
+		if c.run.Status.Job.Task != runjob.TaskApply {
 			return text
 		}
 		planning, _, _ := strings.Cut(shown, applyHeading)

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/text/names"
 )
@@ -38,7 +39,7 @@ type Config struct {
 }
 
 // Name is the name of a run's Job for a task. A later run of the same name gets another.
-func Name(run *v1alpha1.TerraformRun, task v1alpha1.JobTask) string {
+func Name(run *v1alpha1.TerraformRun, task runjob.Task) string {
 	suffix := "-" + strings.ToLower(string(task)) + "-" + names.Digest(run.Namespace, run.Name, string(run.UID))[:8]
 	return names.Derive(names.Job-len(suffix), run.Namespace, strings.ReplaceAll(run.Name, ".", "-")) + suffix
 }

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"pgregory.net/rapid"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/text/names"
@@ -32,7 +33,7 @@ func planning(namespace, name string) *v1alpha1.TerraformRun {
 	now := time.Now()
 	run.Status.Inputs = &v1alpha1.RunInputs{}
 	run.Status.Job = &v1alpha1.RunJob{
-		Name: Name(run, v1alpha1.TaskPlan), Task: v1alpha1.TaskPlan,
+		Name: Name(run, runjob.TaskPlan), Task: runjob.TaskPlan,
 		RequestedAt: metav1.NewTime(now), Deadline: metav1.NewTime(now.Add(time.Hour)),
 	}
 	return run
@@ -45,10 +46,10 @@ func TestNamesAreHostNamesUniqueToRunAndTask(t *testing.T) {
 		run := planning(rapid.StringMatching(label).Draw(t, "namespace"), rapid.StringMatching(label+`(\.`+label+`){0,2}`).Draw(t, "name"))
 		successor := run.DeepCopy()
 		successor.UID = "second"
-		g, name := NewWithT(t), Name(run, v1alpha1.TaskApply)
+		g, name := NewWithT(t), Name(run, runjob.TaskApply)
 		g.Expect(validation.IsDNS1123Label(name)).To(BeEmpty())
 		g.Expect(len(name)).To(BeNumerically("<=", names.Job))
-		g.Expect(name).NotTo(BeElementOf(Name(run, v1alpha1.TaskPlan), Name(successor, v1alpha1.TaskApply)))
+		g.Expect(name).NotTo(BeElementOf(Name(run, runjob.TaskPlan), Name(successor, runjob.TaskApply)))
 	})
 }
 

@@ -19,7 +19,7 @@ func TestAFailedCheckStaysUntilARunHasSeenItPass(t *testing.T) {
 	ws.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue}}
 	after := func(spec v1alpha1.RunSpec, phase v1alpha1.RunPhase, failed ...protocol.FailedCheck) *metav1.Condition {
 		job := &v1alpha1.RunJob{Report: &v1alpha1.JobReport{FailedChecks: Summarise(failed)}}
-		Absorb(&ws.Status, &v1alpha1.TerraformRun{Spec: spec, Status: v1alpha1.RunStatus{Phase: phase, Job: job}})
+		RecordResult(&ws.Status, &v1alpha1.TerraformRun{Spec: spec, Status: v1alpha1.RunStatus{Phase: phase, Job: job}})
 		Report(ws)
 		return meta.FindStatusCondition(ws.Status.Conditions, v1alpha1.ConditionChecksFailed)
 	}

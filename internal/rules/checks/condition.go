@@ -10,9 +10,9 @@ import (
 	"github.com/loam-operator/loam/internal/kube/conditions"
 )
 
-// Absorb takes in a finished run, if it judged every check of the applied code.
-// A correction can leave some out, and a drift check follows it at once.
-func Absorb(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
+// RecordResult copies a finished run's failed checks to its workspace, if the run evaluated every check of the applied code.
+// A correction can skip some, so the drift check that follows it counts instead.
+func RecordResult(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
 	operation := run.Spec.Operation
 	applied := operation == v1alpha1.OperationApply && run.Applied()
 	checked := operation == v1alpha1.OperationDriftCheck && run.Status.Phase == v1alpha1.PhaseSucceeded

@@ -17,6 +17,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 )
@@ -73,10 +74,10 @@ func step(name string, seconds time.Duration) v1alpha1.Step {
 
 // failAfterApproval has another leader record each change.
 func failAfterApproval(g Gomega) {
-	job := func(task v1alpha1.JobTask, requested int64, steps ...v1alpha1.Step) *v1alpha1.RunJob {
+	job := func(task runjob.Task, requested int64, steps ...v1alpha1.Step) *v1alpha1.RunJob {
 		return &v1alpha1.RunJob{Name: string(task), Task: task, RequestedAt: at(requested), Report: &v1alpha1.JobReport{Steps: steps}}
 	}
-	plan, apply := job(v1alpha1.TaskPlan, 2, step("init", 1), step("plan", 4)), job(v1alpha1.TaskApply, 60, step(secret, 9999), step("apply", 7))
+	plan, apply := job(runjob.TaskPlan, 2, step("init", 1), step("plan", 4)), job(runjob.TaskApply, 60, step(secret, 9999), step("apply", 7))
 	run := &v1alpha1.TerraformRun{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "orders-1", UID: uid, CreationTimestamp: at(0)},
 		Spec:       v1alpha1.RunSpec{Workspace: "orders", Operation: v1alpha1.OperationApply},
