@@ -55,9 +55,7 @@ resource "terraform_data" "last" { depends_on = [terraform_data.slow] }`
 
 		w.assignment.Creates = record
 		w.repository["app/main.tf"] = resources + creates.Notice(record) + `
-import (
-	{
-)
+import {
   to = terraform_data.postgres
   id = "` + record.Listed[1].ID + `"
 }`
