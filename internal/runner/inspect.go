@@ -27,8 +27,7 @@ func (j *job) openState() (*engine.State, []string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	addresses, err := state.Addresses()
-	return state, addresses, err
+	return state, state.Addresses(), nil
 }
 
 // answerRedacted is for answers that need no right to see the state's values.

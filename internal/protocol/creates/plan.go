@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
@@ -22,15 +24,12 @@ type Plan struct {
 }
 
 type resourceChange struct {
-	Address         string `json:"address"`
-	PreviousAddress string `json:"previous_address"`
-	Mode            string `json:"mode"`
-	Type            string `json:"type"`
-	Deposed         string `json:"deposed"`
-	Change          struct {
-		Actions   []string  `json:"actions"`
-		Before    *object   `json:"before"`
-		Importing *struct{} `json:"importing"`
+	tfjson.ResourceChange
+	// Change leaves out the values, which can be large.
+	Change struct {
+		Actions   tfjson.Actions `json:"actions"`
+		Before    *object        `json:"before"`
+		Importing *struct{}      `json:"importing"`
 	} `json:"change"`
 }
 
@@ -49,7 +48,7 @@ func (t *text) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(t))
 }
 
-func (c resourceChange) creates() bool { return slices.Contains(c.Change.Actions, "create") }
+func (c resourceChange) creates() bool { return slices.Contains(c.Change.Actions, tfjson.ActionCreate) }
 
 // onDisk reports whether the resource is a file that goes with its pod.
 func (c resourceChange) onDisk() bool {
@@ -74,7 +73,7 @@ func ReadPlan(document []byte) (*Plan, error) {
 	}
 	plan := &Plan{byAddress: map[string][]resourceChange{}, imported: map[string]bool{}}
 	for _, change := range parsed.Changes {
-		if change.Mode != "managed" {
+		if change.Mode != tfjson.ManagedResourceMode {
 			continue
 		}
 		key := addressKey(cmp.Or(change.PreviousAddress, change.Address))
@@ -102,7 +101,7 @@ func (p *Plan) finds(entry protocol.Creation) bool {
 			return false
 		case entry.IDKey != "":
 			return change.idKey() == entry.IDKey
-		case change.Deposed != "":
+		case change.DeposedKey != "":
 			return false
 		case !entry.Replaces:
 			return true

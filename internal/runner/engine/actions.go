@@ -1,20 +1,20 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
 )
 
 // invocation is an action, and the resource whose change invokes it.
 type invocation struct{ action, trigger string }
 
-// plannedInvocation is an entry of a plan's action_invocations.
-type plannedInvocation struct {
-	Address string `json:"address"`
-	Trigger struct {
-		Resource string `json:"triggering_resource_address"`
-	} `json:"lifecycle_action_trigger"`
+func invocationOf(planned *tfjson.ActionInvocation) invocation {
+	trigger := cmp.Or(planned.LifecycleActionTrigger, &tfjson.LifecycleActionTrigger{})
+	return invocation{planned.Address, trigger.TriggeringResourceAddress}
 }
 
 // Actions follows the action blocks of one apply.
@@ -27,45 +27,29 @@ type Actions struct {
 // PlannedActions starts from the invocations in a plan's JSON.
 func PlannedActions(planJSON []byte) (*Actions, error) {
 	var plan struct {
-		Invocations []plannedInvocation `json:"action_invocations"`
+		Invocations []tfjson.ActionInvocation `json:"action_invocations"`
 	}
 	if err := json.Unmarshal(planJSON, &plan); err != nil {
 		return nil, err
 	}
 	a := &Actions{planned: map[invocation]int{}, started: map[invocation]int{}, completed: map[invocation]int{}, changed: map[string]bool{}}
 	for _, each := range plan.Invocations {
-		a.planned[invocation{each.Address, each.Trigger.Resource}]++
+		a.planned[invocationOf(&each)]++
 	}
 	return a, nil
 }
 
-// actionEvent is a line of -json output about an action. Its hook has another shape than a resource's.
-type actionEvent struct {
-	Type    string `json:"type"`
-	Message string `json:"@message"`
-	Hook    struct {
-		Action struct {
-			Addr string `json:"addr"`
-		} `json:"action"`
-		Lifecycle resourceAction `json:"lifecycle"`
-	} `json:"hook"`
-}
-
-// read takes in a line if it starts or completes an action, and returns its message.
-func (a *Actions) read(line []byte) (message string, taken bool) {
-	var e actionEvent
-	if a == nil || json.Unmarshal(line, &e) != nil {
-		return "", false
+// read counts the start or the completion of an action.
+func (a *Actions) read(e event) {
+	if a == nil {
+		return
 	}
-	switch key := (invocation{e.Hook.Action.Addr, e.Hook.Lifecycle.Resource.Addr}); e.Type {
-	case "action_start":
+	key := invocation{string(e.Hook.Action), cmp.Or(e.Hook.Lifecycle, &resourceAction{}).Resource.Addr}
+	if e.Type == "action_start" {
 		a.started[key]++
-	case "action_complete":
+	} else {
 		a.completed[key]++
-	default:
-		return "", false
 	}
-	return e.Message, true
 }
 
 func (a *Actions) resourceChanged(address string) {

@@ -11,32 +11,27 @@ import (
 
 // commandsWithVariables are the commands, beside plan, that need variables from some version of a program on.
 var commandsWithVariables = []struct {
-	program  string
-	since    *semver.Version
-	commands []string
+	program, since string
+	commands       []string
 }{
 	// A module's source or a backend can come from a variable.
-	{"terraform", semver.MustParse("1.15.0-0"), []string{"init", "show", "state_pull", "state_push", "state_rm", "state_mv"}},
-	{"tofu", semver.MustParse("1.8.0-0"), []string{
+	{"terraform", "1.15.0", []string{"init", "show", "state_pull", "state_push", "state_rm", "state_mv"}},
+	{"tofu", "1.8.0", []string{
 		"init", "show", "state_pull", "state_push", "state_rm", "state_mv", "force_unlock", "workspace_new",
 	}},
 	// OpenTofu compares a saved plan's variables with terraform.tfvars, unless apply gets the files that override it.
-	{"tofu", semver.MustParse("1.11.0-0"), []string{"apply"}},
+	{"tofu", "1.11.0", []string{"apply"}},
 }
 
 // GiveVariables passes the files to each later command that needs them.
 func (e *Engine) GiveVariables(varFiles []string) error {
-	version, err := semver.NewVersion(e.Version)
-	if err != nil {
-		return err
-	}
 	var words []string
 	for _, file := range varFiles {
 		words = append(words, "'-var-file="+strings.ReplaceAll(file, "'", `'\''`)+"'")
 	}
 	e.arguments = map[string]string{}
 	for _, taker := range commandsWithVariables {
-		if taker.program != filepath.Base(e.tf.ExecPath()) || version.LessThan(taker.since) {
+		if !e.atLeast(taker.program, taker.since) {
 			continue
 		}
 		for _, command := range taker.commands {
@@ -44,6 +39,11 @@ func (e *Engine) GiveVariables(varFiles []string) error {
 		}
 	}
 	return e.setEnv(e.tf, nil)
+}
+
+// atLeast reports whether this is the program, at that version or later. A pre-release counts as its release.
+func (e *Engine) atLeast(program, version string) bool {
+	return program == filepath.Base(e.tf.ExecPath()) && !semver.MustParse(e.Version).LessThan(semver.MustParse(version+"-0"))
 }
 
 // setEnv gives a handle the engine's environment, and more.

@@ -8,52 +8,54 @@ import (
 	"slices"
 	"strings"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/text/letters"
 )
 
 // resourceChange is an entry of a plan's resource_changes.
 type resourceChange struct {
-	Address         string `json:"address"`
-	PreviousAddress string `json:"previous_address"`
-	Mode            string `json:"mode"`
-	Type            string `json:"type"`
-	Provider        string `json:"provider_name"`
-	Change          struct {
-		Actions      []string            `json:"actions"`
-		Before       json.RawMessage     `json:"before"`
-		After        json.RawMessage     `json:"after"`
-		AfterUnknown json.RawMessage     `json:"after_unknown"`
-		ReplacePaths [][]json.RawMessage `json:"replace_paths"`
-		Importing    *struct{}           `json:"importing"`
-	} `json:"change"`
+	tfjson.ResourceChange
+	Change change `json:"change"`
+}
+
+// change keeps values as the engine wrote them, because the plan's digest covers every digit.
+type change struct {
+	tfjson.Change
+	Before       json.RawMessage     `json:"before"`
+	After        json.RawMessage     `json:"after"`
+	AfterUnknown json.RawMessage     `json:"after_unknown"`
+	ReplacePaths [][]json.RawMessage `json:"replace_paths"`
 }
 
 // knownActions are what the engines plan for a managed resource.
 var knownActions = map[string][]protocol.Action{
-	"no-op":         nil,
-	"create":        {protocol.Create},
-	"update":        {protocol.Update},
-	"delete":        {protocol.Delete},
-	"delete,create": {protocol.Replace},
-	"create,delete": {protocol.Replace},
-	"forget":        {protocol.Forget},
-	"forget,create": {protocol.Forget, protocol.Create},
-	"create,forget": {protocol.Forget, protocol.Create},
+	"[no-op]":         nil,
+	"[create]":        {protocol.Create},
+	"[update]":        {protocol.Update},
+	"[delete]":        {protocol.Delete},
+	"[delete create]": {protocol.Replace},
+	"[create delete]": {protocol.Replace},
+	"[forget]":        {protocol.Forget},
+	"[forget create]": {protocol.Forget, protocol.Create},
+	"[create forget]": {protocol.Forget, protocol.Create},
 }
 
 // readOnly holds for data sources and ephemeral resources, which own nothing.
-func (r *resourceChange) readOnly() bool { return r.Mode == "data" || r.Mode == "ephemeral" }
+func (r *resourceChange) readOnly() bool {
+	return r.Mode == tfjson.DataResourceMode || r.Mode == "ephemeral"
+}
 
 func (r *resourceChange) changes() []protocol.Change {
-	actions, known := knownActions[strings.Join(r.Change.Actions, ",")]
-	if !known || r.Mode != "managed" {
+	actions, known := knownActions[fmt.Sprint(r.Change.Actions)]
+	if !known || r.Mode != tfjson.ManagedResourceMode {
 		return []protocol.Change{{Address: r.Address, Action: protocol.Unknown}}
 	}
 	var all []protocol.Change
 	for _, action := range actions {
 		all = append(all, protocol.Change{
-			Address: r.Address, Action: action, Attributes: r.attributes(action), OnDisk: isLocalFile(r.Provider, r.Type),
+			Address: r.Address, Action: action, Attributes: r.attributes(action), OnDisk: isLocalFile(r.ProviderName, r.Type),
 		})
 	}
 	if r.Change.Importing != nil {

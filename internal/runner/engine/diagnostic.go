@@ -5,23 +5,18 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-)
 
-const severityError = "error"
+	tfjson "github.com/hashicorp/terraform-json"
+)
 
 // Diagnostic is an error or a warning of the engine. It leaves out the quoted source and the values in it.
 type Diagnostic struct {
-	Severity string `json:"severity"`
-	Summary  string `json:"summary"`
-	Detail   string `json:"detail"`
-	Address  string `json:"address"`
-	Range    struct {
-		Filename string `json:"filename"`
-		Start    struct {
-			Line int `json:"line"`
-		} `json:"start"`
-	} `json:"range"`
-	Snippet struct {
+	Severity tfjson.DiagnosticSeverity `json:"severity"`
+	Summary  string                    `json:"summary"`
+	Detail   string                    `json:"detail"`
+	Address  string                    `json:"address"`
+	Range    tfjson.Range              `json:"range"`
+	Snippet  struct {
 		// Context is the header of the enclosing block.
 		Context string `json:"context"`
 	} `json:"snippet"`
@@ -30,7 +25,7 @@ type Diagnostic struct {
 // String is the diagnostic for the log.
 func (d Diagnostic) String() string {
 	label := "Warning: "
-	if d.Severity == severityError {
+	if d.Severity == tfjson.DiagnosticSeverityError {
 		label = "Error: "
 	}
 	return label + d.describe(d.Range.Filename)
@@ -57,7 +52,7 @@ var (
 	sourceLine  = regexp.MustCompile(`^ *\d+:( |$)|^ +[├│]`)
 )
 
-// parseDiagnostics reads the errors that the engine printed as text. Other text, such as a crash, becomes one error.
+// parseDiagnostics reads the errors of a command that has no JSON stream. Other text, such as a crash, becomes one error.
 func parseDiagnostics(text string) []Diagnostic {
 	text = colour.ReplaceAllString(text, "") // terraform-exec leaves colour on for the state commands.
 	var all []Diagnostic
@@ -66,7 +61,7 @@ func parseDiagnostics(text string) []Diagnostic {
 	for line := range strings.Lines(text) {
 		line = frame.ReplaceAllString(strings.TrimRight(line, "\r\n"), "")
 		if summary, starts := strings.CutPrefix(line, "Error: "); starts {
-			all = append(all, Diagnostic{Severity: severityError, Summary: summary})
+			all = append(all, Diagnostic{Severity: tfjson.DiagnosticSeverityError, Summary: summary})
 			details = append(details, nil)
 			inWarning = false
 			continue
@@ -77,7 +72,8 @@ func parseDiagnostics(text string) []Diagnostic {
 		}
 		last := len(all) - 1
 		if place := placeLine.FindStringSubmatch(line); place != nil {
-			all[last].Range.Filename, all[last].Snippet.Context = place[1], place[3]
+			all[last].Range.Filename = place[1]
+			all[last].Snippet.Context = place[3]
 			all[last].Range.Start.Line, _ = strconv.Atoi(place[2]) // The pattern admits only digits.
 		} else if address := addressLine.FindStringSubmatch(line); address != nil {
 			all[last].Address = address[1]
@@ -90,7 +86,7 @@ func parseDiagnostics(text string) []Diagnostic {
 		all[i].Detail = strings.Join(details[i], " ")
 	}
 	if len(all) == 0 && !inWarning && strings.TrimSpace(text) != "" {
-		return []Diagnostic{{Severity: severityError, Summary: oneLine(text)}}
+		return []Diagnostic{{Severity: tfjson.DiagnosticSeverityError, Summary: oneLine(text)}}
 	}
 	return all
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -87,14 +88,17 @@ func (e *Engine) Apply(ctx context.Context, planFile string, varFiles []string) 
 	if err := os.RemoveAll(errored); err != nil {
 		return err
 	}
-	events, err := e.streamApply(ctx, args)
+	progress := &applyStream{Engine: e, stepsLeft: map[string]int{}}
+	err := e.withLockRecovery(ctx, func(wait *tfexec.LockTimeoutOption) error {
+		return e.stream(ctx, "apply", progress.read, func(events io.Writer) error { return e.tf.ApplyJSON(ctx, events, append(args, wait)...) })
+	})
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		if ctx.Err() == nil && failure.onlyLeftItsLock() {
 			e.observer.Log("Warning: the apply is complete, but its lock was not released. The next run frees it.")
 			return nil
 		}
 		// The engine prints the state only when the file, too, could not be written in full.
-		failure.UnsavedState = events.stateDump
+		failure.UnsavedState = progress.stateDump
 		if failure.UnsavedState == nil {
 			failure.UnsavedState, _ = os.ReadFile(errored) // Usually there is none.
 		}
@@ -129,19 +133,6 @@ func (e *Engine) read(ctx context.Context, command string, call func(*tfexec.Ter
 		return err
 	})
 	return out, err
-}
-
-func (e *Engine) streamApply(ctx context.Context, args []tfexec.ApplyOption) (events *applyStream, err error) {
-	err = e.withLockRecovery(ctx, func(wait *tfexec.LockTimeoutOption) error {
-		events = newApplyStream(e.observer)
-		events.onCreate, events.actions = e.OnCreate, e.Actions
-		err := e.run(ctx, e.tf, "apply", func() error { return e.tf.ApplyJSON(ctx, &lineWriter{line: events.read}, append(args, wait)...) })
-		if failure, ok := errors.AsType[*Failure](err); ok {
-			failure.Diagnostics = append(events.errors, failure.Diagnostics...)
-		}
-		return err
-	})
-	return events, err
 }
 
 // run turns a command's error into a Failure.

@@ -23,14 +23,20 @@ const replacement = `{"type":"planned_change","change":{"resource":{"addr":"a.b"
   "lineage": "private",
 `
 
-func follow(pieces ...string) (*applyStream, *recorder) {
+type followed struct {
+	*applyStream
+	*eventStream
+}
+
+func follow(pieces ...string) (followed, *recorder) {
 	heard := &recorder{}
-	events := newApplyStream(heard)
+	apply := &applyStream{Engine: &Engine{observer: heard}, stepsLeft: map[string]int{}}
+	events := &eventStream{handle: apply.read}
 	writer := &lineWriter{line: events.read}
 	for _, piece := range pieces {
 		_, _ = writer.Write([]byte(piece))
 	}
-	return events, heard
+	return followed{apply, events}, heard
 }
 
 func TestStreamCountsAReplacementOnceAndLogsNoValues(t *testing.T) {

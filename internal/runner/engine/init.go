@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -63,13 +65,7 @@ func (e *Engine) initIn(ctx context.Context, workspace string, fetchModules bool
 	if err := selectWorkspace(selection, workspace); err != nil {
 		return err
 	}
-	err := e.withLockRecovery(ctx, func(*tfexec.LockTimeoutOption) error {
-		return e.run(ctx, e.tf, "init", func() error {
-			// init has -json only from 1.9 on, and OpenTofu's leaves most diagnostics as text.
-			e.tf.SetStdout(&lineWriter{line: e.initLog()})
-			return e.tf.Init(ctx, tfexec.Get(fetchModules))
-		})
-	})
+	err := e.withLockRecovery(ctx, func(*tfexec.LockTimeoutOption) error { return e.runInit(ctx, tfexec.Get(fetchModules)) })
 	if workspace == defaultWorkspace {
 		return err
 	}
@@ -80,6 +76,21 @@ func (e *Engine) initIn(ctx context.Context, workspace string, fetchModules bool
 		return errNoWorkspace
 	}
 	return cmp.Or(err, readErr)
+}
+
+func (e *Engine) runInit(ctx context.Context, option tfexec.InitOption) error {
+	log := &lineWriter{line: e.initLog()}
+	// OpenTofu's `init -json` leaves most diagnostics as text.
+	if !e.atLeast("terraform", "1.9.0") {
+		e.tf.SetStdout(log)
+		return e.run(ctx, e.tf, "init", func() error { return e.tf.Init(ctx, option) })
+	}
+	logEvent := func(event event) {
+		if event.Type != "version" {
+			_, _ = fmt.Fprintln(log, event.Message) // A lineWriter never fails.
+		}
+	}
+	return e.stream(ctx, "init", logEvent, func(events io.Writer) error { return e.tf.InitJSON(ctx, events, option) })
 }
 
 // selectWorkspace names any but the default workspace in a file: terraform-exec drops TF_WORKSPACE, and `workspace select` needs an init.

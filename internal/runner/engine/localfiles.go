@@ -25,15 +25,8 @@ func isLocalFile(provider, resourceType string) bool {
 
 // LocalFiles are the state's local_file and local_sensitive_file resources.
 func (s *State) LocalFiles() []LocalFile {
-	var stored struct {
-		Resources []struct {
-			Mode, Type, Provider string
-			Instances            []struct{ Attributes json.RawMessage }
-		}
-	}
-	_ = json.Unmarshal(s.Document, &stored) // Only the absence of a state does not parse.
 	var files []LocalFile
-	for _, resource := range stored.Resources {
+	for _, resource := range s.stored.Resources {
 		if resource.Mode != "managed" || !isLocalFile(resource.Provider, resource.Type) {
 			continue
 		}

@@ -3,9 +3,8 @@ package engine
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -63,15 +62,10 @@ func (e *Engine) Plan(ctx context.Context, options PlanOptions) (SavedPlan, erro
 	args = append(args, tfexec.RefreshOnly(options.RefreshOnly))
 	saved := SavedPlan{options: options}
 	err := e.withLockRecovery(ctx, func(wait *tfexec.LockTimeoutOption) error {
-		events := &planStream{observer: e.observer}
-		err := e.run(ctx, e.tf, "plan", func() (err error) {
-			saved.applicable, err = e.tf.PlanJSON(ctx, &lineWriter{line: events.read}, append(args, wait)...)
+		return e.stream(ctx, "plan", e.logPlan(), func(events io.Writer) (err error) {
+			saved.applicable, err = e.tf.PlanJSON(ctx, events, append(args, wait)...)
 			return err
 		})
-		if failure, ok := errors.AsType[*Failure](err); ok {
-			failure.Diagnostics = append(events.errors, failure.Diagnostics...)
-		}
-		return err
 	})
 	return saved, err
 }
@@ -114,29 +108,17 @@ func (e *Engine) Document(ctx context.Context, planFile string) ([]byte, error) 
 	return document.Bytes(), err
 }
 
-// planStream follows the events of one plan.
-type planStream struct {
-	observer  Observer
-	errors    []Diagnostic
-	refreshed int
-}
-
-func (s *planStream) read(line []byte) {
-	var e event
-	if json.Unmarshal(line, &e) != nil {
-		return
-	}
-	switch e.Type {
-	case "diagnostic":
-		e.Message = e.Diagnostic.String()
-		if e.Diagnostic.Severity == severityError {
-			s.errors = append(s.errors, e.Diagnostic)
+// logPlan follows the events of one plan.
+func (e *Engine) logPlan() func(event) {
+	refreshed := 0
+	return func(event event) {
+		switch event.Type {
+		case "refresh_start":
+			refreshed++
+			e.observer.Progress(fmt.Sprintf("plan: %d refreshed", refreshed))
+		case "version", "refresh_complete", "outputs":
+			return
 		}
-	case "refresh_start":
-		s.refreshed++
-		s.observer.Progress(fmt.Sprintf("plan: %d refreshed", s.refreshed))
-	case "version", "refresh_complete", "outputs":
-		return
+		e.observer.Log(event.Message)
 	}
-	s.observer.Log(e.Message)
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
@@ -39,8 +41,8 @@ type planReader struct {
 func parsePlan(document []byte, saved SavedPlan, lock LockFile) (*Plan, error) {
 	var whole struct {
 		planDocument
-		ResourceDrift []json.RawMessage `json:"resource_drift"`
-		Checks        []plannedCheck    `json:"checks"`
+		ResourceDrift []json.RawMessage          `json:"resource_drift"`
+		Checks        []tfjson.CheckResultStatic `json:"checks"`
 	}
 	if json.Unmarshal(document, &whole) != nil || !strings.HasPrefix(whole.FormatVersion, "1.") {
 		return nil, errUnreadablePlan
@@ -101,11 +103,11 @@ func (r *planReader) readResources(entries []json.RawMessage) (changing []json.R
 
 func (r *planReader) readActions(entries []json.RawMessage) error {
 	for _, raw := range entries {
-		var invocation plannedInvocation
-		if err := json.Unmarshal(raw, &invocation); err != nil {
+		var planned tfjson.ActionInvocation
+		if err := json.Unmarshal(raw, &planned); err != nil {
 			return err
 		}
-		r.changes = append(r.changes, protocol.Change{Address: invocation.Address, Action: protocol.Invoke, Trigger: invocation.Trigger.Resource})
+		r.changes = append(r.changes, protocol.Change{Address: planned.Address, Action: protocol.Invoke, Trigger: invocationOf(&planned).trigger})
 		r.covered = append(r.covered, "action "+string(raw))
 	}
 	return nil
@@ -113,13 +115,11 @@ func (r *planReader) readActions(entries []json.RawMessage) error {
 
 func (r *planReader) readOutputs(entries map[string]json.RawMessage) error {
 	for name, raw := range entries {
-		var output struct {
-			Actions []string `json:"actions"`
-		}
+		var output change
 		if err := json.Unmarshal(raw, &output); err != nil {
 			return err
 		}
-		if !slices.Equal(output.Actions, []string{"no-op"}) {
+		if !output.Actions.NoOp() {
 			r.outputs++
 		}
 		r.covered = append(r.covered, "output "+name+" "+string(raw))

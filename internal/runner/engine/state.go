@@ -3,12 +3,15 @@ package engine
 import (
 	"bytes"
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/json"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/loam-operator/loam/internal/protocol"
 )
@@ -24,47 +27,61 @@ type State struct {
 	Document []byte
 	// Empty is set when there is no resource, data source or output.
 	Empty bool
-	// content is equal for equal resources and outputs.
-	content [sha256.Size]byte
+
+	stored stateDocument
 }
 
 // SameContent compares resources and outputs. Writing a state changes its serial, and can change its lineage.
 func (s *State) SameContent(other *State) bool {
-	return s.Empty && other.Empty || s.content == other.content
+	return s.Empty && other.Empty || s.content() == other.content()
 }
 
-// canonical is JSON whose layout and order of keys do not depend on who wrote it.
-type canonical string
-
-func (c *canonical) UnmarshalJSON(data []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	var value any
-	if err := decoder.Decode(&value); err != nil {
-		return err
+// content does not depend on the layout or the order of keys. It leaves out providers, which each engine names in its own way.
+func (s *State) content() string {
+	var content strings.Builder
+	for _, resource := range s.stored.Resources {
+		fmt.Fprintf(&content, "%q %q %q %q\n", resource.Module, resource.Mode, resource.Type, resource.Name)
+		for _, i := range resource.Instances {
+			fmt.Fprintf(&content, "%q %q %q %s %s %s\n", i.Status, i.Deposed, i.Private, sorted(i.Key), sorted(i.Attributes), sorted(i.Flat))
+		}
 	}
-	sorted, err := json.Marshal(value)
-	*c = canonical(sorted)
-	return err
+	for _, output := range s.Outputs {
+		fmt.Fprintf(&content, "%q %s %t\n", output.Name, sorted(output.Value), output.Sensitive)
+	}
+	return content.String()
+}
+
+// sorted keeps every digit of numbers, which Canonicalize would round.
+func sorted(value jsontext.Value) jsontext.Value {
+	value = value.Clone()
+	_ = value.Format(jsontext.ReorderRawObjects(true)) // An absent value stays empty.
+	return value
 }
 
 type stateDocument struct {
-	Version int    `json:"version"`
-	Lineage string `json:"lineage"`
-	Serial  int64  `json:"serial"`
+	Version int
+	Lineage string
+	Serial  int64
 	Outputs map[string]struct {
-		Value     json.RawMessage `json:"value"`
-		Sensitive bool            `json:"sensitive"`
-	} `json:"outputs"`
+		Value     jsontext.Value
+		Sensitive bool
+	}
 	Resources []struct {
-		Module, Mode, Type, Name string
-		Instances                []struct {
+		Module, Mode, Type, Name, Provider string
+		Instances                          []struct {
 			Status, Deposed, Private string
-			Key                      canonical `json:"index_key"`
-			Attributes               canonical `json:"attributes"`
-			Flat                     canonical `json:"attributes_flat"`
-		} `json:"instances"`
-	} `json:"resources"`
+			Key                      jsontext.Value `json:"index_key"`
+			Attributes               jsontext.Value
+			Flat                     jsontext.Value `json:"attributes_flat"`
+		}
+	}
+	CheckResults []struct {
+		Objects []struct {
+			Address  string `json:"object_addr"`
+			Status   tfjson.CheckStatus
+			Messages []string `json:"failure_messages"`
+		}
+	} `json:"check_results"`
 }
 
 // ParseState reads a state that is not encrypted. An empty document is the absence of a state.
@@ -73,33 +90,27 @@ func ParseState(document []byte) (*State, error) {
 	if len(bytes.TrimSpace(document)) == 0 {
 		return &state, nil
 	}
-	var stored stateDocument
-	if json.Unmarshal(document, &stored) != nil || stored.Version != stateFormat {
+	stored := &state.stored
+	if json.Unmarshal(document, stored) != nil || stored.Version != stateFormat {
 		// The decoder's own message can quote the state.
 		return nil, errors.New("the state is encrypted, damaged or of an unknown format")
 	}
 	state.Empty = len(stored.Resources) == 0 && len(stored.Outputs) == 0
-	content := fmt.Appendf(nil, "%q", stored.Resources)
 	if stored.Lineage != "" {
 		state.Lineage, state.Serial = stored.Lineage, stored.Serial
 	}
 	for _, resource := range stored.Resources {
-		for range resource.Instances {
-			if resource.Mode == "managed" {
-				state.Resources++
-			}
+		if resource.Mode == "managed" {
+			state.Resources += int32(len(resource.Instances))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(stored.Outputs)) {
 		var value bytes.Buffer
-		var sorted canonical
-		if raw := stored.Outputs[name].Value; json.Compact(&value, raw) != nil || sorted.UnmarshalJSON(raw) != nil {
+		if json.Compact(&value, stored.Outputs[name].Value) != nil {
 			return nil, errors.New("the state has no value for the output " + name)
 		}
-		content = fmt.Appendf(content, " %q %q %t", name, sorted, stored.Outputs[name].Sensitive)
 		state.Outputs = append(state.Outputs, protocol.Output{Name: name, Value: value.Bytes(), Sensitive: stored.Outputs[name].Sensitive})
 	}
-	state.content = sha256.Sum256(content)
 	return &state, nil
 }
 

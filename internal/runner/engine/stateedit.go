@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"errors"
+	"io"
 	"slices"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -32,40 +32,28 @@ func (e *Engine) GenerateConfig(ctx context.Context, file string, varFiles []str
 	for _, varFile := range varFiles {
 		args = append(args, tfexec.VarFile(varFile))
 	}
-	return e.run(ctx, e.tf, "plan", func() error {
-		_, err := e.tf.Plan(ctx, args...)
+	return e.stream(ctx, "plan", func(event) {}, func(events io.Writer) error {
+		_, err := e.tf.PlanJSON(ctx, events, args...)
 		return err
 	})
 }
 
 // instanceKey is the end of an instance's address.
-type instanceKey string
-
-func (k *instanceKey) UnmarshalJSON(data []byte) error {
+func instanceKey(key json.RawMessage) string {
 	var name string
-	if json.Unmarshal(data, &name) == nil {
-		*k = instanceKey(address.Key(name))
-	} else {
-		*k = instanceKey("[" + string(data) + "]")
+	switch {
+	case len(key) == 0:
+		return ""
+	case json.Unmarshal(key, &name) == nil:
+		return address.Key(name)
 	}
-	return nil
+	return "[" + string(key) + "]"
 }
 
 // Addresses lists the instances of resources and data sources, in the state's order.
-func (s *State) Addresses() ([]string, error) {
-	var stored struct {
-		Resources []struct {
-			Module, Mode, Type, Name string
-			Instances                []struct {
-				Key instanceKey `json:"index_key"`
-			}
-		}
-	}
-	if !s.Empty && json.Unmarshal(s.Document, &stored) != nil {
-		return nil, errors.New("the state's resources cannot be read")
-	}
+func (s *State) Addresses() []string {
 	var all []string
-	for _, resource := range stored.Resources {
+	for _, resource := range s.stored.Resources {
 		name := resource.Type + "." + resource.Name
 		if resource.Mode == "data" {
 			name = "data." + name
@@ -74,8 +62,8 @@ func (s *State) Addresses() ([]string, error) {
 			name = resource.Module + "." + name
 		}
 		for _, instance := range resource.Instances {
-			all = append(all, name+string(instance.Key))
+			all = append(all, name+instanceKey(instance.Key))
 		}
 	}
-	return slices.Compact(all), nil // A deposed object has its successor's address.
+	return slices.Compact(all) // A deposed object has its successor's address.
 }
