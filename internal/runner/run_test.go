@@ -122,9 +122,7 @@ moved {
   from = terraform_data.old
   to   = terraform_data.moved
 }
-import (
-	{
-)
+import {
   to = terraform_data.imported
   id = "x"
 }
