@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-serial-runners: true
-  build-tags: [chaos, upgrade]
+  build-tags: [cluster]
 
 linters:
   default: standard
@@ -82,7 +82,7 @@ linters:
         - name: context-keys-type
         - name: dot-imports
           arguments:
-            - allowedPackages: [github.com/onsi/gomega, github.com/onsi/gomega/gstruct]
+            - allowedPackages: [github.com/onsi/gomega, github.com/onsi/gomega/gstruct, github.com/loam-operator/loam/test/harness]
         - name: error-naming
         - name: error-return
         - name: errorf
@@ -98,7 +98,7 @@ linters:
         - name: var-declaration
         - name: var-naming
     staticcheck:
-      dot-import-whitelist: [github.com/onsi/gomega, github.com/onsi/gomega/gstruct]
+      dot-import-whitelist: [github.com/onsi/gomega, github.com/onsi/gomega/gstruct, github.com/loam-operator/loam/test/harness]
   exclusions:
     presets:
       - std-error-handling

@@ -2,7 +2,6 @@ TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/loam/tools/bin
 CONTAINER_TOOL ?= docker
 # As hack/stage-image.sh builds.
 GO_BUILD := go build -tags grpcnotrace -ldflags '-s -w'
-UNIT_PACKAGES = $(shell go list ./... | grep -v '/test/e2e$$')
 
 export CGO_ENABLED := 0
 
@@ -49,7 +48,7 @@ verify-generated: ## Fail if a generated file or go.mod is stale
 
 lint: ## Run go vet and golangci-lint
 	@hack/tools.sh golangci-lint
-	go vet -tags chaos,upgrade ./...
+	go vet -tags cluster ./...
 	$(TOOLS)/golangci-lint run
 
 build: ## Build the manager, the runner and the CLI into bin/
@@ -57,22 +56,22 @@ build: ## Build the manager, the runner and the CLI into bin/
 
 test: verify-generated lint test-unit test-e2e ## Run every check
 
-test-unit: ## Run unit and envtest tests, without a network; RUN=regexp picks some
+test-unit: ## Run unit and envtest tests with the race detector, without a network; RUN=regexp picks some
 	@hack/tools.sh conda
 	@hack/tools.sh etcd
 	@hack/tools.sh prometheus
 	go mod download
-	@hack/offline.sh go test $(if $(RUN),-run '$(value RUN)') $(UNIT_PACKAGES)
+	@CGO_ENABLED=1 hack/offline.sh go test -race -timeout 30m $(if $(RUN),-run '$(value RUN)') ./...
 
 test-e2e: demo ## Run end-to-end tests on the local cluster; RUN=regexp picks some
 	@hack/tools.sh prometheus
-	eval "$$(hack/cluster.sh env)" && go test ./test/e2e -count=1 -parallel 4 -timeout 40m $(if $(RUN),-run '$(value RUN)')
+	eval "$$(hack/cluster.sh env)" && go test ./test/e2e -tags cluster -count=1 -parallel 4 -timeout 40m $(if $(RUN),-run '$(value RUN)')
 
 RELEASE ?= 499bdae
 
 test-upgrade: ## Replace the local cluster with one that runs RELEASE, and upgrade it to the working tree
 	@hack/install-release.sh $(RELEASE)
-	eval "$$(hack/cluster.sh env)" && go test ./test/e2e -tags upgrade -count=1 -timeout 30m -v -run '^TestUpgrade$$' \
+	eval "$$(hack/cluster.sh env)" && go test ./test/upgrade -tags cluster -count=1 -timeout 30m -v \
 		$(if $(SAMPLES),-upgrade.samples '$(abspath $(SAMPLES))')
 
 SEED ?= 1
@@ -80,11 +79,11 @@ WORKSPACES ?= 20
 FAULTS ?= 200
 
 chaos: cluster-deploy ## Run the load tests and the soak on the local cluster, with SEED=1 WORKSPACES=20 FAULTS=200
-	eval "$$(hack/cluster.sh env)" && go test ./test/e2e -tags chaos -count=1 -timeout 0 -v -run '$(or $(value RUN),^TestLoad|^TestSoak)' \
+	eval "$$(hack/cluster.sh env)" && go test ./test/soak -tags cluster -count=1 -timeout 0 -v $(if $(RUN),-run '$(value RUN)') \
 		-soak.seed $(SEED) -soak.workspaces $(WORKSPACES) -soak.faults $(FAULTS)
 
 bench: cluster-deploy ## Time Loam against the bare engine on the local cluster; RUN=regexp picks scenarios
-	hack/cluster.sh exec go test ./test/e2e -timeout 0 -v -run '^$$' -bench 'Speed/$(value RUN)' -benchtime 1x
+	hack/cluster.sh exec go test ./test/bench -tags cluster -timeout 0 -v -bench 'Speed/$(value RUN)' -benchtime 1x
 
 SIZES ?= 500 5000
 

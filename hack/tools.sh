@@ -8,7 +8,7 @@
 #   tools.sh engines ARCH     both engines for a Linux image
 #   tools.sh older-terraform  the release that the local registry serves beside the image's
 #   tools.sh prometheus       Prometheus and promtool, out of Debian 12's package
-#   tools.sh system           the Debian packages of the local cluster; needs root
+#   tools.sh system           the Debian packages of the local cluster and the race detector; needs root
 set -euo pipefail
 source "$(dirname "$0")/lib/settings.sh"
 

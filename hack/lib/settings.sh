@@ -16,8 +16,8 @@ CONDA_PACKAGES=(
   terraform-provider-null=3.3.0 terraform-provider-random=3.9.0
 )
 DEBIAN_PACKAGES=(
-  buildah busybox-static chromium containerd containernetworking-plugins curl dnsmasq-base gettext-base git git-lfs
-  iproute2 iptables jq mmdebstrap openssh-client openssl runc
+  buildah busybox-static chromium containerd containernetworking-plugins curl dnsmasq-base gcc gettext-base git git-lfs
+  iproute2 iptables jq libc6-dev mmdebstrap openssh-client openssl runc
 )
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)

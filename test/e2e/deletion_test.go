@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -14,49 +16,40 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	. "github.com/loam-operator/loam/test/harness"
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
-var inForeground = client.PropagationPolicy(metav1.DeletePropagationForeground)
-
-func destroyedOnDeletion(s *spec) {
-	s.DeletionPolicy, s.RequireApproval = v1alpha1.Destroy, v1alpha1.ApproveNever
-}
-
-func destroyedOnApproval(s *spec) { s.DeletionPolicy = v1alpha1.Destroy }
-
-func retainedOnDeletion(s *spec) { s.DeletionPolicy = v1alpha1.Retain }
-
 // pushMarked gives each of these workspaces a folder with a marked resource, and more code.
-func (w *world) pushMarked(more files) {
-	content := files{}
+func pushMarked(w *World, more Files) {
+	content := Files{}
 	for name, code := range more {
-		content[name+"/main.tf"] = w.marked(name, "1") + code
+		content[name+"/main.tf"] = w.MarkedResource(name, "1") + code
 	}
-	w.repo.push(content)
+	w.Repo.Push(content)
 }
 
 func TestDeletionKeepsOrDestroysWhatWasApplied(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, nil)
-	w.pushMarked(files{
+	w := NewWorld(t, nil)
+	pushMarked(w, Files{
 		"kept":     "",
-		"half":     running("exit 1 # ${terraform_data.witness.id}"),
-		"unusable": calling("gone", "git::"+w.demo("GIT_URL")+"/no-such-module.git"),
+		"half":     ScriptResource("exit 1 # ${terraform_data.witness.id}"),
+		"unusable": ModuleCall("gone", "git::"+w.DemoEnv("GIT_URL")+"/no-such-module.git"),
 	})
-	kept, half, unusable := w.workspace("kept"), w.workspace("half", destroyedOnDeletion), w.workspace("unusable", destroyedOnDeletion)
+	kept, half, unusable := w.Workspace("kept"), w.Workspace("half", DestroyedOnDeletion), w.Workspace("unusable", DestroyedOnDeletion)
 
-	half.waitReason(problem.ApplyFailed)
-	half.beginDeletion(inForeground)
-	unusable.waitReason(problem.InitFailed)
-	unusable.delete()
-	kept.waitReady()
-	kept.delete()
-	half.waitDeleted()
+	half.WaitReason(problem.ApplyFailed)
+	half.BeginDeletion(InForeground)
+	unusable.WaitReason(problem.InitFailed)
+	unusable.Delete()
+	kept.WaitReady()
+	kept.Delete()
+	half.WaitDeleted()
 
-	kept.expectThingKept()
-	half.expectThingDestroyed()
-	w.Expect(unusable.marks()).To(BeEmpty())
+	kept.ExpectResourceKept()
+	half.ExpectResourceDestroyed()
+	w.Expect(unusable.Marks()).To(BeEmpty())
 }
 
 func TestADestroyWaitsAndASuccessorFindsWhatWasKept(t *testing.T) {
@@ -64,127 +57,127 @@ func TestADestroyWaitsAndASuccessorFindsWhatWasKept(t *testing.T) {
 	for backend, like := range map[string]string{"embedded": "local", "S3": "dev"} {
 		t.Run(backend, func(t *testing.T) {
 			t.Parallel()
-			w := newWorld(t, nil)
-			w.pushMarked(files{"app": ""})
-			inEnv := inEnvironment(w.environment("own", like))
-			ws := w.workspace("app", inEnv, destroyedOnApproval)
-			before := ws.waitReady().State
+			w := NewWorld(t, nil)
+			pushMarked(w, Files{"app": ""})
+			inEnv := InEnvironment(w.Environment("own", like))
+			ws := w.Workspace("app", inEnv, DestroyedOnApproval)
+			before := ws.WaitReady().State
 
 			// One Application prunes the workspace, and another applies its manifest.
-			ws.beginDeletion(inForeground)
-			w.Expect(ws.waitPending(2, v1alpha1.ReasonAwaitingApproval).message).To(ContainSubstring("`loam keep app`"))
-			w.must(cluster.Patch(w.ctx, ws.object(), client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": {"application": "second"}}}`))))
-			w.Expect(w.loamAs(w.user("editor").flags(), "", "keep", "app")).To(And(HaveField("Code", 0), HaveField("Stderr", BeEmpty())))
-			ws.waitDeleted()
+			ws.BeginDeletion(InForeground)
+			w.Expect(ws.WaitPending(2, v1alpha1.ReasonAwaitingApproval).Message).To(ContainSubstring("`loam keep app`"))
+			w.Must(Cluster.Patch(w.Ctx, ws.Object(), client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": {"application": "second"}}}`))))
+			w.Expect(w.LoamAs(w.User("editor").Flags(), "", "keep", "app")).To(And(HaveField("Code", 0), HaveField("Stderr", BeEmpty())))
+			ws.WaitDeleted()
 
-			ws = w.workspace("app", inEnv, destroyedOnApproval)
-			found := ws.waitReady()
-			ws.expectNoChanges(found)
+			ws = w.Workspace("app", inEnv, DestroyedOnApproval)
+			found := ws.WaitReady()
+			ws.ExpectNoChanges(found)
 			w.Expect(found.State).To(And(HaveField("Location", before.Location), HaveField("StateVersion", before.StateVersion)))
-			ws.expectThingKept()
-			w.Expect(w.loam("keep", "app")).To(failsSaying("is not being deleted"))
+			ws.ExpectResourceKept()
+			w.Expect(w.Loam("keep", "app")).To(failsSaying("is not being deleted"))
 
-			ws.beginDeletion()
-			ws.wait("its destroy's plan", func(s status) bool { return s.PendingPlan != nil })
-			w.Expect(w.loamAs(nil, "yes\n", "approve", "app")).To(And(HaveField("Code", 0), HaveField("Stderr", ContainSubstring("this is its destroy"))))
-			ws.waitDeleted()
-			ws.expectThingDestroyed()
+			ws.BeginDeletion()
+			ws.Wait("its destroy's plan", func(s Status) bool { return s.PendingPlan != nil })
+			w.Expect(w.LoamAs(nil, "yes\n", "approve", "app")).To(And(HaveField("Code", 0), HaveField("Stderr", ContainSubstring("this is its destroy"))))
+			ws.WaitDeleted()
+			ws.ExpectResourceDestroyed()
 		})
 	}
 }
 
 func TestDestroysWaitOnWhenTheirNamespaceIsDeleted(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, nil)
-	w.pushMarked(files{"kept": "", "gone": ""})
-	kept, gone := w.workspace("kept", destroyedOnApproval), w.workspace("gone", destroyedOnApproval)
-	kept.waitReady()
-	gone.waitReady()
-	kept.beginDeletion()
-	kept.waitPending(2, v1alpha1.ReasonAwaitingApproval)
+	w := NewWorld(t, nil)
+	pushMarked(w, Files{"kept": "", "gone": ""})
+	kept, gone := w.Workspace("kept", DestroyedOnApproval), w.Workspace("gone", DestroyedOnApproval)
+	kept.WaitReady()
+	gone.WaitReady()
+	kept.BeginDeletion()
+	kept.WaitPending(2, v1alpha1.ReasonAwaitingApproval)
 
-	w.must(cluster.Delete(w.ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.namespace}}))
-	for _, ws := range []*workspace{kept, gone} {
-		ws.wait("a destroy that waits elsewhere", func(s status) bool { return strings.Contains(ready(s).Message, "in namespace "+runsNamespace) })
-		ws.expectThingKept()
+	w.Must(Cluster.Delete(w.Ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}}))
+	for _, ws := range []*Workspace{kept, gone} {
+		ws.Wait("a destroy that waits elsewhere", func(s Status) bool { return strings.Contains(Ready(s).Message, "in namespace "+RunsNamespace) })
+		ws.ExpectResourceKept()
 	}
-	w.exec(projectRoot, "kubectl", "annotate", "tfws", "kept", "--namespace", w.namespace, v1alpha1.KeepAnnotation+"=true")
-	w.loamOK("approve", "gone", "--plan", gone.status().PendingPlan.ID)
-	kept.waitDeleted()
-	gone.waitDeleted()
-	kept.expectThingKept()
-	gone.expectThingDestroyed()
+	w.Exec(ProjectRoot, "kubectl", "annotate", "tfws", "kept", "--namespace", w.Namespace, v1alpha1.KeepAnnotation+"=true")
+	w.LoamOK("approve", "gone", "--plan", gone.Status().PendingPlan.ID)
+	kept.WaitDeleted()
+	gone.WaitDeleted()
+	kept.ExpectResourceKept()
+	gone.ExpectResourceDestroyed()
 }
 
 func TestADeletionWaitsForTheApplyAndForTheEnvironmentsApproval(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, nil)
-	w.pushMarked(files{"app": w.repo.heldOpen()})
-	ws := w.workspace("app", destroyedOnDeletion)
-	ws.waitHeldOpen()
-	w.editEnvironment(w.local, func(env *envSpec) { env.RequireApproval = v1alpha1.ApproveAlways })
+	w := NewWorld(t, nil)
+	pushMarked(w, Files{"app": w.Repo.BlockingModule()})
+	ws := w.Workspace("app", DestroyedOnDeletion)
+	ws.WaitBlocked()
+	w.EditEnvironment(w.LocalEnv, func(env *EnvSpec) { env.RequireApproval = v1alpha1.ApproveAlways })
 
-	ws.beginDeletion(inForeground)
-	w.Eventually(ws.runs).Should(HaveExactElements(HaveField("DeletionTimestamp", Not(BeNil()))))
-	w.repo.letGo()
-	plan := ws.waitPending(2, v1alpha1.ReasonAwaitingApproval)
-	w.Expect(ws.status()).To(And(HaveField("LastApplied.Run", "app-1"), HaveField("PendingPlan.Destroy", BeEquivalentTo(4))))
-	ws.expectThingKept()
+	ws.BeginDeletion(InForeground)
+	w.Eventually(ws.Runs).Should(HaveExactElements(HaveField("DeletionTimestamp", Not(BeNil()))))
+	w.Repo.Unblock()
+	plan := ws.WaitPending(2, v1alpha1.ReasonAwaitingApproval)
+	w.Expect(ws.Status()).To(And(HaveField("LastApplied.Run", "app-1"), HaveField("PendingPlan.Destroy", BeEquivalentTo(4))))
+	ws.ExpectResourceKept()
 
-	w.must(plan.approve(w.user("approver"), plan.id))
-	ws.waitDeleted()
-	ws.expectThingDestroyed()
+	w.Must(plan.Approve(w.User("approver"), plan.ID))
+	ws.WaitDeleted()
+	ws.ExpectResourceDestroyed()
 }
 
 func TestDestroyNeedsNeitherTheNamespaceNorGitNorTheModuleNorTheSecrets(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, nil)
-	w.pushMarked(files{"app": variable("password", "string") + storing("var.password")})
-	secret := w.secret("db", data{"password": canary()})
-	ws := w.workspace("app", inEnvironment(w.environment("dev", "dev")), destroyedOnDeletion, polled,
-		variablesFrom(v1alpha1.VariableSource{SecretRef: named(secret.Name)}))
-	location := ws.waitReady().State.Location
+	w := NewWorld(t, nil)
+	pushMarked(w, Files{"app": VariableBlock("password", "string") + ValueModule("var.password")})
+	secret := w.Secret("db", Data{"password": Canary()})
+	ws := w.Workspace("app", InEnvironment(w.Environment("dev", "dev")), DestroyedOnDeletion, Polled,
+		VariablesFrom(v1alpha1.VariableSource{SecretRef: LocalRef(secret.Name)}))
+	location := ws.WaitReady().State.Location
 
-	w.repo.git("rm", "--quiet", "-r", "app")
-	w.repo.push(nil)
-	ws.wait("the module to be missed", func(s status) bool { return !isReady(s) })
-	w.fault(control.Fault{Service: control.Git, Repo: w.repo.name, Status: http.StatusServiceUnavailable})
-	w.must(cluster.Delete(w.ctx, secret))
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.namespace}}
-	w.must(cluster.Delete(w.ctx, namespace))
+	w.Repo.Git("rm", "--quiet", "-r", "app")
+	w.Repo.Push(nil)
+	ws.Wait("the module to be missed", func(s Status) bool { return !IsReady(s) })
+	w.Fault(control.Fault{Service: control.Git, Repo: w.Repo.Name, Status: http.StatusServiceUnavailable})
+	w.Must(Cluster.Delete(w.Ctx, secret))
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}}
+	w.Must(Cluster.Delete(w.Ctx, namespace))
 
 	homeless := func() ([]v1alpha1.TerraformRun, error) {
 		var runs v1alpha1.TerraformRunList
-		err := cluster.List(w.ctx, &runs, w.ofWorld()...)
+		err := Cluster.List(w.Ctx, &runs, w.InRunsNamespace()...)
 		return runs.Items, err
 	}
 	w.Eventually(homeless).Should(HaveExactElements(HaveField("Spec.Operation", v1alpha1.OperationDestroy)))
-	ws.waitDeleted()
-	ws.expectThingDestroyed()
-	w.Expect(w.account(stateAccount).object(location)).NotTo(ContainSubstring("terraform_data"))
+	ws.WaitDeleted()
+	ws.ExpectResourceDestroyed()
+	w.Expect(w.Account(StateAccount).Object(location)).NotTo(ContainSubstring("terraform_data"))
 	w.Eventually(homeless).Should(BeEmpty())
-	w.Eventually(func() error { return cluster.Get(w.ctx, client.ObjectKeyFromObject(namespace), namespace) }).
+	w.Eventually(func() error { return Cluster.Get(w.Ctx, client.ObjectKeyFromObject(namespace), namespace) }).
 		Should(MatchError(apierrors.IsNotFound, "is not found"))
 }
 
 func TestAFailingDestroyIsMendedByAPushOrCalledOff(t *testing.T) {
 	t.Parallel()
 	const protected = "resource \"terraform_data\" \"protected\" {\n  lifecycle {\n    prevent_destroy = true\n  }\n}\n"
-	w := newWorld(t, nil)
-	w.pushMarked(files{"mended": protected, "kept": protected})
-	mended, kept := w.workspace("mended", destroyedOnDeletion, polled), w.workspace("kept", destroyedOnDeletion)
-	for _, ws := range []*workspace{mended, kept} {
-		ws.waitReady()
-		ws.beginDeletion()
+	w := NewWorld(t, nil)
+	pushMarked(w, Files{"mended": protected, "kept": protected})
+	mended, kept := w.Workspace("mended", DestroyedOnDeletion, Polled), w.Workspace("kept", DestroyedOnDeletion)
+	for _, ws := range []*Workspace{mended, kept} {
+		ws.WaitReady()
+		ws.BeginDeletion()
 	}
-	for _, ws := range []*workspace{mended, kept} {
-		w.Expect(ready(ws.waitReason(problem.PlanFailed)).Message).To(And(ContainSubstring("terraform_data.protected"), ContainSubstring("Retain")))
+	for _, ws := range []*Workspace{mended, kept} {
+		w.Expect(Ready(ws.WaitReason(problem.PlanFailed)).Message).To(And(ContainSubstring("terraform_data.protected"), ContainSubstring("Retain")))
 	}
 
-	w.pushMarked(files{"mended": ""})
-	kept.edit(retainedOnDeletion)
-	mended.waitDeleted()
-	kept.waitDeleted()
-	mended.expectThingDestroyed()
-	kept.expectThingKept()
+	pushMarked(w, Files{"mended": ""})
+	kept.Edit(RetainedOnDeletion)
+	mended.WaitDeleted()
+	kept.WaitDeleted()
+	mended.ExpectResourceDestroyed()
+	kept.ExpectResourceKept()
 }

@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -9,46 +11,47 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	. "github.com/loam-operator/loam/test/harness"
 )
 
 func TestTheDemosExamplesAreApplied(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, nil)
-	demo := w.in(t)
-	demo.namespace = "demo"
-	orders, flags, release := &workspace{demo, "orders"}, &workspace{demo, "feature-flags"}, &workspace{demo, "release-name"}
-	dev := w.account(devAccount)
+	w := NewWorld(t, nil)
+	demo := w.In(t)
+	demo.Namespace = "demo"
+	orders, flags, release := &Workspace{World: demo, Name: "orders"}, &Workspace{World: demo, Name: "feature-flags"}, &Workspace{World: demo, Name: "release-name"}
+	dev := w.Account(DevAccount)
 
-	location := orders.waitReady().State.Location
+	location := orders.WaitReady().State.Location
 	w.Expect(location).To(Equal("s3://loam-demo-state/infra/orders/workspaces/dev/base/terraform.tfstate"))
-	w.Expect(w.account(stateAccount).object(location)).To(ContainSubstring("aws_s3_bucket"))
-	w.Expect(dev.buckets()).To(ContainElement(orders.outputs()["bucket"]))
-	w.Expect(dev.parameter("/orders/dev/max-basket-size")).To(Equal(orders.outputs()["max_basket_size"]))
-	w.Expect(dev.role("orders-dev")).To(ContainSubstring(string(roleARN(devAccount, "orders-dev"))))
-	w.Expect(w.account(prodAccount).buckets()).NotTo(ContainElement(orders.outputs()["bucket"]))
-	w.Expect(w.account(stateAccount).buckets()).NotTo(ContainElement(orders.outputs()["bucket"]))
+	w.Expect(w.Account(StateAccount).Object(location)).To(ContainSubstring("aws_s3_bucket"))
+	w.Expect(dev.Buckets()).To(ContainElement(orders.Outputs()["bucket"]))
+	w.Expect(dev.Parameter("/orders/dev/max-basket-size")).To(Equal(orders.Outputs()["max_basket_size"]))
+	w.Expect(dev.Role("orders-dev")).To(ContainSubstring(string(RoleARN(DevAccount, "orders-dev"))))
+	w.Expect(w.Account(ProdAccount).Buckets()).NotTo(ContainElement(orders.Outputs()["bucket"]))
+	w.Expect(w.Account(StateAccount).Buckets()).NotTo(ContainElement(orders.Outputs()["bucket"]))
 
-	w.Expect(flags.waitReady().LastApplied.Engine).To(HavePrefix("opentofu"))
-	w.Expect(dev.parameter("/features/gift-wrap")).To(Equal("true"))
+	w.Expect(flags.WaitReady().LastApplied.Engine).To(HavePrefix("opentofu"))
+	w.Expect(dev.Parameter("/features/gift-wrap")).To(Equal("true"))
 
-	embedded := release.waitReady()
+	embedded := release.WaitReady()
 	w.Expect(embedded.State.Location).To(HavePrefix("embedded://"))
 	w.Expect(embedded.Outputs).To(And(HaveKey("name"), Not(HaveKey("session_key"))))
-	w.Expect(release.outputs()).To(HaveKeyWithValue("session_key", HaveLen(32)))
+	w.Expect(release.Outputs()).To(HaveKeyWithValue("session_key", HaveLen(32)))
 }
 
 func TestTheDemosChainIsAppliedInDevAndPromotedToProd(t *testing.T) {
 	t.Parallel()
-	demo := newWorld(t, nil).in(t)
-	demo.namespace = "demo"
-	app, dev, prod := &workspace{demo, "app-dev"}, &workspace{demo, "network-dev"}, &workspace{demo, "network-prod"}
+	demo := NewWorld(t, nil).In(t)
+	demo.Namespace = "demo"
+	app, dev, prod := &Workspace{World: demo, Name: "app-dev"}, &Workspace{World: demo, Name: "network-dev"}, &Workspace{World: demo, Name: "network-prod"}
 
-	app.waitReady()
-	demo.Expect(app.outputs()).To(HaveKeyWithValue("database", "10.10.1.10:5432"))
-	proven := dev.waitReady().LastApplied.Commit
+	app.WaitReady()
+	demo.Expect(app.Outputs()).To(HaveKeyWithValue("database", "10.10.1.10:5432"))
+	proven := dev.WaitReady().LastApplied.Commit
 	// Somebody may have followed the demo's advice, and approved.
-	prod.wait("dev's commit at the gate or through it", func(s status) bool {
-		return s.Source.Promoted == proven && (s.PendingPlan != nil || isReady(s))
+	prod.Wait("dev's commit at the gate or through it", func(s Status) bool {
+		return s.Source.Promoted == proven && (s.PendingPlan != nil || IsReady(s))
 	})
 }
 
@@ -56,23 +59,23 @@ func TestAPushedCommitChangesTheExamplesResources(t *testing.T) {
 	t.Parallel()
 	const module = "orders/modules/base"
 	examples := readFiles(NewWithT(t), os.DirFS("../../examples/infra"))
-	w := newWorld(t, examples)
+	w := NewWorld(t, examples)
 	// Its own stage gives this copy its own resource names.
-	env := w.environment("dev", "dev", func(env *v1alpha1.EnvironmentSpec) { env.Stage = w.namespace })
-	ws := w.workspace("orders", atPath(module), inEnvironment(env), polled)
-	parameter := "/orders/" + w.namespace + "/max-basket-size"
+	env := w.Environment("dev", "dev", func(env *v1alpha1.EnvironmentSpec) { env.Stage = w.Namespace })
+	ws := w.Workspace("orders", AtPath(module), InEnvironment(env), Polled)
+	parameter := "/orders/" + w.Namespace + "/max-basket-size"
 
-	ws.waitReady()
-	w.Expect(w.account(devAccount).parameter(parameter)).To(Equal("25"))
+	ws.WaitReady()
+	w.Expect(w.Account(DevAccount).Parameter(parameter)).To(Equal("25"))
 
-	changed := ws.waitApplied(w.repo.push(files{module + "/main.tf": strings.Replace(examples[module+"/main.tf"], `"25"`, `"50"`, 1)}))
-	w.Expect(w.account(devAccount).parameter(parameter)).To(Equal("50"))
+	changed := ws.WaitApplied(w.Repo.Push(Files{module + "/main.tf": strings.Replace(examples[module+"/main.tf"], `"25"`, `"50"`, 1)}))
+	w.Expect(w.Account(DevAccount).Parameter(parameter)).To(Equal("50"))
 	w.Expect(changed.Outputs["max_basket_size"].Raw).To(MatchJSON("50"))
-	w.Expect(ws.run(2).waitPhase(v1alpha1.PhaseSucceeded).Plan.ChangeCounts).To(Equal(v1alpha1.ChangeCounts{Change: 1}))
+	w.Expect(ws.Run(2).WaitPhase(v1alpha1.PhaseSucceeded).Plan.ChangeCounts).To(Equal(v1alpha1.ChangeCounts{Change: 1}))
 }
 
-func readFiles(g Gomega, dir fs.FS) files {
-	found := files{}
+func readFiles(g Gomega, dir fs.FS) Files {
+	found := Files{}
 	g.Expect(fs.WalkDir(dir, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err

@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -6,81 +8,82 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/loam-operator/loam/internal/problem"
+	. "github.com/loam-operator/loam/test/harness"
 )
 
 func TestOutputsReachAnotherNamespaceWithTheirTypesAndSecrecyOnceShared(t *testing.T) {
 	t.Parallel()
 	const typed = `{"account":"012345678901","empty":"","lines":"a\nb\n","list":[1,"1.10","no"],"nested":{"none":null},"on":true}`
-	password := canary()
-	producing := func(unused string) files {
-		return files{"producer/main.tf": output("typed", typed) + constant(unused) + "output \"password\" {\n  value = \"" + password + "\"\n  sensitive = true\n}\n"}
+	password := Canary()
+	producing := func(unused string) Files {
+		return Files{"producer/main.tf": OutputBlock("typed", typed) + ConstantModule(unused) + "output \"password\" {\n  value = \"" + password + "\"\n  sensitive = true\n}\n"}
 	}
-	w := newWorld(t, producing("one"))
-	w.repo.push(files{"consumer/main.tf": variable("typed", "any") + variable("password", "string") + output("typed", "var.typed") +
-		output("dsn", `"db:${var.password}"`) + running("echo connecting with ${var.password}")})
-	other := w.neighbour()
-	producer := w.workspace("producer", polled)
-	consumer := other.workspace("consumer", polled, producer.feeds("typed"), producer.feeds("password"))
+	w := NewWorld(t, producing("one"))
+	w.Repo.Push(Files{"consumer/main.tf": VariableBlock("typed", "any") + VariableBlock("password", "string") + OutputBlock("typed", "var.typed") +
+		OutputBlock("dsn", `"db:${var.password}"`) + ScriptResource("echo connecting with ${var.password}")})
+	other := w.Neighbour()
+	producer := w.Workspace("producer", Polled)
+	consumer := other.Workspace("consumer", Polled, producer.Feeds("typed"), producer.Feeds("password"))
 
-	producer.waitReady()
-	w.Expect(ready(consumer.waitReason(problem.NotAllowed)).Message).To(ContainSubstring("shareWith"))
-	w.expectRuns(0, consumer)
+	producer.WaitReady()
+	w.Expect(Ready(consumer.WaitReason(problem.NotAllowed)).Message).To(ContainSubstring("shareWith"))
+	w.ExpectRuns(0, consumer)
 
-	producer.edit(func(s *spec) { s.Outputs.ShareWith = []string{other.namespace} })
-	w.Expect(consumer.waitReady().Outputs).To(HaveKeyWithValue("typed", HaveField("Raw", MatchJSON(typed))))
-	w.Expect(consumer.outputs()).To(HaveKeyWithValue("dsn", "db:"+password))
-	other.expectHidden(password)
+	producer.Edit(func(s *Spec) { s.Outputs.ShareWith = []string{other.Namespace} })
+	w.Expect(consumer.WaitReady().Outputs).To(HaveKeyWithValue("typed", HaveField("Raw", MatchJSON(typed))))
+	w.Expect(consumer.Outputs()).To(HaveKeyWithValue("dsn", "db:"+password))
+	other.ExpectHidden(password)
 
-	producer.waitApplied(w.repo.push(producing("two")))
-	w.repo.waitPolls()
-	w.expectRuns(1, consumer)
+	producer.WaitApplied(w.Repo.Push(producing("two")))
+	w.Repo.WaitPolls()
+	w.ExpectRuns(1, consumer)
 }
 
 func TestAChainIsAppliedOnceInOrderAndDestroyedInReverse(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, nil)
+	w := NewWorld(t, nil)
 	release := func(version string) string {
-		w.pushMarked(files{
-			"network":  constant("network" + version),
-			"database": variable("value", "string") + output("value", `"${var.value} database`+version+`"`),
-			"app":      constant("app" + version),
+		pushMarked(w, Files{
+			"network":  ConstantModule("network" + version),
+			"database": VariableBlock("value", "string") + OutputBlock("value", `"${var.value} database`+version+`"`),
+			"app":      ConstantModule("app" + version),
 		})
-		return w.repo.head()
+		return w.Repo.Head()
 	}
 	release("1")
-	network, database := &workspace{w, "network"}, &workspace{w, "database"}
+	network, database := &Workspace{World: w, Name: "network"}, &Workspace{World: w, Name: "database"}
 	// Only the last one polls, so it is the first to see a commit.
-	app := w.workspace("app", destroyedOnDeletion, polled, after(database))
-	w.Expect(ready(app.waitReason(problem.DependencyNotReady)).Message).To(ContainSubstring(database.key()))
-	w.workspace("database", destroyedOnDeletion, network.feeds("value"))
-	w.workspace("network", destroyedOnDeletion)
-	app.waitReady()
-	w.expectOneAfterAnother(network.run(1), database.run(1), app.run(1))
+	app := w.Workspace("app", DestroyedOnDeletion, Polled, DependsOn(database))
+	w.Expect(Ready(app.WaitReason(problem.DependencyNotReady)).Message).To(ContainSubstring(database.Key()))
+	w.Workspace("database", DestroyedOnDeletion, network.Feeds("value"))
+	w.Workspace("network", DestroyedOnDeletion)
+	app.WaitReady()
+	w.ExpectOneAfterAnother(network.Run(1), database.Run(1), app.Run(1))
 
-	app.waitApplied(release("2"))
-	w.Expect(database.outputs()).To(Equal(data{"value": "network2 database2"}))
-	w.Expect(database.run(2).succeeded().Inputs.Changed).To(ConsistOf("file database/main.tf", "variable value"))
-	w.expectOneAfterAnother(network.run(2), database.run(2), app.run(2))
-	w.expectRuns(2, network, database, app)
+	app.WaitApplied(release("2"))
+	w.Expect(database.Outputs()).To(Equal(Data{"value": "network2 database2"}))
+	w.Expect(database.Run(2).Succeeded().Inputs.Changed).To(ConsistOf("file database/main.tf", "variable value"))
+	w.ExpectOneAfterAnother(network.Run(2), database.Run(2), app.Run(2))
+	w.ExpectRuns(2, network, database, app)
 
-	chain := []*workspace{network, database, app}
+	chain := []*Workspace{network, database, app}
 	for _, ws := range chain {
-		ws.beginDeletion()
+		ws.BeginDeletion()
 	}
 	for _, ws := range chain {
-		ws.waitDeleted()
+		ws.WaitDeleted()
 	}
-	w.Expect(w.destroyed(chain...)).To(HaveExactElements("app", "database", "network"))
+	w.Expect(destructionOrder(w, chain...)).To(HaveExactElements("app", "database", "network"))
 }
 
-// destroyed names these workspaces in the order in which the ledger saw their resources go.
-func (w *world) destroyed(workspaces ...*workspace) (names []string) {
-	marks, err := testbed.Marks(w.ctx)
-	w.must(err)
+// destructionOrder names these workspaces in the order in which the ledger saw their resources go.
+func destructionOrder(w *World, workspaces ...*Workspace) (names []string) {
+	marks, err := Testbed.Marks(w.Ctx)
+	w.Must(err)
 	for _, mark := range marks {
 		for _, ws := range workspaces {
-			if mark.Event == markDestroyed && mark.Workspace == ws.key() {
-				names = append(names, ws.name)
+			if mark.Event == MarkDestroyed && mark.Workspace == ws.Key() {
+				names = append(names, ws.Name)
 			}
 		}
 	}
@@ -89,17 +92,17 @@ func (w *world) destroyed(workspaces ...*workspace) (names []string) {
 
 func TestACycleIsNamedUntilItIsBroken(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"hen/main.tf": constant("hen"), "egg/main.tf": variable("value", "string")})
-	hen := w.workspace("hen", after(&workspace{w, "egg"}))
-	egg := w.workspace("egg", hen.feeds("value"))
+	w := NewWorld(t, Files{"hen/main.tf": ConstantModule("hen"), "egg/main.tf": VariableBlock("value", "string")})
+	hen := w.Workspace("hen", DependsOn(&Workspace{World: w, Name: "egg"}))
+	egg := w.Workspace("egg", hen.Feeds("value"))
 
-	for ws, next := range map[*workspace]*workspace{hen: egg, egg: hen} {
-		stuck := ws.waitReason(problem.DependencyCycle)
-		w.Expect(ready(stuck).Message).To(ContainSubstring("%s -> %s -> %[1]s", ws.key(), next.key()))
-		w.Expect(stalled(stuck)).To(BeTrue())
+	for ws, next := range map[*Workspace]*Workspace{hen: egg, egg: hen} {
+		stuck := ws.WaitReason(problem.DependencyCycle)
+		w.Expect(Ready(stuck).Message).To(ContainSubstring("%s -> %s -> %[1]s", ws.Key(), next.Key()))
+		w.Expect(Stalled(stuck)).To(BeTrue())
 	}
-	w.expectRuns(0, hen, egg)
+	w.ExpectRuns(0, hen, egg)
 
-	hen.edit(func(s *spec) { s.DependsOn = nil })
-	egg.waitReady()
+	hen.Edit(func(s *Spec) { s.DependsOn = nil })
+	egg.WaitReady()
 }

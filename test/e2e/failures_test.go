@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -7,28 +9,29 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	. "github.com/loam-operator/loam/test/harness"
 )
 
 func TestAMissingProgramStaysInSightWhileItsRetryWaits(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": running("no-such-tool --version")})
-	ws := w.workspace("app")
+	w := NewWorld(t, Files{"app/main.tf": ScriptResource("no-such-tool --version")})
+	ws := w.Workspace("app")
 	namesTheRemedy := And(ContainSubstring("the program no-such-tool was not found"), ContainSubstring("runner.image"))
-	w.Expect(ready(ws.waitReason(problem.ApplyFailed)).Message).To(namesTheRemedy)
+	w.Expect(Ready(ws.WaitReason(problem.ApplyFailed)).Message).To(namesTheRemedy)
 
-	ws.reconcile()
-	waiting := ws.wait("the retry's plan", func(s status) bool { return s.PendingPlan != nil })
-	w.Expect(ready(waiting).Message).To(namesTheRemedy)
-	w.Expect(w.loamOK("status", "app")).To(namesTheRemedy)
+	ws.Reconcile()
+	waiting := ws.Wait("the retry's plan", func(s Status) bool { return s.PendingPlan != nil })
+	w.Expect(Ready(waiting).Message).To(namesTheRemedy)
+	w.Expect(w.LoamOK("status", "app")).To(namesTheRemedy)
 
-	w.repo.push(files{"app/main.tf": running("true")})
-	ws.edit(unattended)
-	w.Expect(ws.waitReady().FailedApply).To(BeNil())
+	w.Repo.Push(Files{"app/main.tf": ScriptResource("true")})
+	ws.Edit(ApproveNever)
+	w.Expect(ws.WaitReady().FailedApply).To(BeNil())
 }
 
 func TestAFailedActionIsNotReadyUntilItSucceedsOrIsDismissed(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": variable("program", "string") + `
+	w := NewWorld(t, Files{"app/main.tf": VariableBlock("program", "string") + `
 terraform {
   required_providers {
     local = { source = "hashicorp/local" }
@@ -46,24 +49,24 @@ resource "terraform_data" "release" {
     }
   }
 }`})
-	failing := variables(`{"program": "false"}`)
-	ws := w.workspace("app", failing, func(s *spec) { s.Engine.Name = v1alpha1.Terraform })
-	retried := func() status {
-		ws.wait("the action to fail", func(s status) bool { return s.FailedActions != nil })
-		ws.reconcile()
-		return ws.waitReason(problem.ActionFailed)
+	failing := Variables(`{"program": "false"}`)
+	ws := w.Workspace("app", failing, func(s *Spec) { s.Engine.Name = v1alpha1.Terraform })
+	retried := func() Status {
+		ws.Wait("the action to fail", func(s Status) bool { return s.FailedActions != nil })
+		ws.Reconcile()
+		return ws.WaitReason(problem.ActionFailed)
 	}
 	s := retried()
-	w.Expect(stalled(s)).To(BeTrue())
-	w.Expect(ready(s).Message).To(ContainSubstring("action.local_command.announce"))
-	ws.expectNoChanges(s)
+	w.Expect(Stalled(s)).To(BeTrue())
+	w.Expect(Ready(s).Message).To(ContainSubstring("action.local_command.announce"))
+	ws.ExpectNoChanges(s)
 
-	ws.edit(variables(`{"program": "true"}`))
-	ws.waitReady()
+	ws.Edit(Variables(`{"program": "true"}`))
+	ws.WaitReady()
 
-	ws.edit(failing)
+	ws.Edit(failing)
 	retried()
-	w.Expect(w.loam("dismiss", "app", "--id", s.FailedActions.ID)).To(failsSaying("not the id of the latest failure"))
-	w.Expect(w.loamAs(w.user("editor").flags(), "yes\n", "dismiss", "app")).To(HaveField("Code", 0))
-	ws.waitReady()
+	w.Expect(w.Loam("dismiss", "app", "--id", s.FailedActions.ID)).To(failsSaying("not the id of the latest failure"))
+	w.Expect(w.LoamAs(w.User("editor").Flags(), "yes\n", "dismiss", "app")).To(HaveField("Code", 0))
+	ws.WaitReady()
 }

@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -8,109 +10,110 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	. "github.com/loam-operator/loam/test/harness"
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
 // withoutANode keeps each run in Planning, since its pod cannot be scheduled.
-func withoutANode(e *envSpec) { e.Runner.NodeSelector = data{"loam.dev/no-such-node": "true"} }
+func withoutANode(e *EnvSpec) { e.Runner.NodeSelector = Data{"loam.dev/no-such-node": "true"} }
 
 func TestGitOpsNothingIsHealthyBeforeTheManagerHasSeenIt(t *testing.T) {
-	w := newWorld(t, files{"app/main.tf": storing("1")})
-	edited, asked := w.workspace("edited", atPath("app")), w.workspace("asked", atPath("app"))
-	edited.node().shows("workspace-applied")
-	asked.node().shows("workspace-applied")
+	w := NewWorld(t, Files{"app/main.tf": ValueModule("1")})
+	edited, asked := w.Workspace("edited", AtPath("app")), w.Workspace("asked", AtPath("app"))
+	workspaceNode(edited).shows("workspace-applied")
+	workspaceNode(asked).shows("workspace-applied")
 
-	w.restartManager(func() {
-		w.workspace("new", atPath("app")).node().shows("workspace-unseen")
-		edited.edit(unattended)
-		edited.node().shows("workspace-edited")
-		w.must(asked.node().click(cluster, "reconcile", nil))
-		asked.node().shows("workspace-requested")
-		edited.oneOff("look", v1alpha1.OperationPlan).node().shows("run-unseen")
-		w.environmentNode(w.environment("new", "local")).shows("environment-unseen")
+	w.RestartManager(func() {
+		workspaceNode(w.Workspace("new", AtPath("app"))).shows("workspace-unseen")
+		edited.Edit(ApproveNever)
+		workspaceNode(edited).shows("workspace-edited")
+		w.Must(workspaceNode(asked).click(Cluster, "reconcile", nil))
+		workspaceNode(asked).shows("workspace-requested")
+		runNode(edited.OneOff("look", v1alpha1.OperationPlan)).shows("run-unseen")
+		environmentNode(w, w.Environment("new", "local")).shows("environment-unseen")
 	})
-	edited.node().shows("workspace-applied")
+	workspaceNode(edited).shows("workspace-applied")
 }
 
 func TestGitOpsHealthFollowsAnApplyAndWhatComesAfter(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, nil)
-	w.repo.push(files{"app/main.tf": w.repo.heldOpen(), "next/main.tf": storing("1")})
-	ws := w.workspace("app", inEnvironment(w.environment("dev", "dev")), polled)
-	ws.node().shows("workspace-applying")
-	ws.run(1).node().shows("run-applying")
-	next := w.workspace("next", after(ws))
-	next.node().shows("workspace-awaits-upstream")
-	next.delete()
-	queued := ws.oneOff("again", v1alpha1.OperationApply)
-	queued.node().shows("run-queued")
-	queued.cancel()
-	queued.waitPhase(v1alpha1.PhaseCancelled)
+	w := NewWorld(t, nil)
+	w.Repo.Push(Files{"app/main.tf": w.Repo.BlockingModule(), "next/main.tf": ValueModule("1")})
+	ws := w.Workspace("app", InEnvironment(w.Environment("dev", "dev")), Polled)
+	workspaceNode(ws).shows("workspace-applying")
+	runNode(ws.Run(1)).shows("run-applying")
+	next := w.Workspace("next", DependsOn(ws))
+	workspaceNode(next).shows("workspace-awaits-upstream")
+	next.Delete()
+	queued := ws.OneOff("again", v1alpha1.OperationApply)
+	runNode(queued).shows("run-queued")
+	queued.Cancel()
+	queued.WaitPhase(v1alpha1.PhaseCancelled)
 
-	w.repo.letGo()
-	ws.node().shows("workspace-applied")
-	w.Expect(ws.outputs()).To(Equal(data{"value": "kept"}), "the next wave starts now")
-	ws.run(1).node().shows("run-succeeded")
+	w.Repo.Unblock()
+	workspaceNode(ws).shows("workspace-applied")
+	w.Expect(ws.Outputs()).To(Equal(Data{"value": "kept"}), "the next wave starts now")
+	runNode(ws.Run(1)).shows("run-succeeded")
 
-	lift := w.fault(control.Fault{Service: control.Git, Repo: w.repo.name, Status: http.StatusServiceUnavailable})
-	ws.node().shows("workspace-without-git")
+	lift := w.Fault(control.Fault{Service: control.Git, Repo: w.Repo.Name, Status: http.StatusServiceUnavailable})
+	workspaceNode(ws).shows("workspace-without-git")
 	lift()
-	w.account(stateAccount).rewriteState(ws.status().State, "kept", "tampered")
-	ws.edit(checked(v1alpha1.DriftReport))
-	ws.node().shows("workspace-drifted")
+	w.Account(StateAccount).RewriteState(ws.Status().State, "kept", "tampered")
+	ws.Edit(DriftChecks(v1alpha1.DriftReport))
+	workspaceNode(ws).shows("workspace-drifted")
 }
 
 func TestGitOpsHealthTellsARetryFromAFailureThatNeedsAPerson(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": running("exit 1")})
-	ws := w.workspace("app", unattended)
-	denied := w.workspace("denied", atPath("app"), inEnvironment(w.environment("guarded", "local", policy(v1alpha1.PolicyDeny, "true"))))
-	ws.node().shows("workspace-retrying")
-	ws.run(1).node().shows("run-failed")
-	w.editEnvironment(w.local, withoutANode)
-	ws.node().shows("workspace-trying-again")
-	denied.node().shows("workspace-denied")
+	w := NewWorld(t, Files{"app/main.tf": ScriptResource("exit 1")})
+	ws := w.Workspace("app", ApproveNever)
+	denied := w.Workspace("denied", AtPath("app"), InEnvironment(w.Environment("guarded", "local", policy(v1alpha1.PolicyDeny, "true"))))
+	workspaceNode(ws).shows("workspace-retrying")
+	runNode(ws.Run(1)).shows("run-failed")
+	w.EditEnvironment(w.LocalEnv, withoutANode)
+	workspaceNode(ws).shows("workspace-trying-again")
+	workspaceNode(denied).shows("workspace-denied")
 
-	first := w.workspace("first", atPath("app"))
-	first.node().shows("workspace-planning")
-	first.run(1).node().shows("run-planning")
+	first := w.Workspace("first", AtPath("app"))
+	workspaceNode(first).shows("workspace-planning")
+	runNode(first.Run(1)).shows("run-planning")
 }
 
 func TestGitOpsHealthOfEnvironments(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, nil)
-	w.environmentNode(w.local).shows("environment-available")
-	w.editEnvironment(w.local, func(e *envSpec) { e.Suspend = true })
-	w.environmentNode(w.local).shows("environment-suspended")
-	w.editEnvironment(w.local, policy(v1alpha1.PolicyDeny, "not CEL"))
-	w.environmentNode(w.local).shows("environment-invalid")
+	w := NewWorld(t, nil)
+	environmentNode(w, w.LocalEnv).shows("environment-available")
+	w.EditEnvironment(w.LocalEnv, func(e *EnvSpec) { e.Suspend = true })
+	environmentNode(w, w.LocalEnv).shows("environment-suspended")
+	w.EditEnvironment(w.LocalEnv, policy(v1alpha1.PolicyDeny, "not CEL"))
+	environmentNode(w, w.LocalEnv).shows("environment-invalid")
 
-	role := roleARN(devAccount, w.namespace)
-	w.fault(control.Fault{Service: control.STS, RoleContains: string(role), Status: http.StatusServiceUnavailable})
-	w.environmentNode(w.environment("unreachable", "dev", func(e *envSpec) { e.AWS.RoleARN = role })).shows("environment-retrying")
+	role := RoleARN(DevAccount, w.Namespace)
+	w.Fault(control.Fault{Service: control.STS, RoleContains: string(role), Status: http.StatusServiceUnavailable})
+	environmentNode(w, w.Environment("unreachable", "dev", func(e *EnvSpec) { e.AWS.RoleARN = role })).shows("environment-retrying")
 }
 
 func TestGitOpsActionsSuspendResumeReconcileAndCancel(t *testing.T) {
 	t.Parallel()
 	const awkward = `{"settings": {"list": [], "map": {}, "account": 111111111111}}`
-	w := newWorld(t, files{"app/main.tf": variable("settings", "any") + storing("1") + output("settings", "var.settings")})
-	ws, server := w.workspace("app", variables(awkward), polled), w.argoServer()
-	ws.waitReady()
-	written := ws.object().Spec
+	w := NewWorld(t, Files{"app/main.tf": VariableBlock("settings", "any") + ValueModule("1") + OutputBlock("settings", "var.settings")})
+	ws, server := w.Workspace("app", Variables(awkward), Polled), argoServer(w)
+	ws.WaitReady()
+	written := ws.Object().Spec
 
-	w.must(ws.node().click(server, "suspend", nil))
-	ws.node().shows("workspace-suspended")
-	w.editEnvironment(w.local, dailyWindow(time.Now().UTC().Add(3*time.Hour)))
-	w.repo.push(files{"app/more.tf": replacing("more", "1")})
-	ws.node().shows("workspace-suspended-behind")
-	w.must(ws.node().click(server, "resume", nil))
-	ws.node().shows("workspace-awaits-window")
+	w.Must(workspaceNode(ws).click(server, "suspend", nil))
+	workspaceNode(ws).shows("workspace-suspended")
+	w.EditEnvironment(w.LocalEnv, DailyWindow(time.Now().UTC().Add(3*time.Hour)))
+	w.Repo.Push(Files{"app/more.tf": ReplacedResource("more", "1")})
+	workspaceNode(ws).shows("workspace-suspended-behind")
+	w.Must(workspaceNode(ws).click(server, "resume", nil))
+	workspaceNode(ws).shows("workspace-awaits-window")
 
-	w.must(ws.node().click(server, "reconcile", nil))
-	ws.run(2).node().shows("run-superseded")
-	ws.waitPending(3, v1alpha1.ReasonOutsideApplyWindow)
-	w.must(ws.run(3).node().click(server, "cancel", nil))
-	ws.run(3).node().shows("run-cancelled")
-	ws.node().shows("workspace-cancelled")
-	w.Expect(ws.object().Spec).To(Equal(written))
+	w.Must(workspaceNode(ws).click(server, "reconcile", nil))
+	runNode(ws.Run(2)).shows("run-superseded")
+	ws.WaitPending(3, v1alpha1.ReasonOutsideApplyWindow)
+	w.Must(runNode(ws.Run(3)).click(server, "cancel", nil))
+	runNode(ws.Run(3)).shows("run-cancelled")
+	workspaceNode(ws).shows("workspace-cancelled")
+	w.Expect(ws.Object().Spec).To(Equal(written))
 }

@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -10,6 +12,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	. "github.com/loam-operator/loam/test/harness"
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
@@ -29,48 +32,48 @@ test "$first" != "$second"`
 func TestEachCallUsesItsOwnRoleAndSessionsRenew(t *testing.T) {
 	t.Parallel()
 	var (
-		plan  = roleARN(devAccount, "team/external-plan")
-		apply = roleARN(devAccount, "team/external-short-apply")
-		dns   = roleARN(prodAccount, "external-dns")
-		state = roleARN(stateAccount, "external-short-state")
+		plan  = RoleARN(DevAccount, "team/external-plan")
+		apply = RoleARN(DevAccount, "team/external-short-apply")
+		dns   = RoleARN(ProdAccount, "external-dns")
+		state = RoleARN(StateAccount, "external-short-state")
 	)
-	w := newWorld(t, files{"app/main.tf": running(renewing)})
-	env := w.environment("dev", "dev", func(env *v1alpha1.EnvironmentSpec) {
+	w := NewWorld(t, Files{"app/main.tf": ScriptResource(renewing)})
+	env := w.Environment("dev", "dev", func(env *v1alpha1.EnvironmentSpec) {
 		env.AWS.Roles = v1alpha1.Roles{RoleARN: apply, PlanRoleARN: plan}
 		env.AWS.Profiles = map[string]v1alpha1.Roles{"dns": {RoleARN: dns}}
 		env.AWS.ExternalID, env.Backend.S3.RoleARN = "loam-demo", state
 	})
-	w.waitEnvironment(env, v1alpha1.ReasonAvailable)
-	ws := w.workspace("app", inEnvironment(env))
+	w.WaitEnvironment(env, v1alpha1.ReasonAvailable)
+	ws := w.Workspace("app", InEnvironment(env))
 
-	location := ws.waitReady().State.Location
-	w.Expect(location).To(MatchRegexp(`^s3://loam-demo-state/.*%s/app\.tfstate$`, w.namespace))
-	w.Expect(w.account(stateAccount).object(location)).To(ContainSubstring("terraform_data"))
+	location := ws.WaitReady().State.Location
+	w.Expect(location).To(MatchRegexp(`^s3://loam-demo-state/.*%s/app\.tfstate$`, w.Namespace))
+	w.Expect(w.Account(StateAccount).Object(location)).To(ContainSubstring("terraform_data"))
 
-	opened := ws.run(1).waitPhase(v1alpha1.PhaseSucceeded).ApplyStartedAt.Time
-	w.Expect(len(w.sessions(apply))).To(BeNumerically(">=", 2))
-	w.Expect(w.sessions(apply)).To(HaveEach(HaveField("Time", BeTemporally(">=", opened))), "the apply role waits for the gate")
-	w.Expect(w.sessions(plan)).NotTo(BeEmpty())
-	w.Expect(w.sessions(dns)).NotTo(BeEmpty())
-	w.Expect(w.sessions(state)).To(HaveEach(HaveField("Policy", ContainSubstring(w.namespace+"/app.tfstate"))))
-	w.Expect(w.awsCalls(func(call control.AWSCall) bool { return call.Action == "AssumeRole" })).To(HaveEach(And(
+	opened := ws.Run(1).WaitPhase(v1alpha1.PhaseSucceeded).ApplyStartedAt.Time
+	w.Expect(len(w.Sessions(apply))).To(BeNumerically(">=", 2))
+	w.Expect(w.Sessions(apply)).To(HaveEach(HaveField("Time", BeTemporally(">=", opened))), "the apply role waits for the gate")
+	w.Expect(w.Sessions(plan)).NotTo(BeEmpty())
+	w.Expect(w.Sessions(dns)).NotTo(BeEmpty())
+	w.Expect(w.Sessions(state)).To(HaveEach(HaveField("Policy", ContainSubstring(w.Namespace+"/app.tfstate"))))
+	w.Expect(w.AwsCalls(func(call control.AWSCall) bool { return call.Action == "AssumeRole" })).To(HaveEach(And(
 		HaveField("ExternalID", "loam-demo"), HaveField("SessionName", ContainSubstring("app-1")),
 		HaveField("Duration", BeNumerically("<=", time.Hour)), HaveField("Status", http.StatusOK))))
 
-	storage := w.awsCalls(func(call control.AWSCall) bool { return call.Service == "s3" })
+	storage := w.AwsCalls(func(call control.AWSCall) bool { return call.Service == "s3" })
 	w.Expect(storage).To(HaveEach(HaveField("CallerRole", string(state))))
 	w.Expect(storage).To(ContainElement(And(HaveField("Method", http.MethodPut), HaveField("Key", HaveSuffix(".tflock")))))
-	_, err := w.account(stateAccount).object(location + ".tflock")
+	_, err := w.Account(StateAccount).Object(location + ".tflock")
 	w.Expect(err).To(MatchError(ContainSubstring("NoSuchKey")))
 }
 
 func TestWithoutItsTokenTheManagerFailsEarlyAndTakesNoOtherIdentity(t *testing.T) {
-	w := newWorld(t, files{"app/main.tf": storing("1")})
-	w.setManagerEnv("AWS_WEB_IDENTITY_TOKEN_FILE", "/no-such-token")
-	env := w.environment("dev", "dev")
-	ws := w.workspace("app", inEnvironment(env))
+	w := NewWorld(t, Files{"app/main.tf": ValueModule("1")})
+	w.SetManagerEnv("AWS_WEB_IDENTITY_TOKEN_FILE", "/no-such-token")
+	env := w.Environment("dev", "dev")
+	ws := w.Workspace("app", InEnvironment(env))
 
-	w.Expect(strings.ToLower(w.waitEnvironment(env, string(problem.AssumeRoleFailed)).Message)).To(ContainSubstring("token"))
-	w.Expect(ws.waitReason(problem.AssumeRoleFailed).State.Applies).To(BeZero())
-	w.Expect(w.awsCalls(func(control.AWSCall) bool { return true })).To(BeEmpty())
+	w.Expect(strings.ToLower(w.WaitEnvironment(env, string(problem.AssumeRoleFailed)).Message)).To(ContainSubstring("token"))
+	w.Expect(ws.WaitReason(problem.AssumeRoleFailed).State.Applies).To(BeZero())
+	w.Expect(w.AwsCalls(func(control.AWSCall) bool { return true })).To(BeEmpty())
 }

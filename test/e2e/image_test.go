@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -7,6 +9,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	. "github.com/loam-operator/loam/test/harness"
 )
 
 func withImage(image string) func(*v1alpha1.EnvironmentSpec) {
@@ -15,23 +18,23 @@ func withImage(image string) func(*v1alpha1.EnvironmentSpec) {
 
 func TestAnEnvironmentsOwnImageRunsOpenTofuAndItsTools(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tofu": running("custom-tool")})
-	ws := w.workspace("app", inEnvironment(w.environment("custom", "local", withImage("loam.test/custom:1"))),
-		func(s *spec) { s.Engine.Name = v1alpha1.OpenTofu })
+	w := NewWorld(t, Files{"app/main.tofu": ScriptResource("custom-tool")})
+	ws := w.Workspace("app", InEnvironment(w.Environment("custom", "local", withImage("loam.test/custom:1"))),
+		func(s *Spec) { s.Engine.Name = v1alpha1.OpenTofu })
 
-	w.Expect(ws.waitReady().LastApplied.Engine).To(ContainSubstring("opentofu"))
-	w.Expect(ws.run(1).log()).To(ContainSubstring("custom-tool-ran"))
+	w.Expect(ws.WaitReady().LastApplied.Engine).To(ContainSubstring("opentofu"))
+	w.Expect(ws.Run(1).Log()).To(ContainSubstring("custom-tool-ran"))
 }
 
 func TestAnImageThatCannotStartIsNamed(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": storing("1")})
+	w := NewWorld(t, Files{"app/main.tf": ValueModule("1")})
 	// The git server is no registry, and the pull stays inside the local cluster.
-	image := w.hostOf(w.demo("GIT_URL")) + "/missing:1"
-	ws := w.workspace("app", inEnvironment(w.environment("missing", "local", withImage(image))))
+	image := w.HostOf(w.DemoEnv("GIT_URL")) + "/missing:1"
+	ws := w.Workspace("app", InEnvironment(w.Environment("missing", "local", withImage(image))))
 
-	failed := ws.waitReason(problem.PodNotStarted)
-	w.Expect(ready(failed).Message).To(ContainSubstring(image))
+	failed := ws.WaitReason(problem.PodNotStarted)
+	w.Expect(Ready(failed).Message).To(ContainSubstring(image))
 	w.Expect(failed.LastApplied).To(BeNil())
 	w.Expect(failed.State.Applies).To(BeZero())
 }

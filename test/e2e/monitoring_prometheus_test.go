@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -13,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	. "github.com/loam-operator/loam/test/harness"
 	"github.com/loam-operator/loam/test/monitoring"
 )
 
@@ -24,11 +27,11 @@ func inClusterNetwork(command ...string) *exec.Cmd {
 }
 
 // metricsTargets are the addresses behind the Service of config/monitoring.
-func (w *world) metricsTargets() (targets []string) {
+func metricsTargets(w *World) (targets []string) {
 	service, err := monitoring.Read[corev1.Service]("service.yaml")
-	w.must(err)
+	w.Must(err)
 	var pods corev1.PodList
-	w.must(cluster.List(w.ctx, &pods, client.InNamespace(service.Namespace), client.MatchingLabels(service.Spec.Selector)))
+	w.Must(Cluster.List(w.Ctx, &pods, client.InNamespace(service.Namespace), client.MatchingLabels(service.Spec.Selector)))
 	for _, pod := range pods.Items {
 		ports := pod.Spec.Containers[0].Ports
 		i := slices.IndexFunc(ports, func(port corev1.ContainerPort) bool { return port.Name == service.Spec.Ports[0].TargetPort.StrVal })
@@ -41,15 +44,15 @@ func (w *world) metricsTargets() (targets []string) {
 }
 
 // startPrometheus runs one inside the cluster's network namespace until the test ends.
-func (w *world) startPrometheus() {
-	dir := w.t.TempDir()
-	config := fmt.Sprintf("global: {scrape_interval: 1s}\nscrape_configs: [{job_name: loam, honor_labels: true, static_configs: [{targets: %s}]}]\n", w.json(w.metricsTargets()))
-	w.must(os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(config), 0o600))
-	server := inClusterNetwork(filepath.Join(w.demo("PROVIDERS"), "../bin/prometheus"), "--log.level=warn",
+func startPrometheus(w *World) {
+	dir := w.T.TempDir()
+	config := fmt.Sprintf("global: {scrape_interval: 1s}\nscrape_configs: [{job_name: loam, honor_labels: true, static_configs: [{targets: %s}]}]\n", w.JSON(metricsTargets(w)))
+	w.Must(os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(config), 0o600))
+	server := inClusterNetwork(filepath.Join(w.DemoEnv("PROVIDERS"), "../bin/prometheus"), "--log.level=warn",
 		"--config.file="+filepath.Join(dir, "config.yaml"), "--storage.tsdb.path="+filepath.Join(dir, "data"), "--web.listen-address="+prometheusAddress)
-	server.Stderr, server.SysProcAttr = w.t.Output(), &syscall.SysProcAttr{Setpgid: true}
-	w.must(server.Start())
-	w.t.Cleanup(func() {
+	server.Stderr, server.SysProcAttr = w.T.Output(), &syscall.SysProcAttr{Setpgid: true}
+	w.Must(server.Start())
+	w.T.Cleanup(func() {
 		_ = syscall.Kill(-server.Process.Pid, syscall.SIGKILL) // It may have ended by itself.
 		_ = server.Wait()
 	})

@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -9,25 +11,26 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	. "github.com/loam-operator/loam/test/harness"
 	"github.com/loam-operator/loam/test/monitoring"
 )
 
 func TestPrometheusAnswersEveryQueryOfTheDashboardAndTheAlerts(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"restless/main.tf": storing("timestamp()"), "waiting/main.tf": storing("1")})
-	w.startPrometheus()
-	w.repo.tag("v1.0.0")
-	w.repo.tag("v2.0.0")
-	restless := w.workspace("restless", atRef(v1alpha1.GitRef{Tag: "v1.0.0"}))
-	waiting, broken := w.workspace("waiting", attended), w.workspace("broken", atRef(v1alpha1.GitRef{Tag: "absent"}))
-	w.waitEnvironment(w.environment("dev", "dev"), v1alpha1.ReasonAvailable)
-	restless.waitReady()
-	restless.oneOff("check", v1alpha1.OperationDriftCheck).succeeded()
-	restless.wait("drift", func(s status) bool { return drifted(s).Status == metav1.ConditionTrue })
-	waiting.waitPending(1, v1alpha1.ReasonAwaitingApproval)
-	broken.waitReason(problem.RefNotFound)
+	w := NewWorld(t, Files{"restless/main.tf": ValueModule("timestamp()"), "waiting/main.tf": ValueModule("1")})
+	startPrometheus(w)
+	w.Repo.Tag("v1.0.0")
+	w.Repo.Tag("v2.0.0")
+	restless := w.Workspace("restless", AtRef(v1alpha1.GitRef{Tag: "v1.0.0"}))
+	waiting, broken := w.Workspace("waiting", ApproveAlways), w.Workspace("broken", AtRef(v1alpha1.GitRef{Tag: "absent"}))
+	w.WaitEnvironment(w.Environment("dev", "dev"), v1alpha1.ReasonAvailable)
+	restless.WaitReady()
+	restless.OneOff("check", v1alpha1.OperationDriftCheck).Succeeded()
+	restless.Wait("drift", func(s Status) bool { return Drifted(s).Status == metav1.ConditionTrue })
+	waiting.WaitPending(1, v1alpha1.ReasonAwaitingApproval)
+	broken.WaitReason(problem.RefNotFound)
 
-	own := fmt.Sprintf("environment=%q", w.local)
+	own := fmt.Sprintf("environment=%q", w.LocalEnv)
 	for _, query := range []string{
 		`loam_workspaces{` + own + `,health="Ready"} == 1`,
 		`loam_workspaces{` + own + `,health="Waiting"} == 1`,
@@ -47,7 +50,7 @@ func TestPrometheusAnswersEveryQueryOfTheDashboardAndTheAlerts(t *testing.T) {
 	}
 
 	queries, err := monitoring.Queries()
-	w.must(err)
+	w.Must(err)
 	w.Expect(queries).NotTo(BeEmpty())
 	for _, query := range queries {
 		w.Expect(countSeries(query)).Error().NotTo(HaveOccurred())
@@ -57,11 +60,11 @@ func TestPrometheusAnswersEveryQueryOfTheDashboardAndTheAlerts(t *testing.T) {
 		}
 	}
 
-	names := fmt.Sprintf(`"namespace":%q,"workspace":"restless","run":%q`, w.namespace, restless.run(1).name)
-	w.Expect(w.managerLog()).To(And(
+	names := fmt.Sprintf(`"namespace":%q,"workspace":"restless","run":%q`, w.Namespace, restless.Run(1).Name)
+	w.Expect(w.ManagerLog()).To(And(
 		ContainSubstring(`"msg":"run changed phase",%s,"operation":"Apply","from":"Applying","phase":"Succeeded"`, names),
 		MatchRegexp(`"msg":"workspace changed reason",%s.*"reason":"Applied"`, names),
 	))
-	broken.delete()
+	broken.Delete()
 	w.Eventually(countSeries).WithArguments(`loam_workspace_not_ready{` + own + `,workspace="broken"}`).Should(BeZero())
 }

@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -10,78 +12,79 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	. "github.com/loam-operator/loam/test/harness"
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
 func TestAReadmeAModuleAndASharedModuleStartNoneOneAndThreeRuns(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{
-		"alone/main.tf": constant("one"), "shared/main.tf": constant("one"), "wrapper/main.tf": output("value", "module.shared.value") + calling("shared", "../shared"),
-		"direct/main.tf":    calling("shared", "../shared"),
-		"nested/main.tf":    calling("shared", "../wrapper"),
+	w := NewWorld(t, Files{
+		"alone/main.tf": ConstantModule("one"), "shared/main.tf": ConstantModule("one"), "wrapper/main.tf": OutputBlock("value", "module.shared.value") + ModuleCall("shared", "../shared"),
+		"direct/main.tf":    ModuleCall("shared", "../shared"),
+		"nested/main.tf":    ModuleCall("shared", "../wrapper"),
 		"json/main.tf.json": `{"module": {"shared": {"source": "../shared"}}, "output": {"shared": {"value": "${module.shared.value}"}}}`,
 	})
-	alone, sharing := w.workspace("alone", polled), []*workspace{w.workspace("direct", polled), w.workspace("nested", polled), w.workspace("json", polled)}
+	alone, sharing := w.Workspace("alone", Polled), []*Workspace{w.Workspace("direct", Polled), w.Workspace("nested", Polled), w.Workspace("json", Polled)}
 	for _, ws := range append(sharing, alone) {
-		ws.waitReady()
+		ws.WaitReady()
 	}
 
-	w.repo.push(files{"README.md": "# Infrastructure", "shared/README.md": "# Shared"})
-	w.repo.waitPolls()
-	w.expectRuns(1, append(sharing, alone)...)
+	w.Repo.Push(Files{"README.md": "# Infrastructure", "shared/README.md": "# Shared"})
+	w.Repo.WaitPolls()
+	w.ExpectRuns(1, append(sharing, alone)...)
 
-	alone.waitApplied(w.repo.push(files{"alone/main.tf": constant("two")}))
-	w.Expect(alone.run(2).succeeded().Inputs.Changed).To(ConsistOf("file alone/main.tf"))
-	w.expectRuns(1, sharing...)
+	alone.WaitApplied(w.Repo.Push(Files{"alone/main.tf": ConstantModule("two")}))
+	w.Expect(alone.Run(2).Succeeded().Inputs.Changed).To(ConsistOf("file alone/main.tf"))
+	w.ExpectRuns(1, sharing...)
 
-	commit := w.repo.push(files{"shared/main.tf": constant("two")})
+	commit := w.Repo.Push(Files{"shared/main.tf": ConstantModule("two")})
 	for _, ws := range sharing {
-		ws.waitApplied(commit)
-		w.Expect(ws.outputs()).To(Equal(data{"shared": "two"}))
-		w.Expect(ws.run(2).succeeded().Inputs.Changed).To(ConsistOf("file shared/main.tf"))
+		ws.WaitApplied(commit)
+		w.Expect(ws.Outputs()).To(Equal(Data{"shared": "two"}))
+		w.Expect(ws.Run(2).Succeeded().Inputs.Changed).To(ConsistOf("file shared/main.tf"))
 	}
-	w.expectRuns(2, append(sharing, alone)...)
+	w.ExpectRuns(2, append(sharing, alone)...)
 }
 
 func TestASparseRunGetsWhatIsWatchedAndNothingElse(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{
+	w := NewWorld(t, Files{
 		// A command that named the root as .. would bring all of it into the fingerprint.
-		"app/main.tf":     running("echo seen: $(cd $(dirname $PWD) && find config other -type f | sort)"),
-		"config/app.yaml": "size: 1", "config/notes.txt": "not watched", "other/main.tf": constant("other"),
+		"app/main.tf":     ScriptResource("echo seen: $(cd $(dirname $PWD) && find config other -type f | sort)"),
+		"config/app.yaml": "size: 1", "config/notes.txt": "not watched", "other/main.tf": ConstantModule("other"),
 	})
-	ws := w.workspace("app", polled, func(s *spec) { s.Source.Watch, s.Source.Sparse = []string{"config/*.yaml"}, true })
-	ws.waitReady()
-	w.Expect(ws.run(1).log()).To(ContainSubstring("seen: config/app.yaml\n"))
+	ws := w.Workspace("app", Polled, func(s *Spec) { s.Source.Watch, s.Source.Sparse = []string{"config/*.yaml"}, true })
+	ws.WaitReady()
+	w.Expect(ws.Run(1).Log()).To(ContainSubstring("seen: config/app.yaml\n"))
 
-	ws.waitApplied(w.repo.push(files{"config/app.yaml": "size: 2", "config/notes.txt": "edited"}))
-	w.Expect(ws.run(2).succeeded().Inputs.Changed).To(ConsistOf("file config/app.yaml"))
+	ws.WaitApplied(w.Repo.Push(Files{"config/app.yaml": "size: 2", "config/notes.txt": "edited"}))
+	w.Expect(ws.Run(2).Succeeded().Inputs.Changed).To(ConsistOf("file config/app.yaml"))
 }
 
 func TestARepositoryIsAskedOnceForAllItsWorkspacesAndSparedWhenItSays429(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": constant("one")})
-	applied := w.workspace("app", polled)
+	w := NewWorld(t, Files{"app/main.tf": ConstantModule("one")})
+	applied := w.Workspace("app", Polled)
 	// These poll like any other, but cost no Job.
 	for i := range 7 {
-		w.workspace(fmt.Sprint("waiting-", i), atPath("app"), polled, after(&workspace{w, "absent"})).waitReason(problem.DependencyNotReady)
+		w.Workspace(fmt.Sprint("waiting-", i), AtPath("app"), Polled, DependsOn(&Workspace{World: w, Name: "absent"})).WaitReason(problem.DependencyNotReady)
 	}
-	applied.waitReady()
+	applied.WaitReady()
 	timeOf := func(lookups int) time.Duration {
-		start, seen := time.Now(), w.repo.lookups()
-		w.Eventually(w.repo.lookups).Should(BeNumerically(">=", seen+lookups))
+		start, seen := time.Now(), w.Repo.Lookups()
+		w.Eventually(w.Repo.Lookups).Should(BeNumerically(">=", seen+lookups))
 		return time.Since(start)
 	}
 	// Load only lengthens these times.
 	w.Expect(timeOf(5)).To(BeNumerically(">", 3*time.Second), "one look-up in each interval")
 
-	lift := w.fault(control.Fault{Service: control.Git, Repo: w.repo.name, Status: http.StatusTooManyRequests})
-	limited := applied.wait("git to be unavailable", func(s status) bool {
-		return condition(s.Conditions, v1alpha1.ConditionSourceReady).Reason == string(problem.GitUnavailable)
+	lift := w.Fault(control.Fault{Service: control.Git, Repo: w.Repo.Name, Status: http.StatusTooManyRequests})
+	limited := applied.Wait("git to be unavailable", func(s Status) bool {
+		return Condition(s.Conditions, v1alpha1.ConditionSourceReady).Reason == string(problem.GitUnavailable)
 	})
-	w.Expect(isReady(limited)).To(BeTrue())
+	w.Expect(IsReady(limited)).To(BeTrue())
 	w.Expect(timeOf(3)).To(BeNumerically(">", 5*time.Second), "the pauses double")
 
 	lift()
-	applied.waitApplied(w.repo.push(files{"app/main.tf": constant("two")}))
+	applied.WaitApplied(w.Repo.Push(Files{"app/main.tf": ConstantModule("two")}))
 }

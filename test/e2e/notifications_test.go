@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -17,12 +19,13 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	. "github.com/loam-operator/loam/test/harness"
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
 // inbox is a destination on the testbed. Its address ends in a canary, as Slack's ends in a secret.
 type inbox struct {
-	*world
+	*World
 	spec        v1alpha1.Notification
 	path, token string
 }
@@ -33,20 +36,20 @@ type notice struct {
 	Plan                                           struct{ ID string }
 }
 
-func (w *world) inbox(name string, kind v1alpha1.NotificationType, events ...v1alpha1.NotificationEvent) *inbox {
-	w.t.Helper()
-	box := &inbox{world: w, path: canary(), token: canary()}
+func newInbox(w *World, name string, kind v1alpha1.NotificationType, events ...v1alpha1.NotificationEvent) *inbox {
+	w.T.Helper()
+	box := &inbox{World: w, path: Canary(), token: Canary()}
 	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: w.namespace + "-" + name},
-		StringData: data{"url": testbed.URL + control.InboxPath + "/" + box.path + "\n", "token": box.token},
+		ObjectMeta: metav1.ObjectMeta{Namespace: SystemNamespace, Name: w.Namespace + "-" + name},
+		StringData: Data{"url": Testbed.URL + control.InboxPath + "/" + box.path + "\n", "token": box.token},
 	}
-	w.create(secret)
-	box.spec = v1alpha1.Notification{Name: name, Type: kind, SecretRef: *named(secret.Name), Events: events}
+	w.Create(secret)
+	box.spec = v1alpha1.Notification{Name: name, Type: kind, SecretRef: *LocalRef(secret.Name), Events: events}
 	return box
 }
 
-func notifying(boxes ...*inbox) func(*envSpec) {
-	return func(env *envSpec) {
+func notifying(boxes ...*inbox) func(*EnvSpec) {
+	return func(env *EnvSpec) {
 		for _, box := range boxes {
 			env.Notifications = append(env.Notifications, box.spec)
 		}
@@ -54,8 +57,8 @@ func notifying(boxes ...*inbox) func(*envSpec) {
 }
 
 func (box *inbox) deliveries(status int) []control.Delivery {
-	all, err := testbed.Deliveries(box.ctx)
-	box.must(err)
+	all, err := Testbed.Deliveries(box.Ctx)
+	box.Must(err)
 	return slices.DeleteFunc(all, func(d control.Delivery) bool { return d.Inbox != box.path || d.Status != status })
 }
 
@@ -69,7 +72,7 @@ func (box *inbox) notices(status int) []notice {
 			box.Expect(delivery.Header.Get("X-Loam-Signature")).To(Equal(fmt.Sprintf("sha256=%x", mac.Sum(nil))))
 		}
 		var n notice
-		box.must(json.Unmarshal([]byte(delivery.Body), &n))
+		box.Must(json.Unmarshal([]byte(delivery.Body), &n))
 		notices = append(notices, n)
 	}
 	return notices
@@ -77,7 +80,7 @@ func (box *inbox) notices(status int) []notice {
 
 // waitHeard waits until the inbox has accepted exactly these events, or for Slack these headlines.
 func (box *inbox) waitHeard(want ...string) []notice {
-	box.t.Helper()
+	box.T.Helper()
 	box.Eventually(func() (heard []string) {
 		for _, n := range box.notices(http.StatusOK) {
 			headline, _, _ := strings.Cut(n.Text, ":")
@@ -90,26 +93,26 @@ func (box *inbox) waitHeard(want ...string) []notice {
 
 func TestAWaitingPlanANewerReleaseAndDriftAreEachToldOnce(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": storing(`"wanted"`)})
-	w.repo.tag("v1.0.0")
-	slack, hook := w.inbox("slack", v1alpha1.NotifySlack), w.inbox("hook", v1alpha1.NotifyWebhook)
-	filtered := w.inbox("filtered", v1alpha1.NotifyWebhook, v1alpha1.EventDrifted)
-	ws := w.workspace("app", inEnvironment(w.environment("dev", "dev", notifying(slack, hook, filtered))), attended, polled, atRef(v1alpha1.GitRef{Tag: "v1.0.0"}))
+	w := NewWorld(t, Files{"app/main.tf": ValueModule(`"wanted"`)})
+	w.Repo.Tag("v1.0.0")
+	slack, hook := newInbox(w, "slack", v1alpha1.NotifySlack), newInbox(w, "hook", v1alpha1.NotifyWebhook)
+	filtered := newInbox(w, "filtered", v1alpha1.NotifyWebhook, v1alpha1.EventDrifted)
+	ws := w.Workspace("app", InEnvironment(w.Environment("dev", "dev", notifying(slack, hook, filtered))), ApproveAlways, Polled, AtRef(v1alpha1.GitRef{Tag: "v1.0.0"}))
 
-	plan := ws.waitPending(1, v1alpha1.ReasonAwaitingApproval)
-	w.Expect(hook.waitHeard("PlanWaiting")[0]).To(And(HaveField("Plan.ID", plan.id), HaveField("Namespace", w.namespace), HaveField("Workspace", "app")))
-	w.must(plan.approve(w.user("approver"), plan.id))
-	applied, bucket := ws.waitReady(), w.account(stateAccount)
+	plan := ws.WaitPending(1, v1alpha1.ReasonAwaitingApproval)
+	w.Expect(hook.waitHeard("PlanWaiting")[0]).To(And(HaveField("Plan.ID", plan.ID), HaveField("Namespace", w.Namespace), HaveField("Workspace", "app")))
+	w.Must(plan.Approve(w.User("approver"), plan.ID))
+	applied, bucket := ws.WaitReady(), w.Account(StateAccount)
 
-	w.repo.push(files{"app/main.tf": storing(`"newer"`)})
-	w.repo.tag("v1.1.0")
+	w.Repo.Push(Files{"app/main.tf": ValueModule(`"newer"`)})
+	w.Repo.Tag("v1.1.0")
 	w.Expect(hook.waitHeard("PlanWaiting", "NewerRelease")[1].Message).To(ContainSubstring("v1.1.0"))
 
-	bucket.rewriteState(applied.State, "wanted", "tampered")
-	ws.edit(checked(v1alpha1.DriftReport))
-	found := ws.waitDrift(metav1.ConditionTrue, v1alpha1.ReasonDriftDetected)
-	ws.wait("the same drift again", func(s status) bool { return s.Drift.CheckedAt.After(found.Drift.CheckedAt.Time) })
-	bucket.rewriteState(applied.State, "tampered", "wanted")
+	bucket.RewriteState(applied.State, "wanted", "tampered")
+	ws.Edit(DriftChecks(v1alpha1.DriftReport))
+	found := ws.WaitDrift(metav1.ConditionTrue, v1alpha1.ReasonDriftDetected)
+	ws.Wait("the same drift again", func(s Status) bool { return s.Drift.CheckedAt.After(found.Drift.CheckedAt.Time) })
+	bucket.RewriteState(applied.State, "tampered", "wanted")
 
 	w.Expect(hook.waitHeard("PlanWaiting", "NewerRelease", "Drifted", "Recovered")[2].Message).To(ContainSubstring("terraform_data.main"))
 	slack.waitHeard("A plan waits", "A newer release", "Drifted", "Recovered")
@@ -118,40 +121,40 @@ func TestAWaitingPlanANewerReleaseAndDriftAreEachToldOnce(t *testing.T) {
 
 func TestARetriedFailureIsToldOnceWithoutItsSecretAndThenItsRecovery(t *testing.T) {
 	t.Parallel()
-	w, secret := newWorld(t, nil), canary()
-	w.repo.push(files{"app/main.tf": running(fmt.Sprintf(`echo "$((6 * 7))-refused $TOKEN"; git ls-remote --exit-code %s refs/tags/go`, w.repo.url()))})
-	w.secret("env", data{"TOKEN": secret})
-	slack, hook := w.inbox("slack", v1alpha1.NotifySlack), w.inbox("hook", v1alpha1.NotifyWebhook)
-	ws := w.workspace("app", inEnvironment(w.environment("told", "local", notifying(slack, hook))), unattended,
-		func(s *spec) { s.EnvFrom = []v1alpha1.EnvSource{{SecretRef: named("env")}} })
+	w, secret := NewWorld(t, nil), Canary()
+	w.Repo.Push(Files{"app/main.tf": ScriptResource(fmt.Sprintf(`echo "$((6 * 7))-refused $TOKEN"; git ls-remote --exit-code %s refs/tags/go`, w.Repo.URL()))})
+	w.Secret("env", Data{"TOKEN": secret})
+	slack, hook := newInbox(w, "slack", v1alpha1.NotifySlack), newInbox(w, "hook", v1alpha1.NotifyWebhook)
+	ws := w.Workspace("app", InEnvironment(w.Environment("told", "local", notifying(slack, hook))), ApproveNever,
+		func(s *Spec) { s.EnvFrom = []v1alpha1.EnvSource{{SecretRef: LocalRef("env")}} })
 
-	ws.run(2).waitPhase(v1alpha1.PhaseFailed)
-	w.repo.letGo()
-	ws.reconcile()
-	ws.waitReady()
+	ws.Run(2).WaitPhase(v1alpha1.PhaseFailed)
+	w.Repo.Unblock()
+	ws.Reconcile()
+	ws.WaitReady()
 
 	hook.waitHeard("Failed", "Recovered")
 	slack.waitHeard("Failed", "Recovered")
 	for _, box := range []*inbox{slack, hook} {
-		w.Expect(w.json(box.deliveries(http.StatusOK))).To(And(ContainSubstring("42-refused"), Not(ContainSubstring(secret)), Not(ContainSubstring(box.token))))
+		w.Expect(w.JSON(box.deliveries(http.StatusOK))).To(And(ContainSubstring("42-refused"), Not(ContainSubstring(secret)), Not(ContainSubstring(box.token))))
 	}
 }
 
 func TestADestinationThatIsDownHoldsNothingUpAndHearsLater(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": storing("1")})
-	w.repo.tag("v1.0.0")
-	w.repo.push(files{"app/main.tf": storing("2")})
-	w.repo.tag("v1.1.0")
-	down, up := w.inbox("down", v1alpha1.NotifyWebhook), w.inbox("up", v1alpha1.NotifyWebhook)
-	lift := w.fault(control.Fault{Service: control.Inbox, PathContains: down.path, Status: http.StatusServiceUnavailable})
-	env := w.environment("told", "local", notifying(down, up))
-	w.workspace("app", inEnvironment(env), atRef(v1alpha1.GitRef{Tag: "v1.0.0"})).waitReady()
+	w := NewWorld(t, Files{"app/main.tf": ValueModule("1")})
+	w.Repo.Tag("v1.0.0")
+	w.Repo.Push(Files{"app/main.tf": ValueModule("2")})
+	w.Repo.Tag("v1.1.0")
+	down, up := newInbox(w, "down", v1alpha1.NotifyWebhook), newInbox(w, "up", v1alpha1.NotifyWebhook)
+	lift := w.Fault(control.Fault{Service: control.Inbox, PathContains: down.path, Status: http.StatusServiceUnavailable})
+	env := w.Environment("told", "local", notifying(down, up))
+	w.Workspace("app", InEnvironment(env), AtRef(v1alpha1.GitRef{Tag: "v1.0.0"})).WaitReady()
 
 	up.waitHeard("NewerRelease")
 	w.Eventually(func() ([]corev1.Event, error) {
 		var events corev1.EventList
-		err := cluster.List(w.ctx, &events, client.MatchingFields{"involvedObject.name": env, "reason": string(problem.NotificationFailed)})
+		err := Cluster.List(w.Ctx, &events, client.MatchingFields{"involvedObject.name": env, "reason": string(problem.NotificationFailed)})
 		return events.Items, err
 	}).Should(ContainElement(HaveField("Message", And(ContainSubstring("503"), Not(ContainSubstring(down.path))))))
 

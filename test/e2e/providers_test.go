@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -11,33 +13,34 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	. "github.com/loam-operator/loam/test/harness"
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
 const fromNodeCache = "from the node's cache"
 
 // publishProvider gives the world a provider that no cache has seen.
-func (w *world) publishProvider(version string) {
-	w.t.Helper()
-	w.must(testbed.Publish(w.ctx, control.Provider{Namespace: w.namespace, Version: version}))
+func publishProvider(w *World, version string) {
+	w.T.Helper()
+	w.Must(Testbed.Publish(w.Ctx, control.Provider{Namespace: w.Namespace, Version: version}))
 }
 
 // usingProvider is a module with one resource of the world's provider.
-func (w *world) usingProvider(constraint string) string {
+func usingProvider(w *World, constraint string) string {
 	return fmt.Sprintf(`terraform {
   required_providers {
     null = { source = "%s/null", version = %q }
   }
 }
 resource "null_resource" "main" {}
-`, w.namespace, constraint)
+`, w.Namespace, constraint)
 }
 
 // zipDownloads are the zip files that the registry has served from paths that contain part.
-func (w *world) zipDownloads(part string) []control.RegistryCall {
-	w.t.Helper()
-	calls, err := testbed.RegistryCalls(w.ctx)
-	w.must(err)
+func zipDownloads(w *World, part string) []control.RegistryCall {
+	w.T.Helper()
+	calls, err := Testbed.RegistryCalls(w.Ctx)
+	w.Must(err)
 	return slices.DeleteFunc(calls, func(call control.RegistryCall) bool {
 		return call.Status != http.StatusOK || !strings.HasSuffix(call.Path, ".zip") || !strings.Contains(call.Path, part)
 	})
@@ -45,98 +48,98 @@ func (w *world) zipDownloads(part string) []control.RegistryCall {
 
 // The test is serial because it fills the queue.
 func TestTwentyWorkspacesOnAColdCacheSucceedTheFirstTimeWithOneDownload(t *testing.T) {
-	w := newWorld(t, nil)
-	w.publishProvider("1.0.0")
-	content := files{}
+	w := NewWorld(t, nil)
+	publishProvider(w, "1.0.0")
+	content := Files{}
 	for i := range 20 {
-		content[fmt.Sprintf("app%d/main.tf", i)] = w.usingProvider("~> 1.0")
+		content[fmt.Sprintf("app%d/main.tf", i)] = usingProvider(w, "~> 1.0")
 	}
-	w.repo.push(content)
-	var fleet []*workspace
+	w.Repo.Push(content)
+	var fleet []*Workspace
 	for i := range len(content) {
-		fleet = append(fleet, w.workspace(fmt.Sprintf("app%d", i)))
+		fleet = append(fleet, w.Workspace(fmt.Sprintf("app%d", i)))
 	}
 
 	for _, ws := range fleet {
-		ws.waitReady()
-		w.Expect(ws.run(1).log()).To(ContainSubstring(fromNodeCache))
+		ws.WaitReady()
+		w.Expect(ws.Run(1).Log()).To(ContainSubstring(fromNodeCache))
 	}
-	w.expectRuns(1, fleet...)
-	w.Expect(w.zipDownloads(w.namespace)).To(HaveLen(1))
+	w.ExpectRuns(1, fleet...)
+	w.Expect(zipDownloads(w, w.Namespace)).To(HaveLen(1))
 }
 
 func TestACorruptProviderStopsTheRunAndIsNotKept(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, nil)
-	w.publishProvider("1.0.0")
-	w.repo.push(files{"app/main.tf": w.usingProvider("1.0.0")})
-	lift := w.fault(control.Fault{Service: control.Registry, PathContains: w.namespace, Corrupt: true})
-	ws := w.workspace("app")
+	w := NewWorld(t, nil)
+	publishProvider(w, "1.0.0")
+	w.Repo.Push(Files{"app/main.tf": usingProvider(w, "1.0.0")})
+	lift := w.Fault(control.Fault{Service: control.Registry, PathContains: w.Namespace, Corrupt: true})
+	ws := w.Workspace("app")
 
-	failed := ws.waitReason(problem.ChecksumMismatch)
-	w.Expect(ready(failed).Message).To(ContainSubstring(w.namespace + "/null"))
+	failed := ws.WaitReason(problem.ChecksumMismatch)
+	w.Expect(Ready(failed).Message).To(ContainSubstring(w.Namespace + "/null"))
 	w.Expect(failed.State.Applies).To(BeZero())
 
 	lift()
-	ws.reconcile()
-	ws.waitReady()
+	ws.Reconcile()
+	ws.WaitReady()
 }
 
 func TestALockFileIsCheckedAgainstAProviderThatTheNodeAlreadyHas(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, nil)
-	w.publishProvider("1.0.0")
-	module := w.usingProvider("1.0.0")
+	w := NewWorld(t, nil)
+	publishProvider(w, "1.0.0")
+	module := usingProvider(w, "1.0.0")
 	lock := func(hash string) string {
-		return fmt.Sprintf("provider \"registry.terraform.io/%s/null\" {\n  version = \"1.0.0\"\n  hashes  = [%q]\n}\n", w.namespace, hash)
+		return fmt.Sprintf("provider \"registry.terraform.io/%s/null\" {\n  version = \"1.0.0\"\n  hashes  = [%q]\n}\n", w.Namespace, hash)
 	}
-	w.repo.push(files{
-		"right/main.tf": module, "right/.terraform.lock.hcl": lock(w.signedHash("1.0.0")),
+	w.Repo.Push(Files{
+		"right/main.tf": module, "right/.terraform.lock.hcl": lock(signedHash(w, "1.0.0")),
 		"wrong/main.tf": module, "wrong/.terraform.lock.hcl": lock("zh:" + strings.Repeat("0", 64)),
 	})
-	w.workspace("right").waitReady()
+	w.Workspace("right").WaitReady()
 
-	failed := w.workspace("wrong").waitReason(problem.InitFailed)
-	w.Expect(ready(failed).Message).To(And(ContainSubstring("checksums"), ContainSubstring(w.namespace+"/null")))
+	failed := w.Workspace("wrong").WaitReason(problem.InitFailed)
+	w.Expect(Ready(failed).Message).To(And(ContainSubstring("checksums"), ContainSubstring(w.Namespace+"/null")))
 	w.Expect(failed.State.Applies).To(BeZero())
 }
 
 // signedHash is what a lock file holds for the world's provider.
-func (w *world) signedHash(version string) string {
-	sums := fmt.Sprintf("%s/files/%s/null/%s/terraform-provider-null_%[3]s_SHA256SUMS", w.demo("REGISTRY_URL"), w.namespace, version)
-	return "zh:" + strings.Fields(w.exec(projectRoot, clusterScript, "exec", "curl", "--silent", "--fail", sums))[0]
+func signedHash(w *World, version string) string {
+	sums := fmt.Sprintf("%s/files/%s/null/%s/terraform-provider-null_%[3]s_SHA256SUMS", w.DemoEnv("REGISTRY_URL"), w.Namespace, version)
+	return "zh:" + strings.Fields(w.Exec(ProjectRoot, ClusterScript, "exec", "curl", "--silent", "--fail", sums))[0]
 }
 
 func TestARunCannotWriteTheNodesCache(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": `resource "null_resource" "main" {}` + "\n" + running(`
+	w := NewWorld(t, Files{"app/main.tf": `resource "null_resource" "main" {}` + "\n" + ScriptResource(`
 provider=$(find /loam/cache/packages/registry.terraform.io/hashicorp/null -name 'terraform-provider-*' | head -n 1)
 test -x "$provider"
 for target in /loam/cache/new "$provider" "$provider.new"; do touch "$target" || echo refused-$((1+1)); done`)})
-	ws := w.workspace("app")
+	ws := w.Workspace("app")
 
-	ws.waitReady()
-	log := ws.run(1).log()
+	ws.WaitReady()
+	log := ws.Run(1).Log()
 	w.Expect(strings.Count(log, "refused-2")).To(Equal(3), log)
 	w.Expect(log).To(ContainSubstring("Read-only file system"))
 }
 
 func TestANewerProviderIsUsedNeitherByAnApprovedPlanNorByADriftCheck(t *testing.T) {
-	w := newWorld(t, nil)
-	w.publishProvider("1.0.0")
-	w.repo.push(files{"app/main.tf": w.usingProvider("~> 1.0"), "later/main.tf": w.usingProvider("~> 1.1")})
-	ws := w.workspace("app", attended)
-	plan := ws.waitPending(1, awaitingApproval)
+	w := NewWorld(t, nil)
+	publishProvider(w, "1.0.0")
+	w.Repo.Push(Files{"app/main.tf": usingProvider(w, "~> 1.0"), "later/main.tf": usingProvider(w, "~> 1.1")})
+	ws := w.Workspace("app", ApproveAlways)
+	plan := ws.WaitPending(1, AwaitingApproval)
 
 	// The restart ends the manager's memory of versions. The second workspace shows that the newer one is on offer.
-	w.restartManager(func() { w.publishProvider("1.1.0") })
-	w.workspace("later").waitReady()
-	ws.edit(approvedInGit(plan.id))
-	ws.waitReady()
-	check := ws.oneOff("check", v1alpha1.OperationDriftCheck)
-	check.succeeded()
+	w.RestartManager(func() { publishProvider(w, "1.1.0") })
+	w.Workspace("later").WaitReady()
+	ws.Edit(ApprovedInGit(plan.ID))
+	ws.WaitReady()
+	check := ws.OneOff("check", v1alpha1.OperationDriftCheck)
+	check.Succeeded()
 
-	for _, r := range []*run{plan.run, check} {
-		w.Expect(r.log()).To(And(ContainSubstring("/null 1.0.0 "+fromNodeCache), Not(ContainSubstring("1.1.0"))), r.name)
+	for _, r := range []*Run{plan.Run, check} {
+		w.Expect(r.Log()).To(And(ContainSubstring("/null 1.0.0 "+fromNodeCache), Not(ContainSubstring("1.1.0"))), r.Name)
 	}
 }

@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -6,36 +8,37 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	. "github.com/loam-operator/loam/test/harness"
 )
 
 func TestACappedEnvironmentTakesTurnsAndRunsOnlyTheNewestCommit(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": constant("one")})
-	w.repo.push(files{"slow/main.tf": w.repo.heldOpen()})
-	w.editEnvironment(w.local, func(env *envSpec) { env.MaxConcurrentRuns = 1 })
-	other, slow := w.neighbour(), w.workspace("slow")
-	slow.waitHeldOpen()
-	queue := func(in *world, name string) *workspace {
-		ws := in.workspace(name, atPath("app"), polled)
+	w := NewWorld(t, Files{"app/main.tf": ConstantModule("one")})
+	w.Repo.Push(Files{"slow/main.tf": w.Repo.BlockingModule()})
+	w.EditEnvironment(w.LocalEnv, func(env *EnvSpec) { env.MaxConcurrentRuns = 1 })
+	other, slow := w.Neighbour(), w.Workspace("slow")
+	slow.WaitBlocked()
+	queue := func(in *World, name string) *Workspace {
+		ws := in.Workspace(name, AtPath("app"), Polled)
 		w.Eventually(func() string {
-			return condition(ws.run(1).waitPhase(v1alpha1.PhaseQueued).Conditions, v1alpha1.ConditionReady).Message
-		}).Should(ContainSubstring("environment %s (maxConcurrentRuns)", w.local))
+			return Condition(ws.Run(1).WaitPhase(v1alpha1.PhaseQueued).Conditions, v1alpha1.ConditionReady).Message
+		}).Should(ContainSubstring("environment %s (maxConcurrentRuns)", w.LocalEnv))
 		return ws
 	}
 	first, second, tenant := queue(w, "first"), queue(w, "second"), queue(other, "tenant")
 
 	var newest string
 	for _, text := range []string{"two", "three", "four"} {
-		before := second.status().Fingerprint
-		newest = w.repo.push(files{"app/main.tf": constant(text)})
-		second.wait("the commit to be seen", func(s status) bool { return s.Fingerprint != before })
+		before := second.Status().Fingerprint
+		newest = w.Repo.Push(Files{"app/main.tf": ConstantModule(text)})
+		second.Wait("the commit to be seen", func(s Status) bool { return s.Fingerprint != before })
 	}
-	w.repo.waitPolls()
-	w.repo.letGo()
+	w.Repo.WaitPolls()
+	w.Repo.Unblock()
 
-	second.waitApplied(newest)
-	w.expectOneAfterAnother(slow.run(1), tenant.run(1), first.run(1), second.run(1))
-	for _, ws := range []*workspace{first, second, tenant} {
-		w.Expect(ws.runs()).To(HaveExactElements(HaveField("Status.Inputs.Commit", newest)), ws.name)
+	second.WaitApplied(newest)
+	w.ExpectOneAfterAnother(slow.Run(1), tenant.Run(1), first.Run(1), second.Run(1))
+	for _, ws := range []*Workspace{first, second, tenant} {
+		w.Expect(ws.Runs()).To(HaveExactElements(HaveField("Status.Inputs.Commit", newest)), ws.Name)
 	}
 }

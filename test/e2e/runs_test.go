@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -12,125 +14,126 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	. "github.com/loam-operator/loam/test/harness"
 )
 
 func TestARunShowsItsPlanAndStopsBeforeADelete(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": storing(`"one"`)})
-	ws := w.workspace("app", polled)
+	w := NewWorld(t, Files{"app/main.tf": ValueModule(`"one"`)})
+	ws := w.Workspace("app", Polled)
 
-	first := ws.waitApplied(w.repo.head())
-	w.Expect(first.State.Location).To(Equal("embedded://" + w.namespace + "/app"))
+	first := ws.WaitApplied(w.Repo.Head())
+	w.Expect(first.State.Location).To(Equal("embedded://" + w.Namespace + "/app"))
 	w.Expect(first.State.Resources).To(BeEquivalentTo(1))
-	w.Expect(ws.outputs()).To(Equal(data{"value": "one"}))
-	w.Expect(ws.run(1).waitPhase(v1alpha1.PhaseSucceeded).Plan.ChangeCounts).To(Equal(v1alpha1.ChangeCounts{Add: 1}))
-	w.Expect(ws.run(1).plan()).To(ContainSubstring("terraform_data.main will be created"))
-	w.Expect(ws.run(1).log()).To(ContainSubstring("Apply complete"))
-	w.Eventually(ws.jobs).Should(BeEmpty())
+	w.Expect(ws.Outputs()).To(Equal(Data{"value": "one"}))
+	w.Expect(ws.Run(1).WaitPhase(v1alpha1.PhaseSucceeded).Plan.ChangeCounts).To(Equal(v1alpha1.ChangeCounts{Add: 1}))
+	w.Expect(ws.Run(1).Plan()).To(ContainSubstring("terraform_data.main will be created"))
+	w.Expect(ws.Run(1).Log()).To(ContainSubstring("Apply complete"))
+	w.Eventually(ws.Jobs).Should(BeEmpty())
 
-	w.Expect(ws.oneOff("look", v1alpha1.OperationPlan).waitPhase(v1alpha1.PhaseSucceeded).Plan.HasChanges).To(BeFalse())
+	w.Expect(ws.OneOff("look", v1alpha1.OperationPlan).WaitPhase(v1alpha1.PhaseSucceeded).Plan.HasChanges).To(BeFalse())
 
-	w.repo.push(files{"app/main.tf": output("value", `"none"`)})
-	waiting := ws.waitReason(v1alpha1.ReasonAwaitingApproval)
+	w.Repo.Push(Files{"app/main.tf": OutputBlock("value", `"none"`)})
+	waiting := ws.WaitReason(v1alpha1.ReasonAwaitingApproval)
 	w.Expect(waiting.PendingPlan.ChangeCounts).To(Equal(v1alpha1.ChangeCounts{Destroy: 1}))
-	w.Expect(ws.run(2).plan()).To(ContainSubstring("terraform_data.main will be destroyed"))
-	w.Eventually(ws.jobs).Should(BeEmpty())
-	w.Expect(ws.status().State.Applies).To(BeEquivalentTo(1))
-	w.Expect(ws.outputs()).To(Equal(data{"value": "one"}))
+	w.Expect(ws.Run(2).Plan()).To(ContainSubstring("terraform_data.main will be destroyed"))
+	w.Eventually(ws.Jobs).Should(BeEmpty())
+	w.Expect(ws.Status().State.Applies).To(BeEquivalentTo(1))
+	w.Expect(ws.Outputs()).To(Equal(Data{"value": "one"}))
 }
 
 func TestEachFailureHasItsReasonAndKeepsLastApplied(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": storing(`"one"`)})
-	ws := w.workspace("app", polled, unattended)
-	applied := ws.waitReady().LastApplied
+	w := NewWorld(t, Files{"app/main.tf": ValueModule(`"one"`)})
+	ws := w.Workspace("app", Polled, ApproveNever)
+	applied := ws.WaitReady().LastApplied
 
 	for _, step := range []struct {
 		code, message string
 		reason        problem.Reason
 	}{
-		{calling("gone", "git::"+w.demo("GIT_URL")+"/no-such-module.git"), "extra.tf:1", problem.InitFailed},
-		{output("broken", `tonumber("x")`), "extra.tf:2", problem.PlanFailed},
-		{running("exit 7"), "terraform_data.script", problem.ApplyFailed},
+		{ModuleCall("gone", "git::"+w.DemoEnv("GIT_URL")+"/no-such-module.git"), "extra.tf:1", problem.InitFailed},
+		{OutputBlock("broken", `tonumber("x")`), "extra.tf:2", problem.PlanFailed},
+		{ScriptResource("exit 7"), "terraform_data.script", problem.ApplyFailed},
 	} {
-		w.repo.push(files{"app/extra.tf": step.code})
-		failed := ws.waitReason(step.reason)
-		w.Expect(ready(failed).Message).To(ContainSubstring(step.message))
+		w.Repo.Push(Files{"app/extra.tf": step.code})
+		failed := ws.WaitReason(step.reason)
+		w.Expect(Ready(failed).Message).To(ContainSubstring(step.message))
 		w.Expect(failed.LastApplied).To(Equal(applied))
 	}
 
-	slow := w.repo.push(files{"app/extra.tf": running("echo $((6 * 7))-started; sleep 120")})
-	var live *run
-	w.Eventually(func() *run {
-		for _, r := range ws.runs() {
+	slow := w.Repo.Push(Files{"app/extra.tf": ScriptResource("echo $((6 * 7))-started; sleep 120")})
+	var live *Run
+	w.Eventually(func() *Run {
+		for _, r := range ws.Runs() {
 			if r.Status.Phase == v1alpha1.PhaseApplying && r.Status.Inputs.Commit == slow {
-				live = &run{w, r.Name}
+				live = &Run{World: w, Name: r.Name}
 			}
 		}
 		return live
 	}).ShouldNot(BeNil())
-	w.Eventually(live.log).Should(ContainSubstring("42-started"), "the log grows while the engine works")
-	live.wait("progress", func(s v1alpha1.RunStatus) bool { return strings.Contains(s.Progress, "terraform_data.script") })
+	w.Eventually(live.Log).Should(ContainSubstring("42-started"), "the log grows while the engine works")
+	live.Wait("progress", func(s v1alpha1.RunStatus) bool { return strings.Contains(s.Progress, "terraform_data.script") })
 
-	for _, pod := range ws.pods() {
-		w.must(client.IgnoreNotFound(cluster.Delete(w.ctx, &pod, client.GracePeriodSeconds(0))))
+	for _, pod := range ws.Pods() {
+		w.Must(client.IgnoreNotFound(Cluster.Delete(w.Ctx, &pod, client.GracePeriodSeconds(0))))
 	}
-	w.Expect(live.waitPhase(v1alpha1.PhaseFailed).Failure.Reason).To(BeEquivalentTo(problem.Interrupted))
-	w.Expect(ws.status().LastApplied).To(Equal(applied))
+	w.Expect(live.WaitPhase(v1alpha1.PhaseFailed).Failure.Reason).To(BeEquivalentTo(problem.Interrupted))
+	w.Expect(ws.Status().LastApplied).To(Equal(applied))
 
-	mended := w.repo.push(files{"app/extra.tf": output("mended", "true")})
-	ws.waitAccounted(func(s status) bool { return isReady(s) && s.LastApplied.Commit == mended })
-	w.Expect(ws.status().LastFailure).To(BeNil())
+	mended := w.Repo.Push(Files{"app/extra.tf": OutputBlock("mended", "true")})
+	waitAccounted(ws, func(s Status) bool { return IsReady(s) && s.LastApplied.Commit == mended })
+	w.Expect(ws.Status().LastFailure).To(BeNil())
 }
 
 func TestARestartRepeatsNothingAndForgetsNothing(t *testing.T) {
-	w := newWorld(t, files{
-		"done/main.tf":    storing(`"one"`),
-		"failing/main.tf": running("exit 1"),
-		"slow/main.tf":    running("sleep 5") + output("value", `"finished"`),
+	w := NewWorld(t, Files{
+		"done/main.tf":    ValueModule(`"one"`),
+		"failing/main.tf": ScriptResource("exit 1"),
+		"slow/main.tf":    ScriptResource("sleep 5") + OutputBlock("value", `"finished"`),
 	})
-	done, failing := w.workspace("done"), w.workspace("failing", unattended)
-	before := done.waitReady()
-	backingOff := failing.waitReason(problem.ApplyFailed)
+	done, failing := w.Workspace("done"), w.Workspace("failing", ApproveNever)
+	before := done.WaitReady()
+	backingOff := failing.WaitReason(problem.ApplyFailed)
 	w.Expect(meta.IsStatusConditionTrue(backingOff.Conditions, v1alpha1.ConditionReconciling)).To(BeTrue())
-	slow := w.workspace("slow")
-	slow.run(1).waitPhase(v1alpha1.PhaseApplying, v1alpha1.PhaseSucceeded)
+	slow := w.Workspace("slow")
+	slow.Run(1).WaitPhase(v1alpha1.PhaseApplying, v1alpha1.PhaseSucceeded)
 
-	w.restartManager(func() {
-		for _, job := range done.jobs() {
-			w.must(client.IgnoreNotFound(cluster.Delete(w.ctx, &job, client.PropagationPolicy("Background"))))
+	w.RestartManager(func() {
+		for _, job := range done.Jobs() {
+			w.Must(client.IgnoreNotFound(Cluster.Delete(w.Ctx, &job, client.PropagationPolicy("Background"))))
 		}
-		for _, finished := range done.runs() {
-			w.must(cluster.Delete(w.ctx, &finished))
+		for _, finished := range done.Runs() {
+			w.Must(Cluster.Delete(w.Ctx, &finished))
 		}
-		w.must(cluster.Delete(w.ctx, &corev1.Secret{ObjectMeta: w.meta("done-outputs")}))
+		w.Must(Cluster.Delete(w.Ctx, &corev1.Secret{ObjectMeta: w.Meta("done-outputs")}))
 	})
 
-	w.Eventually(done.outputs).Should(Equal(data{"value": "one"}), "the Secret returns from the store")
-	w.Expect(slow.waitReady().RunNumber).To(BeEquivalentTo(1))
-	w.Expect(slow.outputs()).To(Equal(data{"value": "finished"}))
+	w.Eventually(done.Outputs).Should(Equal(Data{"value": "one"}), "the Secret returns from the store")
+	w.Expect(slow.WaitReady().RunNumber).To(BeEquivalentTo(1))
+	w.Expect(slow.Outputs()).To(Equal(Data{"value": "finished"}))
 
-	retried := failing.run(2).waitPhase(v1alpha1.PhaseFailed)
+	retried := failing.Run(2).WaitPhase(v1alpha1.PhaseFailed)
 	w.Expect(retried.StartedAt.Time).To(BeTemporally(">=", backingOff.LastFailure.RetryAt.Add(-time.Second)))
-	again := failing.wait("a second failure", func(s status) bool { return s.LastFailure.Attempts >= 2 })
+	again := failing.Wait("a second failure", func(s Status) bool { return s.LastFailure.Attempts >= 2 })
 	w.Expect(again.LastFailure.RetryAt.Sub(retried.FinishedAt.Time)).To(BeNumerically(">", 15*time.Second), "the delay doubles")
 
-	after := done.waitReady()
+	after := done.WaitReady()
 	w.Expect(after.RunNumber).To(Equal(before.RunNumber))
 	w.Expect(after.LastApplied).To(Equal(before.LastApplied))
-	w.Expect(done.pods()).To(BeEmpty())
+	w.Expect(done.Pods()).To(BeEmpty())
 }
 
 func TestANewWorkspaceOfTheSameNameStartsAfresh(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": variable("text", "string") + output("value", "var.text")})
-	old := w.workspace("app", variables(`{"text": "old"}`))
-	before := old.waitReady()
-	old.delete()
+	w := NewWorld(t, Files{"app/main.tf": VariableBlock("text", "string") + OutputBlock("value", "var.text")})
+	old := w.Workspace("app", Variables(`{"text": "old"}`))
+	before := old.WaitReady()
+	old.Delete()
 
-	ws := w.workspace("app", variables(`{"text": "new"}`))
-	applied := ws.waitReady().LastApplied
+	ws := w.Workspace("app", Variables(`{"text": "new"}`))
+	applied := ws.WaitReady().LastApplied
 	w.Expect(applied.UID).NotTo(Equal(before.LastApplied.UID))
-	w.Expect((&run{w, applied.Run}).waitPhase(v1alpha1.PhaseSucceeded).Inputs.WorkspaceUID).To(Equal(ws.object().UID))
-	w.Expect(ws.outputs()).To(Equal(data{"value": "new"}))
+	w.Expect((&Run{World: w, Name: applied.Run}).WaitPhase(v1alpha1.PhaseSucceeded).Inputs.WorkspaceUID).To(Equal(ws.Object().UID))
+	w.Expect(ws.Outputs()).To(Equal(Data{"value": "new"}))
 }

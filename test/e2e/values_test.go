@@ -1,3 +1,5 @@
+//go:build cluster
+
 package e2e
 
 import (
@@ -8,6 +10,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	. "github.com/loam-operator/loam/test/harness"
 )
 
 func TestTypesAndBytesSurviveFromOneWorkspaceToTheNext(t *testing.T) {
@@ -15,78 +18,78 @@ func TestTypesAndBytesSurviveFromOneWorkspaceToTheNext(t *testing.T) {
 	const typed = `{"list": ["a", "b"], "nested": {"a": {"b": null, "c": 1.5}}, "flag": true, "empty": "", "lines": "one\r\n${two}\n",
 		"account": "012345678901", "release": "1.10", "answer": "no"}`
 	echo := ""
-	for name, kind := range (data{
+	for name, kind := range (Data{
 		"list": "list(string)", "nested": "map(map(number))", "flag": "bool",
 		"empty": "string", "lines": "string", "account": "string", "release": "string", "answer": "string",
 	}) {
-		echo += variable(name, kind) + output(name, "var."+name)
+		echo += VariableBlock(name, kind) + OutputBlock(name, "var."+name)
 	}
-	w := newWorld(t, files{"echo/main.tf": echo})
-	want := data{
+	w := NewWorld(t, Files{"echo/main.tf": echo})
+	want := Data{
 		"list": `["a","b"]`, "nested": `{"a":{"b":null,"c":1.5}}`, "flag": "true", "empty": "", "lines": "one\r\n${two}\n",
 		"account": "012345678901", "release": "1.10", "answer": "no",
 	}
 
-	first := w.workspace("first", atPath("echo"), variables(typed))
-	w.Expect(w.json(first.waitReady().Outputs)).To(MatchJSON(typed))
-	w.Expect(first.outputs()).To(Equal(want))
+	first := w.Workspace("first", AtPath("echo"), Variables(typed))
+	w.Expect(w.JSON(first.WaitReady().Outputs)).To(MatchJSON(typed))
+	w.Expect(first.Outputs()).To(Equal(want))
 
-	rendering := w.environment("rendering", "local", func(env *v1alpha1.EnvironmentSpec) {
-		env.Templates = data{"rendered.tf": output("rendered", `["$ACCOUNT", "${RELEASE}", "$ANSWER", "$TRICKY"]`)}
+	rendering := w.Environment("rendering", "local", func(env *v1alpha1.EnvironmentSpec) {
+		env.Templates = Data{"rendered.tf": OutputBlock("rendered", `["$ACCOUNT", "${RELEASE}", "$ANSWER", "$TRICKY"]`)}
 		env.Placeholders = v1alpha1.Placeholders{"ACCOUNT": "012345678901", "RELEASE": "0", "ANSWER": "no"}
 	})
-	second := w.workspace("second", atPath("echo"), inEnvironment(rendering),
-		variablesFrom(v1alpha1.VariableSource{SecretRef: named("first-outputs")}),
-		func(s *spec) { s.Placeholders = v1alpha1.Placeholders{"RELEASE": "1.10", "TRICKY": `"${x}`} })
-	second.waitReady()
-	maps.Copy(want, data{"rendered": `["012345678901","1.10","no","\"${x}"]`})
-	w.Expect(second.outputs()).To(Equal(want))
+	second := w.Workspace("second", AtPath("echo"), InEnvironment(rendering),
+		VariablesFrom(v1alpha1.VariableSource{SecretRef: LocalRef("first-outputs")}),
+		func(s *Spec) { s.Placeholders = v1alpha1.Placeholders{"RELEASE": "1.10", "TRICKY": `"${x}`} })
+	second.WaitReady()
+	maps.Copy(want, Data{"rendered": `["012345678901","1.10","no","\"${x}"]`})
+	w.Expect(second.Outputs()).To(Equal(want))
 }
 
 func TestValuesArriveInTheirOrderAndAreWatched(t *testing.T) {
 	t.Parallel()
-	code := output("file", `file("keys/admin.txt")`) + running(`test "$GREETING" = hello`)
+	code := OutputBlock("file", `file("keys/admin.txt")`) + ScriptResource(`test "$GREETING" = hello`)
 	for _, name := range []string{"a", "b", "c", "d", "e"} {
-		code += variable(name, "string") + output(name, "var."+name)
+		code += VariableBlock(name, "string") + OutputBlock(name, "var."+name)
 	}
-	w := newWorld(t, files{
+	w := NewWorld(t, Files{
 		"app/main.tf":           code,
 		"app/envs/local.tfvars": "b = \"file\"\nc = \"file\"\nd = \"file\"\ne = \"file\"\n",
 	})
-	w.configMap("values", data{"c": "config map", "d": "config map", "e": "config map", "undeclared": "x"})
-	w.configMap("env", data{"GREETING": "hello"})
-	w.configMap("keys", data{"admin": "key\n"})
-	secret := w.secret("values", data{"key": "first secret"})
-	defaults := w.environment("defaults", "local", func(env *v1alpha1.EnvironmentSpec) {
-		env.Stage, env.Variables = "local", values(`{"a": "environment", "b": "environment", "undeclared": 1}`)
+	w.ConfigMap("values", Data{"c": "config map", "d": "config map", "e": "config map", "undeclared": "x"})
+	w.ConfigMap("env", Data{"GREETING": "hello"})
+	w.ConfigMap("keys", Data{"admin": "key\n"})
+	secret := w.Secret("values", Data{"key": "first secret"})
+	defaults := w.Environment("defaults", "local", func(env *v1alpha1.EnvironmentSpec) {
+		env.Stage, env.Variables = "local", Values(`{"a": "environment", "b": "environment", "undeclared": 1}`)
 	})
-	ws := w.workspace("app", inEnvironment(defaults), variables(`{"e": "spec"}`),
-		variablesFrom(v1alpha1.VariableSource{ConfigMapRef: named("values")}, v1alpha1.VariableSource{Name: "d", SecretKeyRef: keyOf("values", "key")}),
-		func(s *spec) {
+	ws := w.Workspace("app", InEnvironment(defaults), Variables(`{"e": "spec"}`),
+		VariablesFrom(v1alpha1.VariableSource{ConfigMapRef: LocalRef("values")}, v1alpha1.VariableSource{Name: "d", SecretKeyRef: KeyRef("values", "key")}),
+		func(s *Spec) {
 			s.VarFiles = []string{"envs/$ENV.tfvars"}
-			s.EnvFrom = []v1alpha1.EnvSource{{ConfigMapRef: named("env")}}
-			s.Files = []v1alpha1.FileSource{{Path: "keys/admin.txt", ConfigMapKeyRef: keyOf("keys", "admin")}}
+			s.EnvFrom = []v1alpha1.EnvSource{{ConfigMapRef: LocalRef("env")}}
+			s.Files = []v1alpha1.FileSource{{Path: "keys/admin.txt", ConfigMapKeyRef: KeyRef("keys", "admin")}}
 		})
 
-	first := ws.waitReady()
-	w.Expect(ws.outputs()).To(Equal(data{"a": "environment", "b": "file", "c": "config map", "d": "first secret", "e": "spec", "file": "key\n"}))
+	first := ws.WaitReady()
+	w.Expect(ws.Outputs()).To(Equal(Data{"a": "environment", "b": "file", "c": "config map", "d": "first secret", "e": "spec", "file": "key\n"}))
 	w.Expect(first.Outputs).NotTo(HaveKey("d"))
 
-	w.update(secret, func() { secret.Data["key"] = []byte("second secret") })
-	ws.waitNextRun(first)
-	w.Expect(ws.outputs()).To(HaveKeyWithValue("d", "second secret"))
+	w.Update(secret, func() { secret.Data["key"] = []byte("second secret") })
+	ws.WaitNextRun(first)
+	w.Expect(ws.Outputs()).To(HaveKeyWithValue("d", "second secret"))
 }
 
 func TestOutputsNeverOverwriteSomebodyElsesSecret(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{"app/main.tf": storing(`"ours"`)})
-	theirs := w.secret("app-outputs", data{"value": "theirs"})
-	ws := w.workspace("app")
+	w := NewWorld(t, Files{"app/main.tf": ValueModule(`"ours"`)})
+	theirs := w.Secret("app-outputs", Data{"value": "theirs"})
+	ws := w.Workspace("app")
 
-	w.Expect(ready(ws.waitReason(problem.OutputsConflict)).Message).To(ContainSubstring("app-outputs"))
-	w.Expect(ws.outputs()).To(Equal(data{"value": "theirs"}))
+	w.Expect(Ready(ws.WaitReason(problem.OutputsConflict)).Message).To(ContainSubstring("app-outputs"))
+	w.Expect(ws.Outputs()).To(Equal(Data{"value": "theirs"}))
 
-	w.must(cluster.Delete(w.ctx, theirs))
-	w.Expect(ws.waitReady().RunNumber).To(BeEquivalentTo(1))
-	w.Expect(ws.outputs()).To(Equal(data{"value": "ours"}))
+	w.Must(Cluster.Delete(w.Ctx, theirs))
+	w.Expect(ws.WaitReady().RunNumber).To(BeEquivalentTo(1))
+	w.Expect(ws.Outputs()).To(Equal(Data{"value": "ours"}))
 }

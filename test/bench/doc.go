@@ -1,0 +1,2 @@
+// Package bench times Loam against the bare engine on the local cluster. `make bench` runs it.
+package bench
