@@ -55,7 +55,7 @@ func (r *Reconciler) SetUp(manager ctrl.Manager) error {
 // lane is the workspace's environment, which names the destinations.
 func (r *Reconciler) lane(ctx context.Context, request reconcile.Request) string {
 	ws := &v1alpha1.TerraformWorkspace{}
-	_ = r.Cache.Get(ctx, request.NamespacedName, ws, client.UnsafeDisableDeepCopy) // One that is gone sends nothing.
+	_ = r.Cache.Get(ctx, request.NamespacedName, ws, client.UnsafeDisableDeepCopy) // A deleted workspace sends nothing, so any lane will do.
 	return ws.Spec.Environment
 }
 
@@ -65,12 +65,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorksp
 	if env == nil || len(env.Spec.Notifications) == 0 || !r.Shard.Owns(ws) || !kube.Held(ws) {
 		return reconcile.Result{}, nil
 	}
-	told, err := r.Records.Told(ctx, ws.UID)
+	sent, err := r.Records.Told(ctx, ws.UID)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
 	for _, spec := range env.Spec.Notifications {
-		if failed := r.send(ctx, ws, spec, told); failed != nil {
+		if failed := r.send(ctx, ws, spec, sent); failed != nil {
 			failed = fmt.Errorf("notification %s of environment %s was not delivered, and is tried again: %w", spec.Name, env.Name, failed)
 			conditions.Record(r.Events, env, conditions.OfError(problem.Retry(problem.NotificationFailed, "%v", failed)))
 			err = errors.Join(err, failed)
@@ -80,10 +80,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorksp
 }
 
 // send records each message only after its delivery: a crash in between repeats one, and loses none.
-func (r *Reconciler) send(ctx context.Context, ws *v1alpha1.TerraformWorkspace, spec v1alpha1.Notification, told records.Told) error {
+func (r *Reconciler) send(ctx context.Context, ws *v1alpha1.TerraformWorkspace, spec v1alpha1.Notification, sent records.Told) error {
 	for {
-		message, after := notify.Next(ws, told[spec.Name])
-		if maps.Equal(after, told[spec.Name]) {
+		message, after := notify.Next(ws, sent[spec.Name])
+		if maps.Equal(after, sent[spec.Name]) {
 			return nil
 		}
 		if message != nil && (len(spec.Events) == 0 || slices.Contains(spec.Events, message.Event)) {
@@ -95,8 +95,8 @@ func (r *Reconciler) send(ctx context.Context, ws *v1alpha1.TerraformWorkspace, 
 				return err
 			}
 		}
-		told[spec.Name] = after
-		if err := r.Records.SaveTold(ctx, ws.UID, told); err != nil {
+		sent[spec.Name] = after
+		if err := r.Records.SaveTold(ctx, ws.UID, sent); err != nil {
 			return err
 		}
 	}

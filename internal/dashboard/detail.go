@@ -27,11 +27,11 @@ type detail struct {
 	HeldBy     string               `json:"heldBy,omitempty"`
 	Unmerged   bool                 `json:"unmerged,omitempty"`
 	OtherRef   bool                 `json:"otherRef,omitempty"`
-	// Warnings are the troubles that Message does not tell of.
+	// Warnings are the degrading conditions that Message does not mention.
 	Warnings []string  `json:"warnings,omitempty"`
 	Runs     []runView `json:"runs,omitempty"`
 	Shown    string    `json:"shown,omitempty"`
-	// Newer is the run that matters most, if the one asked for is older or gone.
+	// Newer names the default run, if the one asked for is older or gone.
 	Newer string `json:"newer,omitempty"`
 	Plan  string `json:"plan"`
 	// Cut says what Plan lacks, if it is not whole.
@@ -62,10 +62,11 @@ func (d *detail) read(ctx context.Context, caller *client.Caller, o *opened) err
 	if err := caller.Get(ctx, o.key, ws); err != nil {
 		return err
 	}
-	d.Message = printable.Clean(health.Of(ws).Message)
+	status := health.Of(ws)
+	d.Message = printable.Clean(status.Message)
 	d.Ref = ws.Spec.Source.Ref
 	d.Drift = ws.Status.Drift
-	for _, warning := range health.Warnings(ws) {
+	for _, warning := range status.Warnings {
 		d.Warnings = append(d.Warnings, printable.Clean(warning))
 	}
 	if applied := ws.Status.LastApplied; applied != nil {
@@ -85,8 +86,8 @@ func (d *detail) read(ctx context.Context, caller *client.Caller, o *opened) err
 	}
 	first := defaultRun(ws, client.OwnRuns(runs))
 	name := cmp.Or(o.run, first)
-	met := slices.IndexFunc(d.Runs, func(run runView) bool { return run.Name == first || run.Name == name })
-	if met >= 0 && d.Runs[met].Name != name {
+	newest := slices.IndexFunc(d.Runs, func(run runView) bool { return run.Name == first || run.Name == name })
+	if newest >= 0 && d.Runs[newest].Name != name {
 		d.Newer = first
 	}
 	return d.show(ctx, caller, ws, runs, name)

@@ -73,16 +73,16 @@ func (f *fleet) replace(all []v1alpha1.TerraformWorkspace) {
 
 // keepCurrent follows the cluster until ctx ends. While changes do not arrive, the fleet has a problem.
 func (f *fleet) keepCurrent(ctx context.Context, explain func(error) string) {
-	for news := range client.Feed(ctx, f.client, f.listedAt, ctrlclient.InNamespace(f.namespace)) {
+	for event := range client.Watch(ctx, f.client, f.listedAt, ctrlclient.InNamespace(f.namespace)) {
 		f.change(func() {
-			if news.All != nil {
-				f.replace(news.All.Items)
+			if event.All != nil {
+				f.replace(event.All.Items)
 				return
 			}
-			f.problem = explain(news.Outage)
-			if ws := news.Changed; ws != nil {
+			f.problem = explain(event.Outage)
+			if ws := event.Changed; ws != nil {
 				r := rowOf(ws)
-				r.Gone = news.Deleted
+				r.Gone = event.Deleted
 				f.put(r, ws.ResourceVersion)
 			}
 		})

@@ -44,17 +44,17 @@ func (g *guard) local(next http.Handler) http.Handler {
 
 // exchange gives the session's key to the first request that brings the link's token.
 func (g *guard) exchange(w http.ResponseWriter, r *http.Request) {
-	if !bears(r, g.token) || g.spent.Swap(true) {
+	if !hasBearerToken(r, g.token) || g.spent.Swap(true) {
 		http.Error(w, "this link was already used, or is not complete; start `loam ui` again for a new one", http.StatusUnauthorized)
 		return
 	}
 	_, _ = io.WriteString(w, g.key) // A browser that has gone needs no answer.
 }
 
-// admitted passes on the requests that bring the session's key.
-func (g *guard) admitted(next http.HandlerFunc) http.HandlerFunc {
+// authenticated passes on the requests that bring the session's key.
+func (g *guard) authenticated(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if !bears(r, g.key) {
+		if !hasBearerToken(r, g.key) {
 			http.Error(w, "this browser has no session; open the link that `loam ui` printed, or start it again for a new one",
 				http.StatusUnauthorized)
 			return
@@ -63,6 +63,6 @@ func (g *guard) admitted(next http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
-func bears(r *http.Request, secret string) bool {
+func hasBearerToken(r *http.Request, secret string) bool {
 	return subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+secret)) == 1
 }

@@ -16,12 +16,12 @@ import (
 	"github.com/loam-operator/loam/internal/kube"
 )
 
-const readPatience = 10 * time.Second
+const readTimeout = 10 * time.Second
 
 // opened is the workspace that a page has open.
 type opened struct {
 	key client.ObjectKey
-	// run is empty for the one that matters most.
+	// run is empty for the default run.
 	run     string
 	changed chan struct{}
 	sent    *detail
@@ -68,7 +68,7 @@ func (o *opened) watch(ctx context.Context, c client.WithWatch, list client.Obje
 
 // reread reads the workspace's detail, with any error in its Problem. It returns nil if the page already has the same detail.
 func (s *Server) reread(ctx context.Context, o *opened) *detail {
-	ctx, stop := context.WithTimeout(ctx, readPatience)
+	ctx, stop := context.WithTimeout(ctx, readTimeout)
 	defer stop()
 	d := &detail{Key: o.key.String()}
 	err := d.read(ctx, s.caller, o)

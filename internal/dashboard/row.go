@@ -3,7 +3,6 @@ package dashboard
 import (
 	"path"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
@@ -31,16 +30,16 @@ type row struct {
 }
 
 func rowOf(ws *v1alpha1.TerraformWorkspace) row {
-	diagnosis := health.Of(ws)
+	status := health.Of(ws)
 	source := ws.Spec.Source
 	r := row{
 		Key:         client.ObjectKeyFromObject(ws).String(),
 		Repository:  giturl.Identity(source.URL),
 		Path:        path.Clean("/" + source.Path)[1:],
 		Environment: ws.Spec.Environment,
-		Health:      diagnosis.Health,
-		Reason:      diagnosis.Reason,
-		Drifted:     meta.IsStatusConditionTrue(ws.Status.Conditions, v1alpha1.ConditionDrifted),
+		Health:      status.Health,
+		Reason:      status.Reason,
+		Drifted:     status.Drift != nil,
 		Suspended:   ws.Spec.Suspend,
 		Deleting:    ws.DeletionTimestamp != nil,
 		Pending:     ws.Status.PendingPlan,

@@ -59,10 +59,10 @@ func (s *Server) Serve(ctx context.Context) error {
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(page))
 	routes.HandleFunc("POST /api/session", s.guard.exchange)
-	routes.Handle("GET /api/stream", s.guard.admitted(s.stream))
-	routes.Handle("POST /api/plan", s.guard.admitted(s.onRun(s.wholePlan)))
-	routes.Handle("POST /api/approve", s.guard.admitted(s.onRun(s.approve)))
-	routes.Handle("POST /api/cancel", s.guard.admitted(s.onRun(s.cancel)))
+	routes.Handle("GET /api/stream", s.guard.authenticated(s.stream))
+	routes.Handle("POST /api/plan", s.guard.authenticated(s.onRun(s.wholePlan)))
+	routes.Handle("POST /api/approve", s.guard.authenticated(s.onRun(s.approve)))
+	routes.Handle("POST /api/cancel", s.guard.authenticated(s.onRun(s.cancel)))
 	server := &http.Server{Handler: s.guard.local(routes), ReadHeaderTimeout: time.Minute}
 
 	ctx, stop := context.WithCancel(ctx)

@@ -15,8 +15,8 @@ const (
 	// pace lets a burst of changes become one update.
 	pace = 150 * time.Millisecond
 	// heartbeat is the longest pause between updates. The page takes a much longer one for a lost connection.
-	heartbeat       = 5 * time.Second
-	managerPatience = 2 * time.Second
+	heartbeat      = 5 * time.Second
+	managerTimeout = 2 * time.Second
 )
 
 // update is one line of the stream.
@@ -67,9 +67,9 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// managerProblem tells of a stopped manager. A slow answer must not hold up the stream.
+// managerProblem is the warning about a stopped manager, or empty. A slow answer must not hold up the stream.
 func (s *Server) managerProblem(ctx context.Context) string {
-	ctx, stop := context.WithTimeout(ctx, managerPatience)
+	ctx, stop := context.WithTimeout(ctx, managerTimeout)
 	defer stop()
 	return s.explain(s.caller.CheckManager(ctx, ""))
 }

@@ -35,7 +35,7 @@ func describe(ws *workspace) detail {
 	for _, key := range ws.Upstreams() {
 		d.DependsOn = append(d.DependsOn, strings.TrimPrefix(key.String(), ws.Namespace+"/"))
 	}
-	d.Warnings = health.Warnings(ws)
+	d.Warnings = health.Of(ws).Warnings
 	d.Next = advise(ws, d.summary)
 	return d
 }

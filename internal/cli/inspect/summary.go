@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
@@ -51,9 +50,10 @@ type summary struct {
 
 func summarise(ws *workspace) summary {
 	status := &ws.Status
+	diagnosed := health.Of(ws)
 	s := summary{
 		Namespace: ws.Namespace, Name: ws.Name, Environment: ws.Spec.Environment, Suspended: ws.Spec.Suspend,
-		Diagnosis: health.Of(ws), Drifted: meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionDrifted),
+		Diagnosis: diagnosed.Diagnosis, Drifted: diagnosed.Drift != nil,
 		Deleting: ws.DeletionTimestamp != nil, FailedApply: status.FailedApply,
 	}
 	if applied := status.LastApplied; applied != nil {

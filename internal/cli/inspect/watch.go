@@ -43,7 +43,7 @@ func (s *scope) observe(ctx context.Context, draw func(view) error, options ...c
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	feed := client.Feed(ctx, c, list.ResourceVersion, s.options(options...)...)
+	events := client.Watch(ctx, c, list.ResourceVersion, s.options(options...)...)
 	current := viewOf(list)
 	live := true
 	var due <-chan time.Time
@@ -52,12 +52,12 @@ func (s *scope) observe(ctx context.Context, draw func(view) error, options ...c
 		case <-due:
 			due = nil
 			err = draw(current)
-		case news, open := <-feed:
+		case event, open := <-events:
 			if !open {
 				return nil
 			}
-			current = updated(current, news)
-			live = s.noteOutage(news, live)
+			current = updated(current, event)
+			live = s.noteOutage(event, live)
 			if !live {
 				due = nil // Drawing would wipe the warning off the screen.
 			} else if due == nil {
@@ -68,27 +68,27 @@ func (s *scope) observe(ctx context.Context, draw func(view) error, options ...c
 	return err
 }
 
-func updated(current view, news client.News) view {
+func updated(current view, event client.Event) view {
 	switch {
-	case news.All != nil:
-		return viewOf(news.All)
-	case news.Deleted:
-		delete(current, ctrlclient.ObjectKeyFromObject(news.Changed))
-	case news.Changed != nil:
-		current[ctrlclient.ObjectKeyFromObject(news.Changed)] = news.Changed
+	case event.All != nil:
+		return viewOf(event.All)
+	case event.Deleted:
+		delete(current, ctrlclient.ObjectKeyFromObject(event.Changed))
+	case event.Changed != nil:
+		current[ctrlclient.ObjectKeyFromObject(event.Changed)] = event.Changed
 	}
 	return current
 }
 
 // noteOutage tells of an outage's start and its end, and reports whether changes arrive now.
-func (s *scope) noteOutage(news client.News, wasLive bool) bool {
+func (s *scope) noteOutage(event client.Event, wasLive bool) bool {
 	switch {
-	case wasLive && news.Outage != nil:
-		s.Note("Warning: not live, so what is shown may be old: %v", s.Explain(news.Outage))
-	case !wasLive && news.Live():
+	case wasLive && event.Outage != nil:
+		s.Note("Warning: not live, so what is shown may be old: %v", s.Explain(event.Outage))
+	case !wasLive && event.Live():
 		s.Note("Live again.")
 	}
-	return news.Live()
+	return event.Live()
 }
 
 // redraws reports whether a watch has the screen to itself. Elsewhere it appends what changed.

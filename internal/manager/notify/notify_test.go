@@ -16,14 +16,14 @@ import (
 	"github.com/loam-operator/loam/internal/kube/conditions"
 )
 
-func TestEachChangeOfStateIsToldOnce(t *testing.T) {
+func TestEachChangeOfStateIsSentOnce(t *testing.T) {
 	g := NewWithT(t)
-	ws, told := &v1alpha1.TerraformWorkspace{}, Told{}
+	ws, sent := &v1alpha1.TerraformWorkspace{}, Sent{}
 	become := func(health conditions.Health, reason, text string) (events []string) {
 		conditions.Summarise(&ws.Status.Conditions, 0, conditions.Summary{Health: health, Reason: reason, Message: text})
 		for {
 			var message *Message
-			if message, told = Next(ws, told); message == nil {
+			if message, sent = Next(ws, sent); message == nil {
 				return events
 			}
 			events = append(events, string(message.Event))

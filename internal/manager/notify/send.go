@@ -14,9 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/limits/waits"
@@ -30,7 +29,7 @@ const (
 	maxSlackBytes = 2900
 )
 
-// A redirect would carry the message to a place that nobody named.
+// sender follows no redirect, which would deliver the message to a URL that is not in the Secret.
 var sender = &http.Client{
 	Timeout: sendTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
@@ -43,12 +42,15 @@ type Destination struct {
 
 // Open reads a destination's Secret from namespace.
 func Open(ctx context.Context, live client.Reader, namespace string, spec v1alpha1.Notification) (Destination, error) {
-	secret, key := &corev1.Secret{}, client.ObjectKey{Namespace: namespace, Name: spec.SecretRef.Name}
+	secret := &corev1.Secret{}
+	key := client.ObjectKey{Namespace: namespace, Name: spec.SecretRef.Name}
 	if err := live.Get(ctx, key, secret); client.IgnoreNotFound(err) != nil {
 		return Destination{}, err
 	}
 	d := Destination{spec.Type, strings.TrimSpace(string(secret.Data["url"])), strings.TrimSpace(string(secret.Data["token"]))}
-	if parsed, err := url.Parse(d.url); err != nil || parsed.Host == "" || parsed.Scheme != "https" && parsed.Scheme != "http" {
+	parsed, err := url.Parse(d.url)
+	isHTTP := err == nil && parsed.Host != "" && (parsed.Scheme == "https" || parsed.Scheme == "http")
+	if !isHTTP {
 		return d, problem.New(problem.ValueNotFound, "notification %s needs Secret %s with an http or https URL under the key url",
 			spec.Name, key)
 	}
@@ -73,7 +75,8 @@ func (d Destination) Send(ctx context.Context, message *Message, now time.Time) 
 	}
 	request.Header.Set("Content-Type", "application/json")
 	if d.kind == v1alpha1.NotifyWebhook {
-		timestamp, mac := strconv.FormatInt(now.Unix(), 10), hmac.New(sha256.New, []byte(d.token))
+		timestamp := strconv.FormatInt(now.Unix(), 10)
+		mac := hmac.New(sha256.New, []byte(d.token))
 		fmt.Fprintf(mac, "%s.%s", timestamp, body)
 		request.Header.Set("X-Loam-Timestamp", timestamp)
 		request.Header.Set("X-Loam-Signature", fmt.Sprintf("sha256=%x", mac.Sum(nil)))

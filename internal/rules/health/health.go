@@ -1,4 +1,4 @@
-// Package health says how a workspace is doing. The command line and the dashboard both show what it says.
+// Package health says how a workspace stands, for the CLI, the dashboard, metrics and notifications.
 package health
 
 import (
@@ -23,10 +23,10 @@ const (
 	Ready    Level = "ready"
 )
 
-// Levels has those first that need a person most.
+// Levels lists the levels, most urgent first.
 var Levels = []Level{Stalled, Retrying, Waiting, Degraded, Working, Ready}
 
-// ReasonUnseen is no condition's reason: the conditions describe an earlier spec.
+// ReasonUnseen is the reason while status describes an earlier generation. No condition has it.
 const ReasonUnseen = "Unseen"
 
 // Diagnosis is a level, and why.
@@ -36,40 +36,77 @@ type Diagnosis struct {
 	Message string `json:"message"`
 }
 
-var unsettled = map[conditions.Health]Level{
-	conditions.Stalled: Stalled, conditions.Retrying: Retrying, conditions.Waiting: Waiting, conditions.Working: Working,
+// Status is all that a workspace's conditions say about its health.
+type Status struct {
+	// Diagnosis is what people are shown.
+	Diagnosis
+	// Warnings are the degrading conditions that Diagnosis does not mention.
+	Warnings []string
+	// Stale is set while status describes an earlier generation.
+	Stale bool
+	// Reported is what the manager last wrote, even if Stale. It is never Degraded.
+	Reported Diagnosis
+	// Alerting is Reported, but stays Retrying while the next attempt runs, so that an attempt does not restart an alert's clock.
+	Alerting Diagnosis
+	// Drift is set while the infrastructure differs from the code, and DriftFree while it is known not to.
+	Drift     *Diagnosis
+	DriftFree bool
 }
 
 // Of diagnoses a workspace.
-func Of(ws *v1alpha1.TerraformWorkspace) Diagnosis {
-	if ws.Status.ObservedGeneration != ws.Generation {
-		return Diagnosis{Working, ReasonUnseen, "the manager has not seen this version of the workspace yet"}
+func Of(ws *v1alpha1.TerraformWorkspace) Status {
+	all := ws.Status.Conditions
+	s := Status{
+		Stale:     ws.Status.ObservedGeneration != ws.Generation,
+		Reported:  ofSummary(conditions.Read(all)),
+		DriftFree: meta.IsStatusConditionFalse(all, v1alpha1.ConditionDrifted),
 	}
-	read := conditions.Read(ws.Status.Conditions)
-	if read.Health != conditions.Ready {
-		return Diagnosis{unsettled[read.Health], read.Reason, read.Message}
+	switch {
+	case s.Stale:
+		s.Diagnosis = Diagnosis{Working, ReasonUnseen, "the manager has not seen this version of the workspace yet"}
+	case s.Reported.Health == Ready:
+		s.Diagnosis = ofApplied(all, s.Reported.Message)
+	default:
+		s.Diagnosis = s.Reported
 	}
+	s.Alerting = s.Reported
+	failure := ws.Status.LastFailure
+	retried := failure != nil && failure.Transient && failure.Fingerprint == ws.Status.Fingerprint
+	if retried && s.Reported.Health == Working {
+		s.Alerting = ofSummary(conditions.OfFailure(failure.Failure))
+	}
+	for _, c := range all {
+		if degrades(c) && c.Message != s.Message {
+			s.Warnings = append(s.Warnings, c.Reason+": "+c.Message)
+		}
+		if c.Type == v1alpha1.ConditionDrifted && c.Status == metav1.ConditionTrue {
+			s.Drift = &Diagnosis{Degraded, c.Reason, c.Message}
+		}
+	}
+	return s
+}
+
+var levelOf = map[conditions.Health]Level{
+	conditions.Stalled: Stalled, conditions.Retrying: Retrying, conditions.Waiting: Waiting, conditions.Working: Working,
+	conditions.Ready: Ready,
+}
+
+func ofSummary(s conditions.Summary) Diagnosis {
+	return Diagnosis{levelOf[s.Health], s.Reason, s.Message}
+}
+
+// ofApplied diagnoses a workspace whose Ready condition is true.
+func ofApplied(all []metav1.Condition, message string) Diagnosis {
 	for _, kind := range []string{v1alpha1.ConditionChecksFailed, v1alpha1.ConditionDrifted, v1alpha1.ConditionSourceReady} {
-		if found := meta.FindStatusCondition(ws.Status.Conditions, kind); found != nil && troubling(*found) {
+		if found := meta.FindStatusCondition(all, kind); found != nil && degrades(*found) {
 			return Diagnosis{Degraded, found.Reason, found.Message}
 		}
 	}
-	return Diagnosis{Ready, v1alpha1.ConditionReady, read.Message}
+	return Diagnosis{Ready, v1alpha1.ConditionReady, message}
 }
 
-// Warnings are the troubles that the diagnosis does not tell of.
-func Warnings(ws *v1alpha1.TerraformWorkspace) (warnings []string) {
-	told := Of(ws).Message
-	for _, c := range ws.Status.Conditions {
-		if troubling(c) && c.Message != told {
-			warnings = append(warnings, c.Reason+": "+c.Message)
-		}
-	}
-	return warnings
-}
-
-// troubling tells of a module's check that fails, of drift, of a drift check that failed, and of a source that cannot be read.
-func troubling(c metav1.Condition) bool {
+// degrades is true for a module's failing check, for drift, for a failed drift check, and for a source that cannot be read.
+func degrades(c metav1.Condition) bool {
 	return c.Type == v1alpha1.ConditionChecksFailed && c.Status == metav1.ConditionTrue ||
 		c.Type == v1alpha1.ConditionDrifted && c.Status != metav1.ConditionFalse ||
 		c.Type == v1alpha1.ConditionSourceReady && c.Status == metav1.ConditionFalse

@@ -8,14 +8,12 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube"
-	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/rules/health"
 )
 
 const collectTimeout = 5 * time.Second
@@ -85,56 +83,50 @@ func (f Fleet) collectWorkspaces(ctx context.Context, out scrape) error {
 		return err
 	}
 	// A workspace can name any environment, so those that do not exist are counted together.
-	counts := map[string]map[conditions.Health]int{other: {}}
+	counts := map[string]map[health.Level]int{other: {}}
 	for i := range environments.Items {
-		counts[environments.Items[i].Name] = map[conditions.Health]int{}
+		counts[environments.Items[i].Name] = map[health.Level]int{}
 	}
 	for i := range workspaces.Items {
 		ws := &workspaces.Items[i]
 		if !f.Shard.Owns(ws) {
 			continue
 		}
-		environment, summary := ws.Spec.Environment, summarise(ws)
+		environment := ws.Spec.Environment
 		if counts[environment] == nil {
 			environment = other
 		}
-		counts[environment][summary.Health]++
-		f.collectTrouble(ctx, ws, summary, func(description *prometheus.Desc, value float64, labels ...string) {
+		status := health.Of(ws)
+		counts[environment][status.Alerting.Health]++
+		f.collectTrouble(ctx, ws, status, func(description *prometheus.Desc, value float64, labels ...string) {
 			out.gauge(description, value, append([]string{ws.Namespace, ws.Name, environment}, labels...)...)
 		})
 	}
 	for environment, count := range counts {
-		for health, name := range healths {
-			out.gauge(workspaceCount, float64(count[health]), environment, name)
+		for level, name := range healthLabels {
+			out.gauge(workspaceCount, float64(count[level]), environment, name)
 		}
 	}
 	return nil
 }
 
-// summarise keeps a workspace Retrying during the next attempt, which would otherwise restart an alert's clock.
-func summarise(ws *v1alpha1.TerraformWorkspace) conditions.Summary {
-	summary, failure := conditions.Read(ws.Status.Conditions), ws.Status.LastFailure
-	if summary.Health == conditions.Working && failure != nil && failure.Transient && failure.Fingerprint == ws.Status.Fingerprint {
-		return conditions.OfFailure(failure.Failure)
-	}
-	return summary
-}
-
+// collectTrouble emits the series that name a workspace. A healthy one has none, which bounds their number.
 func (f Fleet) collectTrouble(
-	ctx context.Context, ws *v1alpha1.TerraformWorkspace, summary conditions.Summary, gauge func(*prometheus.Desc, float64, ...string),
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, status health.Status, gauge func(*prometheus.Desc, float64, ...string),
 ) {
-	if health := summary.Health; health != conditions.Ready && health != conditions.Working || problem.Reason(summary.Reason).Awaited() {
-		gauge(notReady, 1, healths[health], ReasonName(summary.Reason))
+	alerting := status.Alerting
+	stuck := alerting.Health != health.Ready && alerting.Health != health.Working
+	if stuck || problem.Reason(alerting.Reason).Awaited() {
+		gauge(notReady, 1, healthLabels[alerting.Health], ReasonName(alerting.Reason))
 	}
-	drift := meta.FindStatusCondition(ws.Status.Conditions, v1alpha1.ConditionDrifted)
-	if drift != nil && drift.Status == metav1.ConditionTrue {
-		gauge(drifted, 1, ReasonName(drift.Reason))
+	if status.Drift != nil {
+		gauge(drifted, 1, ReasonName(status.Drift.Reason))
 	}
 	if ws.Status.Source.NewerRelease != "" {
 		gauge(newerRelease, 1)
 	}
 	if plan := f.waitingPlan(ctx, ws); plan != nil {
-		gauge(planWaiting, seconds(f.Now().Sub(plan.Time.Time)), ReasonName(summary.Reason))
+		gauge(planWaiting, seconds(f.Now().Sub(plan.Time.Time)), ReasonName(alerting.Reason))
 	}
 }
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/rules/health"
 )
 
 // other stands for every label value that is not listed here. Steps and reasons come from pods, where module code runs.
@@ -13,7 +13,7 @@ const other = "Other"
 
 var steps = []string{"source", "providers", "init", "plan", "gate", "show", "hold", "apply", "state", "unlock", "pull", "push", "edit"}
 
-// statusReasons are those that are no problem.
+// statusReasons are the reasons that package problem does not define.
 var statusReasons = []string{
 	v1alpha1.ReasonApplied, v1alpha1.ReasonNoChanges, v1alpha1.ReasonPlanned, v1alpha1.ReasonMaintained, v1alpha1.ReasonSuperseded,
 	v1alpha1.ReasonQueued, v1alpha1.ReasonAwaitingApproval, v1alpha1.ReasonOutsideApplyWindow,
@@ -21,9 +21,8 @@ var statusReasons = []string{
 	v1alpha1.ReasonDriftDetected, v1alpha1.ReasonNeverSettles, v1alpha1.ReasonHeld,
 }
 
-var healths = map[conditions.Health]string{
-	conditions.Working: "Working", conditions.Ready: "Ready", conditions.Waiting: "Waiting", conditions.Retrying: "Retrying",
-	conditions.Stalled: "Stalled",
+var healthLabels = map[health.Level]string{
+	health.Working: "Working", health.Ready: "Ready", health.Waiting: "Waiting", health.Retrying: "Retrying", health.Stalled: "Stalled",
 }
 
 // StepName is the name of a step that the runner has, or "Other".

@@ -20,6 +20,7 @@ import (
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/limits/calls"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/rules/health"
 )
 
 // growth is how the counters, and the sums of the histograms, grew during work.
@@ -119,7 +120,9 @@ func TestOnlyTroubleGivesAWorkspaceSeries(t *testing.T) {
 		"invented reason": {v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Stalled, "Invented")}, "[Stalled Other]"},
 	} {
 		ws, got := &v1alpha1.TerraformWorkspace{Status: test.status}, ""
-		Fleet{}.collectTrouble(t.Context(), ws, summarise(ws), func(_ *prometheus.Desc, _ float64, labels ...string) { got += fmt.Sprint(labels) })
+		Fleet{}.collectTrouble(t.Context(), ws, health.Of(ws), func(_ *prometheus.Desc, _ float64, labels ...string) {
+			got += fmt.Sprint(labels)
+		})
 		NewWithT(t).Expect(got).To(Equal(test.want), name)
 	}
 }

@@ -6,22 +6,20 @@ import (
 	"fmt"
 	"maps"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/rules/drift"
+	"github.com/loam-operator/loam/internal/rules/health"
 	"github.com/loam-operator/loam/internal/text/names"
 )
 
-// Told is what a destination knows of a workspace: for each event, the state that it last heard of.
-type Told map[v1alpha1.NotificationEvent]string
+// Sent holds, for one workspace and destination, the identity of the state that was last sent for each event.
+type Sent map[v1alpha1.NotificationEvent]string
 
-// lastID is the key in Told of the latest message's id. The next id builds on it, so it lasts through retries,
+// lastID is the key in Sent of the latest message's id. The next id builds on it, so it lasts through retries,
 // and differs when a state comes back.
 const lastID = "lastID"
 
-// Message is one piece of news. Its text comes from status, which holds no secret.
+// Message is one notification. Its text comes from status, which holds no secret.
 type Message struct {
 	// ID is the same when a message is delivered again.
 	ID          string                     `json:"id"`
@@ -34,38 +32,38 @@ type Message struct {
 	Plan        *v1alpha1.PendingPlan      `json:"plan,omitempty"`
 }
 
-// Next returns the first message that the destination has not had, or nil, and the Told to store after its delivery.
-func Next(ws *v1alpha1.TerraformWorkspace, told Told) (*Message, Told) {
-	after := Told{}
-	maps.Copy(after, told)
-	if ws.Status.ObservedGeneration != ws.Generation {
+// Next returns the first message that the destination has not had, or nil, and the Sent to store after its delivery.
+func Next(ws *v1alpha1.TerraformWorkspace, sent Sent) (*Message, Sent) {
+	after := Sent{}
+	maps.Copy(after, sent)
+	status := health.Of(ws)
+	if status.Stale {
 		return nil, after
 	}
 	message := func(event v1alpha1.NotificationEvent, state, reason, text string) *Message {
-		after[lastID] = names.Digest(string(ws.UID), string(event), state, told[lastID])
+		after[lastID] = names.Digest(string(ws.UID), string(event), state, sent[lastID])
 		return &Message{
 			ID: after[lastID], Event: event,
 			Namespace: ws.Namespace, Workspace: ws.Name, Environment: ws.Spec.Environment, Reason: reason, Text: text, Plan: ws.Status.PendingPlan,
 		}
 	}
-	summary := conditions.Read(ws.Status.Conditions)
-	for _, now := range states(ws, summary) {
-		if now.identity != told[now.event] {
+	for _, now := range states(ws, status) {
+		if now.identity != sent[now.event] {
 			after[now.event] = now.identity
 			return message(now.event, now.identity, now.reason, now.text), after
 		}
 	}
-	if summary.Health != conditions.Ready {
+	if status.Reported.Health != health.Ready {
 		return nil, after
 	}
 	delete(after, v1alpha1.EventPlanWaiting)
 	switch {
-	case told[v1alpha1.EventFailed] != "":
+	case sent[v1alpha1.EventFailed] != "":
 		delete(after, v1alpha1.EventFailed)
-		return message(v1alpha1.EventRecovered, told[v1alpha1.EventFailed], summary.Reason, summary.Message), after
-	case told[v1alpha1.EventDrifted] != "" && meta.IsStatusConditionFalse(ws.Status.Conditions, v1alpha1.ConditionDrifted):
+		return message(v1alpha1.EventRecovered, sent[v1alpha1.EventFailed], status.Reported.Reason, status.Reported.Message), after
+	case sent[v1alpha1.EventDrifted] != "" && status.DriftFree:
 		delete(after, v1alpha1.EventDrifted)
-		return message(v1alpha1.EventRecovered, told[v1alpha1.EventDrifted], v1alpha1.ReasonNoDrift, "the drift is gone"), after
+		return message(v1alpha1.EventRecovered, sent[v1alpha1.EventDrifted], v1alpha1.ReasonNoDrift, "the drift is gone"), after
 	}
 	return nil, after
 }
@@ -76,18 +74,18 @@ type state struct {
 	identity, reason, text string
 }
 
-func states(ws *v1alpha1.TerraformWorkspace, summary conditions.Summary) []state {
+func states(ws *v1alpha1.TerraformWorkspace, status health.Status) []state {
 	var all []state
-	if plan := ws.Status.PendingPlan; plan != nil && summary.Health == conditions.Waiting && needsAPerson(summary.Reason) {
-		all = append(all, state{v1alpha1.EventPlanWaiting, plan.ID, summary.Reason, summary.Message})
+	reported := status.Reported
+	needsPerson := reported.Reason != v1alpha1.ReasonSuspended && reported.Reason != v1alpha1.ReasonOutsideApplyWindow
+	if plan := ws.Status.PendingPlan; plan != nil && reported.Health == health.Waiting && needsPerson {
+		all = append(all, state{v1alpha1.EventPlanWaiting, plan.ID, reported.Reason, reported.Message})
 	}
-	if summary.Health == conditions.Stalled || summary.Health == conditions.Retrying {
-		all = append(all, state{
-			v1alpha1.EventFailed, summary.Reason + " " + cmp.Or(ws.Status.Fingerprint, "invalid"), summary.Reason, summary.Message,
-		})
+	if reported.Health == health.Stalled || reported.Health == health.Retrying {
+		identity := reported.Reason + " " + cmp.Or(ws.Status.Fingerprint, "invalid")
+		all = append(all, state{v1alpha1.EventFailed, identity, reported.Reason, reported.Message})
 	}
-	if meta.IsStatusConditionTrue(ws.Status.Conditions, v1alpha1.ConditionDrifted) {
-		drifted := meta.FindStatusCondition(ws.Status.Conditions, v1alpha1.ConditionDrifted)
+	if drifted := status.Drift; drifted != nil {
 		parts := []string{drifted.Reason}
 		for _, resource := range drift.Differing(ws) {
 			parts = append(parts, resource.Address)
@@ -101,8 +99,4 @@ func states(ws *v1alpha1.TerraformWorkspace, summary conditions.Summary) []state
 		})
 	}
 	return all
-}
-
-func needsAPerson(reason string) bool {
-	return reason != v1alpha1.ReasonSuspended && reason != v1alpha1.ReasonOutsideApplyWindow
 }
