@@ -4,6 +4,7 @@ package environment
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -73,29 +74,36 @@ func (r *Reconciler) Reconcile(ctx context.Context, env *v1alpha1.TerraformEnvir
 		}
 	}
 
-	err := r.check(ctx, env)
-	summary := summarise(env, err)
-	recheck := recheckReady
-	if err != nil {
-		recheck = recheckBroken
+	checkErr := r.check(ctx, env)
+	if err := r.report(ctx, env, summarise(env, checkErr), users); err != nil {
+		return kube.Result(0, client.IgnoreNotFound(err))
 	}
+	if checkErr != nil {
+		return kube.Result(recheckBroken, nil)
+	}
+	return kube.Result(recheckReady, nil)
+}
+
+func (r *Reconciler) report(
+	ctx context.Context, env *v1alpha1.TerraformEnvironment, summary conditions.Summary, users []reconcile.Request,
+) error {
 	before := env.Status.DeepCopy()
 	env.Status.ObservedGeneration = env.Generation
 	conditions.Summarise(&env.Status.Conditions, env.Generation, summary)
 	r.reportForges(ctx, env)
 	if kube.Deleting(env) {
-		inUse := problem.New(problem.EnvironmentInUse,
-			"the deletion waits for %d workspaces, such as %s; delete them first", len(users), users[0])
-		conditions.Set(&env.Status.Conditions, env.Generation, v1alpha1.ConditionInUse, true, string(inUse.Reason), inUse.Message)
+		conditions.Set(&env.Status.Conditions, env.Generation, v1alpha1.ConditionInUse, true, string(problem.EnvironmentInUse),
+			fmt.Sprintf("the deletion waits for %d workspaces, such as %s; delete them first", len(users), users[0]))
 	}
-	if !equality.Semantic.DeepEqual(before, &env.Status) {
-		if err := r.Live.Status().Update(ctx, env); err != nil {
-			return kube.Result(0, client.IgnoreNotFound(err))
-		}
-		conditions.Announce(r.Events, env, before.Conditions, summary)
-		conditions.AnnounceFault(r.Events, env, before.Conditions, env.Status.Conditions, v1alpha1.ConditionForgeReady, metav1.ConditionFalse)
+	if equality.Semantic.DeepEqual(before, &env.Status) {
+		return nil
 	}
-	return kube.Result(recheck, nil)
+	if err := r.Live.Status().Update(ctx, env); err != nil {
+		return err
+	}
+	conditions.Announce(r.Events, env, before.Conditions, summary)
+	conditions.AnnounceFault(r.Events, env, before.Conditions, env.Status.Conditions, v1alpha1.ConditionForgeReady, metav1.ConditionFalse)
+	return nil
 }
 
 func (r *Reconciler) check(ctx context.Context, env *v1alpha1.TerraformEnvironment) error {
@@ -131,7 +139,7 @@ func summarise(env *v1alpha1.TerraformEnvironment, err error) conditions.Summary
 	case err == nil:
 		return conditions.Summary{Health: conditions.Ready, Reason: v1alpha1.ReasonAvailable, Message: "every role can be assumed"}
 	case problem.From(err).Transient && last.Health == conditions.Ready && env.Status.ObservedGeneration == env.Generation:
-		return last // A passing fault of STS says nothing new about the roles.
+		return last // A transient STS error says nothing about the roles, so the environment stays Ready.
 	}
 	return conditions.OfError(err)
 }

@@ -16,10 +16,30 @@ import (
 	"github.com/loam-operator/loam/internal/text/names"
 )
 
-// act makes a run if the step asks for one, and gives it the workspace. The run starts only once that is in status,
-// which is written by compare-and-swap: two runs never have one workspace.
+// claimAndPublish makes the two writes that come before decide, because their errors decide Ready in this same reconcile.
+func (r *Reconciler) claimAndPublish(ctx context.Context, f *facts) error {
+	if kube.Deleting(f.ws) {
+		r.switchDestroyInputs(ctx, *f)
+		return nil
+	}
+	if f.inputs != nil {
+		if f.inputsErr = r.claim(ctx, f.ws, f.inputs.Location); f.inputsErr != nil {
+			f.inputs = nil
+		}
+	}
+	if f.outputsErr = r.Outputs.Publish(ctx, f.ws); kube.Outdated(f.outputsErr) {
+		return f.outputsErr
+	}
+	return nil
+}
+
+// act creates a run if the step asks for one, and makes it the active run. The run starts only once status says so,
+// and status is written by compare-and-swap, so two runs are never active at once.
 func (r *Reconciler) act(ctx context.Context, f facts, next *step) error {
 	ws := f.ws
+	if problem.Is(f.upstreamErr, problem.DependencyNotReady) {
+		r.waker.Wake(f.upstream) // The dependency may not have seen the new commit yet.
+	}
 	if next.start != nil {
 		if err := r.createRun(ctx, f, next); err != nil {
 			return err
@@ -61,7 +81,7 @@ func recordRunNumber(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun
 	}
 }
 
-// createRun takes the next free number. It acts on no cached status, and the name is the same after a crash, so one cause makes one run.
+// createRun takes the next free number. It refuses a stale cache and picks the same name after a crash, so no run is made twice.
 func (r *Reconciler) createRun(ctx context.Context, f facts, next *step) error {
 	live := &v1alpha1.TerraformWorkspace{}
 	if err := r.Live.Get(ctx, client.ObjectKeyFromObject(f.ws), live); err != nil {
@@ -86,8 +106,11 @@ func (r *Reconciler) createRun(ctx context.Context, f facts, next *step) error {
 		return nil
 	}
 	next.admit = run
-	if run.Spec.Operation == v1alpha1.OperationApply {
-		r.warnOfReplacedFiles(f)
+	if run.Spec.Operation == v1alpha1.OperationApply && len(f.inputs.Replaced) > 0 {
+		conditions.Record(r.Events, f.ws, conditions.Summary{
+			Health: conditions.Stalled, Reason: v1alpha1.ReasonFilesReplaced,
+			Message: "these committed files differ from the rendering, which takes their place: " + strings.Join(f.inputs.Replaced, ", "),
+		})
 	}
 	return nil
 }
@@ -97,18 +120,11 @@ func (r *Reconciler) createRun(ctx context.Context, f facts, next *step) error {
 func newRun(ws *v1alpha1.TerraformWorkspace, due request, namespaceTerminating bool) *v1alpha1.TerraformRun {
 	run := kube.AutomaticRun(ws, "", due.operation, due.trigger)
 	if namespaceTerminating && kube.Deleting(ws) {
-		run.Namespace, run.OwnerReferences, run.Spec.WorkspaceNamespace = v1alpha1.RunsNamespace, nil, ws.Namespace
+		run.Namespace = v1alpha1.RunsNamespace
+		run.OwnerReferences = nil
+		run.Spec.WorkspaceNamespace = ws.Namespace
 		run.Labels[v1alpha1.NamespaceLabel] = ws.Namespace
 		run.Annotations[v1alpha1.WorkspaceUIDAnnotation] = string(ws.UID)
 	}
 	return run
-}
-
-func (r *Reconciler) warnOfReplacedFiles(f facts) {
-	if len(f.inputs.Replaced) > 0 {
-		conditions.Record(r.Events, f.ws, conditions.Summary{
-			Health: conditions.Stalled, Reason: v1alpha1.ReasonFilesReplaced,
-			Message: "these committed files differ from the rendering, which takes their place: " + strings.Join(f.inputs.Replaced, ", "),
-		})
-	}
 }

@@ -59,7 +59,7 @@ func actionsOf(run *v1alpha1.TerraformRun) (report v1alpha1.ActionReport, more b
 	return report, int(plan.Invoke) > len(report.Unfinished)
 }
 
-// noteDismissal takes only the id that a person has seen, so an annotation that is left over hides no later failure.
+// noteDismissal clears the failed actions only if the annotation has their ID, so that an old annotation hides no later failure.
 func noteDismissal(ws *v1alpha1.TerraformWorkspace) {
 	if failed := ws.Status.FailedActions; failed != nil && ws.Annotations[v1alpha1.DismissAnnotation] == failed.ID {
 		ws.Status.FailedActions = nil

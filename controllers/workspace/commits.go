@@ -15,7 +15,7 @@ import (
 
 const maxCommitBytes = 64
 
-// questions are what the workspace's annotations ask about commits, as answers yet to be filled in.
+// questions are the commits that `loam wait` asks about in annotations, each as a blank answer.
 func questions(ws *v1alpha1.TerraformWorkspace) []v1alpha1.CommitAnswer {
 	var asked []v1alpha1.CommitAnswer
 	for _, key := range slices.Sorted(maps.Keys(ws.Annotations)) {
@@ -35,7 +35,7 @@ func recordedAnswer(ws *v1alpha1.TerraformWorkspace, asked v1alpha1.CommitAnswer
 	return asked, false
 }
 
-// newQuestion reports whether somebody waits for a fresh look at git.
+// newQuestion reports whether a question has no answer yet, which forces a fetch.
 func newQuestion(ws *v1alpha1.TerraformWorkspace) bool {
 	return slices.ContainsFunc(questions(ws), func(asked v1alpha1.CommitAnswer) bool {
 		_, answered := recordedAnswer(ws, asked)
@@ -43,7 +43,7 @@ func newQuestion(ws *v1alpha1.TerraformWorkspace) bool {
 	})
 }
 
-// answerQuestions answers from the look that this reconcile's conditions come from, so the two are written together.
+// answerQuestions uses the same commit as this reconcile's conditions, so `loam wait` never sees one without the other.
 // A transient error leaves a question as it was. Any other error answers it, so that `loam wait` sees the error.
 func (r *Reconciler) answerQuestions(ctx context.Context, f facts) {
 	var answers []v1alpha1.CommitAnswer
@@ -64,7 +64,8 @@ func (r *Reconciler) answerQuestions(ctx context.Context, f facts) {
 }
 
 func (r *Reconciler) locate(ctx context.Context, f facts, answer v1alpha1.CommitAnswer) (_ v1alpha1.CommitAnswer, err error) {
-	tip, applied := f.inputs.Commit, f.ws.Status.LastApplied
+	tip := f.inputs.Commit
+	applied := f.ws.Status.LastApplied
 	answer.Included, err = r.Resolver.Contains(ctx, f.ws, tip, answer.Commit)
 	if !answer.Included || applied == nil || applied.Commit == tip || f.ws.PastRuns()[0].UID != applied.UID {
 		return answer, err

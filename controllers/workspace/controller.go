@@ -48,7 +48,8 @@ type Reconciler struct {
 	waker  kube.Waker
 }
 
-// Reconcile takes in the last run's result, looks at the inputs, and starts a run if one is due.
+// Reconcile records the last run's result, resolves the inputs, and starts a run if one is due.
+// The observe steps and decide change status in memory only. Every write is in claimAndPublish, act, release or report.
 func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorkspace) (reconcile.Result, error) {
 	if kube.Deleting(ws) && !kube.Held(ws) || !r.Shard.Owns(ws) {
 		return reconcile.Result{}, nil
@@ -62,27 +63,20 @@ func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorksp
 	if err != nil {
 		return kube.Result(0, err)
 	}
-	if err := r.dropIgnoredDrift(ctx, ws); err != nil {
+	if err := r.claimAndPublish(ctx, &f); err != nil {
 		return kube.Result(0, err)
 	}
-	step := decide(f)
-	if step.release {
+	if err := r.observeAgainstInputs(ctx, &f); err != nil {
+		return kube.Result(0, err)
+	}
+	next := decide(f)
+	if next.release {
 		return kube.Result(0, r.release(ctx, f))
 	}
-	if err := r.act(ctx, f, &step); err != nil {
+	if err := r.act(ctx, f, &next); err != nil {
 		return kube.Result(0, err)
 	}
-	return kube.Result(step.wait(f.now), client.IgnoreNotFound(r.report(ctx, f, before, withLastFailure(f, step.summary))))
-}
-
-// dropIgnoredDrift matches spec.drift.ignore against the addresses that status cannot show.
-func (r *Reconciler) dropIgnoredDrift(ctx context.Context, ws *v1alpha1.TerraformWorkspace) error {
-	if len(ws.Spec.Drift.Ignore) == 0 || kube.Deleting(ws) {
-		return nil
-	}
-	addresses, err := r.Records.Addresses(ctx, ws)
-	addresses.DropIgnored(ws)
-	return err
+	return kube.Result(next.requeueAfter(f.now), client.IgnoreNotFound(r.report(ctx, f, before, withLastFailure(f, next.summary))))
 }
 
 func (r *Reconciler) report(ctx context.Context, f facts, before *v1alpha1.WorkspaceStatus, summary conditions.Summary) error {
@@ -116,8 +110,8 @@ func pendingPlan(active *v1alpha1.TerraformRun) *v1alpha1.PendingPlan {
 	return &v1alpha1.PendingPlan{ID: plan.ID, Run: active.Name, Cut: active.Status.PlanCut != nil, ChangeCounts: plan.ChangeCounts}
 }
 
-// wait is how long until the step wants another look, or zero for never.
-func (s step) wait(now time.Time) time.Duration {
+// requeueAfter is zero if the step needs no timer.
+func (s step) requeueAfter(now time.Time) time.Duration {
 	if s.wake.IsZero() {
 		return 0
 	}

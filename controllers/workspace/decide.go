@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
@@ -12,18 +11,16 @@ import (
 	"github.com/loam-operator/loam/internal/rules/drift"
 )
 
-const (
-	transientRetry = 5 * time.Second
-)
+const transientRetry = 5 * time.Second
 
 // step is what to do and to say. At most one of start, admit and release is set.
 type step struct {
 	summary conditions.Summary
 	// start asks for a new run.
 	start *request
-	// admit gives the workspace to a run that is queued.
+	// admit makes a queued run the active one.
 	admit *v1alpha1.TerraformRun
-	// release lets a deleted workspace go.
+	// release removes a deleted workspace's finalizer.
 	release bool
 	// wake is when to look again, if nothing happens first.
 	wake time.Time
@@ -42,13 +39,21 @@ func (s step) wakeBy(t time.Time) step {
 	return s
 }
 
-func working(reason, format string, args ...any) conditions.Summary {
-	return conditions.Summary{Health: conditions.Working, Reason: reason, Message: fmt.Sprintf(format, args...)}
+// A check returns the next step, or nil to leave the decision to the checks after it.
+type check func(facts) *step
+
+func firstStep(f facts, checks []check, otherwise func(facts) step) step {
+	for _, check := range checks {
+		if next := check(f); next != nil {
+			return *next
+		}
+	}
+	return otherwise(f)
 }
 
 func decide(f facts) step {
 	if kube.Deleting(f.ws) {
-		return decideDeletion(f)
+		return firstStep(f, deletionChecks, decideDestroy)
 	}
 	next := decideRun(f)
 	if f.inputs != nil {
@@ -82,36 +87,35 @@ func decideRun(f facts) step {
 	if earlier := earlierRun(f); earlier != nil {
 		return step{summary: working(v1alpha1.ReasonQueued, "waiting for run %s, of an earlier workspace of this name, to end", earlier.Name)}
 	}
-	next := decideInputs(f)
+	next := firstStep(f, []check{unresolvedInputs, heldByPullRequest, applyDue, driftChecksPaused}, decideDrift)
 	if f.ws.Status.State.Unsaved != nil && f.env != nil && f.successor == nil {
 		next = decideRecovery(f)
 	}
-	// A drift check has the workspace to itself, but does not affect its conditions.
+	// An active drift check keeps other runs waiting, but does not affect the workspace's conditions.
 	if f.active != nil {
 		return step{summary: next.summary}
 	}
 	if queued := queuedRun(f); queued != nil {
-		next.start, next.admit = nil, queued
+		return step{summary: next.summary, admit: queued, wake: next.wake}
 	}
 	return next
 }
 
-// decideInputs compares the inputs with what was applied.
-func decideInputs(f facts) step {
-	failure := currentFailure(f)
-	if f.inputsErr != nil {
-		// Loam cannot tell that anything changed, so what was applied stays Ready.
-		fault := problem.From(f.inputsErr)
-		outage := fault.Transient && fault.Reason != problem.DependencyNotReady
-		if outage && f.ws.UpToDate() && failure == nil {
-			return step{summary: settled(f)}
-		}
-		return step{summary: conditions.OfError(f.inputsErr)}
+// unresolvedInputs leaves an applied workspace Ready through a transient error, such as a git outage: no change is known.
+func unresolvedInputs(f facts) *step {
+	fault := problem.From(f.inputsErr)
+	if fault == nil {
+		return nil
 	}
-	if next, decided := decideHeld(f, failure); decided {
-		return next
+	outage := fault.Transient && fault.Reason != problem.DependencyNotReady
+	if outage && f.ws.UpToDate() && currentFailure(f) == nil {
+		return &step{summary: settled(f)}
 	}
-	switch blocked, _ := blocker(f); {
+	return &step{summary: conditions.OfError(f.inputsErr)}
+}
+
+func applyDue(f facts) *step {
+	switch failure := currentFailure(f); {
 	case f.ws.ReconcileRequested():
 		return attempt(f, nil, &request{v1alpha1.OperationApply, v1alpha1.TriggerRequested})
 	case failure != nil:
@@ -120,10 +124,15 @@ func decideInputs(f facts) step {
 		return attempt(f, nil, &request{v1alpha1.OperationApply, "the workspace has not been applied yet"})
 	case !f.ws.UpToDate():
 		return attempt(f, nil, &request{v1alpha1.OperationApply, "the inputs or the state changed"})
-	case blocked:
-		return step{summary: settled(f)}
 	}
-	return decideDrift(f)
+	return nil
+}
+
+func driftChecksPaused(f facts) *step {
+	if suspendedOrEnvironmentNotReady(f) == nil {
+		return nil
+	}
+	return &step{summary: settled(f)}
 }
 
 // decideRecovery comes before all else: a plan without the unsaved state would create its resources again.
@@ -133,21 +142,21 @@ func decideRecovery(f facts) step {
 		failure = nil
 	}
 	cause := "run " + f.ws.Status.State.Unsaved.Run + " left a state that is not in place"
-	return attempt(f, failure, &request{v1alpha1.OperationRecoverState, v1alpha1.Trigger(cause)})
+	return *attempt(f, failure, &request{v1alpha1.OperationRecoverState, v1alpha1.Trigger(cause)})
 }
 
-// attempt starts a run that is due, unless its last failure or a blocker says to wait.
-func attempt(f facts, failure *v1alpha1.FailedRun, due *request) step {
+// attempt starts a run that is due, unless its last failure, a suspension, the environment or a dependency makes it wait.
+func attempt(f facts, failure *v1alpha1.FailedRun, due *request) *step {
 	if failure != nil && !mayRetry(f, failure) {
 		return failed(failure)
 	}
-	if blocked, why := blocker(f); blocked {
-		return step{summary: why}
+	if blocked := suspendedOrEnvironmentNotReady(f); blocked != nil {
+		return blocked
 	}
 	if f.upstreamErr != nil && due.operation == v1alpha1.OperationApply {
-		return step{summary: conditions.OfError(f.upstreamErr)}
+		return &step{summary: conditions.OfError(f.upstreamErr)}
 	}
-	return step{start: due, summary: working(v1alpha1.ReasonQueued, "a run is due: %s", due.trigger)}
+	return &step{start: due, summary: working(v1alpha1.ReasonQueued, "a run is due: %s", due.trigger)}
 }
 
 func mayRetry(f facts, failure *v1alpha1.FailedRun) bool {
@@ -167,10 +176,10 @@ func retryOf(ws *v1alpha1.TerraformWorkspace, failure *v1alpha1.FailedRun) v1alp
 
 func decideDrift(f facts) step {
 	next := step{summary: settled(f)}
-	action, follows := f.ws.Spec.Drift.Action, f.ws.Status.Drift.Next
+	action := f.ws.Spec.Drift.Action
 	due := drift.NextCheck(f.ws)
-	correctionDue := action == v1alpha1.DriftCorrect && follows == v1alpha1.OperationCorrect
-	checkDue := follows == v1alpha1.OperationDriftCheck || !f.now.Before(due)
+	correctionDue := action == v1alpha1.DriftCorrect && f.ws.Status.Drift.Next == v1alpha1.OperationCorrect
+	checkDue := f.ws.Status.Drift.Next == v1alpha1.OperationDriftCheck || !f.now.Before(due)
 	switch {
 	case action == v1alpha1.DriftIgnore:
 	case correctionDue && len(drift.Correctable(f.ws)) > 0:

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -26,10 +25,10 @@ const deletionGrace = 3 * time.Second
 // uninstallPoll is how often a destroy that waits looks at the CRDs. Deleting one sends no event for a workspace that is deleted already.
 const uninstallPoll = 15 * time.Second
 
-// observeDeletion sets status.destroy, which is what lets a destroy run and what calls it off.
+// observeDeletion sets status.destroy, which allows the destroy while it is set.
 func (r *Reconciler) observeDeletion(ctx context.Context, f facts) (_ facts, err error) {
 	status := &f.ws.Status
-	status.Hold = nil // It takes part in no pull request now, so nothing else would end one.
+	status.Hold = nil // Pull requests ignore a deleted workspace, so none of them would end the hold.
 	if f.ws.Spec.DeletionPolicy == v1alpha1.Destroy {
 		if f.uninstalling, err = r.uninstalling(ctx); err != nil {
 			return f, err
@@ -45,16 +44,23 @@ func (r *Reconciler) observeDeletion(ctx context.Context, f facts) (_ facts, err
 	case status.Destroy == nil:
 		status.Destroy = &v1alpha1.DestroyStatus{}
 	case f.inputsErr == nil && f.active == nil && newInputsMayFix(destroyFailure(f)):
-		// If the current inputs cannot be resolved, the destroy keeps the recorded ones.
-		resolved, err := r.resolve(ctx, f)
-		retryRequested := f.ws.ReconcileRequested() && !status.LastFailure.Transient
-		if err == nil && (resolved.Fingerprint != status.Fingerprint || retryRequested) {
-			status.Destroy.Mended = true
-			status.Fingerprint = resolved.Fingerprint
-			status.LastFailure = nil
-		}
+		f.destroyInputs, _ = r.resolve(ctx, f) // If they cannot be resolved, the destroy keeps the recorded inputs.
 	}
 	return f, nil
+}
+
+// switchDestroyInputs retries a failed destroy with the current inputs, if they changed or a person asked for it.
+func (r *Reconciler) switchDestroyInputs(ctx context.Context, f facts) {
+	if f.destroyInputs == nil || r.claim(ctx, f.ws, f.destroyInputs.Location) != nil {
+		return
+	}
+	status := &f.ws.Status
+	retryRequested := f.ws.ReconcileRequested() && !status.LastFailure.Transient
+	if f.destroyInputs.Fingerprint != status.Fingerprint || retryRequested {
+		status.Destroy.Mended = true
+		status.Fingerprint = f.destroyInputs.Fingerprint
+		status.LastFailure = nil
+	}
 }
 
 // newInputsMayFix reports whether a failed destroy may succeed with the current inputs.
@@ -87,57 +93,25 @@ func destroyFailure(f facts) *v1alpha1.FailedRun {
 	return nil
 }
 
-// decideDeletion lets every Job end first: it needs its inputs, and an apply must save its state.
-func decideDeletion(f facts) step {
+// deletionChecks come before a deleted workspace's destroy, in this order.
+var deletionChecks = []check{awaitJobs, awaitDependants, showApprovedDestroy, nothingToDestroy, awaitGarbageCollector}
+
+// awaitJobs lets every Job end first: it needs its inputs, and an apply must save its state.
+func awaitJobs(f facts) *step {
 	if f.active != nil {
-		return step{summary: ofRun(f.active), wake: f.now.Add(uninstallPoll)}
+		return &step{summary: ofRun(f.active), wake: f.now.Add(uninstallPoll)}
 	}
 	if live := findRun(f, func(run *v1alpha1.TerraformRun) bool { return run.Status.Phase.HasJob() }); live != nil {
-		return step{summary: working(v1alpha1.ReasonDeleting, "waiting for run %s to end", live.Name)}
+		return &step{summary: working(v1alpha1.ReasonDeleting, "waiting for run %s to end", live.Name)}
 	}
+	return nil
+}
+
+// awaitDependants delays a destroy while a workspace in use depends on this one. A retained workspace waits only for
+// dependants that are being deleted, so that a chain through it is still destroyed in order.
+func awaitDependants(f facts) *step {
 	destroy := f.ws.Status.Destroy
 	destroying := destroy != nil && !destroy.Done
-	if waits, why := awaitDependants(f, destroying); waits {
-		return step{summary: why}
-	}
-	begins := f.ws.DeletionTimestamp.Add(deletionGrace)
-	if destroy == nil && len(f.dependants) > 0 && f.now.Before(begins) {
-		return step{summary: working(v1alpha1.ReasonDeleting, "seeing whether its dependants are deleted too"), wake: begins}
-	}
-	if until := watchedUntil(f); f.now.Before(until) {
-		return step{summary: working(v1alpha1.ReasonDeleting, "everything is destroyed"), wake: until}
-	}
-	if destroy == nil || destroy.Done {
-		return step{release: true}
-	}
-	// The garbage collector would delete a run that is made while it still works on the workspace's children.
-	if f.now.Before(begins) || slices.Contains(f.ws.Finalizers, metav1.FinalizerDeleteDependents) {
-		return step{summary: working(v1alpha1.ReasonDeleting, "about to destroy"), wake: f.now.Add(max(begins.Sub(f.now), time.Second))}
-	}
-	if queued := queuedRun(f); queued != nil {
-		return step{admit: queued}
-	}
-	next := decideDestroy(f)
-	if next.summary.Health == conditions.Stalled || next.summary.Health == conditions.Retrying {
-		next.summary.Message += fmt.Sprintf(". To keep what is left, run `loam keep %s`, or set spec.deletionPolicy to Retain", f.ws.Name)
-	}
-	return next.wakeBy(f.now.Add(f.ws.PollInterval()))
-}
-
-// watchedUntil gives whoever approved a destroy a moment to see it succeed, because the run goes with its workspace.
-func watchedUntil(f facts) time.Time {
-	approved := findRun(f, func(run *v1alpha1.TerraformRun) bool {
-		return run.Final() && f.ws.Status.LastAttempted.Is(run) && run.Status.Phase == v1alpha1.PhaseSucceeded && run.Status.Approval != nil
-	})
-	if approved == nil {
-		return time.Time{}
-	}
-	return approved.Status.FinishedAt.Add(deletionGrace)
-}
-
-// awaitDependants keeps a destroy back while a workspace in use depends on this one. A retained one stays while
-// its dependants are being deleted, which keeps the order of a chain that runs through it.
-func awaitDependants(f facts, destroying bool) (bool, conditions.Summary) {
 	for i := range f.dependants {
 		dependant := &f.dependants[i]
 		key := client.ObjectKeyFromObject(dependant)
@@ -146,26 +120,64 @@ func awaitDependants(f facts, destroying bool) (bool, conditions.Summary) {
 		switch {
 		case !inUse || mayOutlive:
 		case f.cycleErr != nil:
-			return true, conditions.OfError(f.cycleErr)
+			return &step{summary: conditions.OfError(f.cycleErr)}
 		case kube.Deleting(dependant):
-			return true, working(v1alpha1.ReasonDeleting, "waiting for workspace %s, which depends on this one, to go first", key)
+			return &step{summary: working(v1alpha1.ReasonDeleting, "waiting for workspace %s, which depends on this one, to go first", key)}
 		default:
-			return true, conditions.Summary{Health: conditions.Waiting, Reason: v1alpha1.ReasonDeleting, Message: fmt.Sprintf(
-				"workspace %s depends on this one, so nothing is destroyed; "+
-					"delete it or its dependency, or set spec.deletionPolicy to Retain", key)}
+			return &step{summary: waiting(v1alpha1.ReasonDeleting, "workspace %s depends on this one, so nothing is destroyed; "+
+				"delete it or its dependency, or set spec.deletionPolicy to Retain", key)}
 		}
 	}
-	return false, conditions.Summary{}
+	graceEnds := f.ws.DeletionTimestamp.Add(deletionGrace)
+	if destroy == nil && len(f.dependants) > 0 && f.now.Before(graceEnds) {
+		return &step{summary: working(v1alpha1.ReasonDeleting, "seeing whether its dependants are deleted too"), wake: graceEnds}
+	}
+	return nil
+}
+
+// showApprovedDestroy gives whoever approved a destroy a moment to see it succeed, because the run is deleted with its workspace.
+func showApprovedDestroy(f facts) *step {
+	approved := findRun(f, func(run *v1alpha1.TerraformRun) bool {
+		return run.Final() && f.ws.Status.LastAttempted.Is(run) && run.Status.Phase == v1alpha1.PhaseSucceeded && run.Status.Approval != nil
+	})
+	if approved == nil || f.now.Sub(approved.Status.FinishedAt.Time) >= deletionGrace {
+		return nil
+	}
+	return &step{summary: working(v1alpha1.ReasonDeleting, "everything is destroyed"), wake: approved.Status.FinishedAt.Add(deletionGrace)}
+}
+
+func nothingToDestroy(f facts) *step {
+	if destroy := f.ws.Status.Destroy; destroy == nil || destroy.Done {
+		return &step{release: true}
+	}
+	return nil
+}
+
+// awaitGarbageCollector waits out the grace period and a foreground deletion, which would delete a new run as the workspace's child.
+func awaitGarbageCollector(f facts) *step {
+	graceLeft := f.ws.DeletionTimestamp.Add(deletionGrace).Sub(f.now)
+	if graceLeft > 0 || slices.Contains(f.ws.Finalizers, metav1.FinalizerDeleteDependents) {
+		return &step{summary: working(v1alpha1.ReasonDeleting, "about to destroy"), wake: f.now.Add(max(graceLeft, time.Second))}
+	}
+	return nil
 }
 
 func decideDestroy(f facts) step {
-	switch {
+	var next step
+	switch queued := queuedRun(f); {
+	case queued != nil:
+		return step{admit: queued}
 	case f.inputsErr != nil:
-		return step{summary: conditions.OfError(f.inputsErr)}
+		next.summary = conditions.OfError(f.inputsErr)
 	case f.ws.Status.State.Unsaved != nil:
-		return decideRecovery(f)
+		next = decideRecovery(f)
+	default:
+		next = *attempt(f, destroyFailure(f), &request{v1alpha1.OperationDestroy, "the workspace was deleted"})
 	}
-	return attempt(f, destroyFailure(f), &request{v1alpha1.OperationDestroy, "the workspace was deleted"})
+	if next.summary.Health == conditions.Stalled || next.summary.Health == conditions.Retrying {
+		next.summary.Message += fmt.Sprintf(". To keep what is left, run `loam keep %s`, or set spec.deletionPolicy to Retain", f.ws.Name)
+	}
+	return next.wakeBy(f.now.Add(f.ws.PollInterval()))
 }
 
 // namespaceTerminating reports whether the workspace's namespace refuses new runs.
@@ -174,7 +186,7 @@ func (r *Reconciler) namespaceTerminating(ctx context.Context, ws *v1alpha1.Terr
 	return r.Cache.Get(ctx, client.ObjectKey{Name: ws.Namespace}, namespace) == nil && kube.Deleting(namespace)
 }
 
-// release lets the workspace go. Unless all was destroyed, the state stays, and so does the claim on one that was used.
+// release removes the finalizer. Unless everything was destroyed, the state is kept, and so is the claim on a state that was used.
 func (r *Reconciler) release(ctx context.Context, f facts) error {
 	ws := f.ws
 	var err error
@@ -188,7 +200,7 @@ func (r *Reconciler) release(ctx context.Context, f facts) error {
 	}
 	for i := range f.runs {
 		if run := &f.runs[i]; run.Namespace != ws.Namespace {
-			if err := r.Live.Delete(ctx, run); err != nil && !apierrors.IsNotFound(err) {
+			if err := r.Live.Delete(ctx, run); client.IgnoreNotFound(err) != nil {
 				return err
 			}
 		}

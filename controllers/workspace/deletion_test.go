@@ -53,7 +53,7 @@ func TestADestroyThatWaitsKeepsLookingForAnUninstall(t *testing.T) {
 	f := applied()
 	f.ws.DeletionTimestamp, f.ws.Status.Destroy = new(metav1.NewTime(noon)), &v1alpha1.DestroyStatus{}
 	f.active = f.run("web-2", v1alpha1.PhaseAwaitingApproval)
-	NewWithT(t).Expect(decide(f).wait(f.now)).To(Equal(uninstallPoll))
+	NewWithT(t).Expect(decide(f).requeueAfter(f.now)).To(Equal(uninstallPoll))
 }
 
 func TestAnApprovedDestroyIsSeenToSucceed(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/loam-operator/loam/internal/text/redact"
 )
 
-// recordFailedApply keeps a record apart from lastFailure, which schedules retries, and which any later fault or repair replaces.
+// recordFailedApply remembers a partly done apply. lastFailure cannot: it schedules retries, and any later failure replaces it.
 func recordFailedApply(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
 	if failure := run.Status.Failure; failure != nil && run.Status.Phase != v1alpha1.PhaseSucceeded && mayHaveChangedSomething(run) {
 		status.FailedApply = &v1alpha1.FailedApply{Run: run.Name, Reason: failure.Reason, Message: failure.Message}

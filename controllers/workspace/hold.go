@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -16,7 +17,7 @@ import (
 
 // +kubebuilder:rbac:groups=loam.dev,resources=terraformpullrequests,verbs=get;list;watch
 
-// observeHold gives the workspace to a pull request that claims it, passes on that request's order, and frees it again.
+// observeHold starts or ends a pull request's hold in status, and copies the apply that the pull request has ordered.
 func (r *Reconciler) observeHold(ctx context.Context, f facts) error {
 	ws := f.ws
 	requests, err := kube.PullRequestsOf(ctx, r.Cache, client.ObjectKeyFromObject(ws))
@@ -51,7 +52,7 @@ func claims(request *v1alpha1.TerraformPullRequest, f facts) bool {
 	return part != nil && part.Claimed && request.Spec.State != v1alpha1.PullRequestClosed && f.ws.AppliesBeforeMerge(f.env)
 }
 
-// holder is the request that still claims the workspace, or nil. The cache alone never ends a hold.
+// holder is the request that still claims the workspace, or nil. The API server confirms a nil, as the cache may lag.
 func (r *Reconciler) holder(ctx context.Context, f facts, cached []v1alpha1.TerraformPullRequest) (*v1alpha1.TerraformPullRequest, error) {
 	name := f.ws.Status.Hold.PullRequest.Name
 	i := slices.IndexFunc(cached, func(request v1alpha1.TerraformPullRequest) bool { return request.Name == name })
@@ -65,7 +66,7 @@ func (r *Reconciler) holder(ctx context.Context, f facts, cached []v1alpha1.Terr
 	return live, nil
 }
 
-// hasMerged asks git, not only the forge: a branch that still lacks the merge would undo it.
+// hasMerged asks git, not only the forge: applying a branch that still lacks the merge would revert the pull request.
 func (r *Reconciler) hasMerged(ctx context.Context, f facts, request *v1alpha1.TerraformPullRequest) bool {
 	if request.Spec.State != v1alpha1.PullRequestMerged {
 		return false
@@ -81,21 +82,22 @@ func (r *Reconciler) hasMerged(ctx context.Context, f facts, request *v1alpha1.T
 	return merged
 }
 
-// followOrder takes up each order once, and drops one that was called off.
+// followOrder copies each `loam apply` of the pull request into status once, and drops one that was cancelled.
 func followOrder(ws *v1alpha1.TerraformWorkspace, request *v1alpha1.TerraformPullRequest) {
-	hold, asked := ws.Status.Hold, request.Workspace(client.ObjectKeyFromObject(ws)).Apply
+	hold := ws.Status.Hold
+	asked := request.Workspace(client.ObjectKeyFromObject(ws)).Apply
 	nothingToApply := asked == nil || asked.Stage != v1alpha1.ApplyOrdered || hold.Result != nil && hold.Result.ID == asked.ID
-	switch {
-	case nothingToApply:
-		if hold.Order != nil {
-			hold.Order, ws.Status.LastFailure = nil, nil
-		}
-	case hold.Order == nil || *hold.Order != asked.ApplyOrder:
-		hold.Order, ws.Status.LastFailure = new(asked.ApplyOrder), nil
+	var order *v1alpha1.ApplyOrder
+	if !nothingToApply {
+		order = new(asked.ApplyOrder)
+	}
+	if !ptr.Equal(hold.Order, order) {
+		hold.Order = order
+		ws.Status.LastFailure = nil
 	}
 }
 
-// endHold gives the branch a fresh try, even if it now has the very code that failed.
+// endHold clears a failed apply, so that the branch is applied even if it now has the code that failed.
 func endHold(status *v1alpha1.WorkspaceStatus) {
 	if failure := status.LastFailure; failure != nil && failure.Operation == v1alpha1.OperationApply {
 		status.LastFailure = nil
@@ -116,7 +118,8 @@ func recordHeldRun(hold *v1alpha1.Hold, run *v1alpha1.TerraformRun) bool {
 		hold.Code = new(in.HeldBy.PullRequestCode)
 		hold.Applied = run.Applied() || again
 	}
-	if in.Order == nil || !touched && (failure == nil || failure.Transient) {
+	retryable := !touched && (failure == nil || failure.Transient)
+	if in.Order == nil || retryable {
 		return false
 	}
 	hold.Result = &v1alpha1.OrderResult{ID: in.Order.ID, Run: run.Name, Failure: failure}
@@ -126,21 +129,23 @@ func recordHeldRun(hold *v1alpha1.Hold, run *v1alpha1.TerraformRun) bool {
 	return true
 }
 
-// decideHeld starts no automatic run until the holder's code is applied. After that, the workspace is reconciled as usual, at that commit.
-func decideHeld(f facts, failure *v1alpha1.FailedRun) (step, bool) {
+// heldByPullRequest starts no automatic run until the holder's code is applied. Then the usual checks go on, at that commit.
+func heldByPullRequest(f facts) *step {
 	hold := f.ws.Status.Hold
+	failure := currentFailure(f)
+	nothingDue := f.ws.UpToDate() && failure == nil
 	switch {
 	case hold.Ordered() != nil:
-		return attempt(f, failure, &request{v1alpha1.OperationApply, v1alpha1.TriggerOrdered}), true
-	case hold == nil || hold.Applied || f.ws.ReconcileRequested() || f.ws.UpToDate() && failure == nil:
-		return step{}, false
+		return attempt(f, failure, &request{v1alpha1.OperationApply, v1alpha1.TriggerOrdered})
+	case hold == nil || hold.Applied || f.ws.ReconcileRequested() || nothingDue:
+		return nil
 	case failure != nil:
-		return step{summary: conditions.Summary{Health: conditions.Stalled, Reason: failure.Reason, Message: fmt.Sprintf(
+		return &step{summary: conditions.Summary{Health: conditions.Stalled, Reason: failure.Reason, Message: fmt.Sprintf(
 			"run %s: %s. Held by %s: push a fix and comment `loam apply` there, or `loam unlock`",
-			failure.Run, failure.Message, hold.PullRequest)}}, true
+			failure.Run, failure.Message, hold.PullRequest)}}
 	}
-	return step{summary: conditions.Summary{Health: conditions.Waiting, Reason: v1alpha1.ReasonHeld, Message: fmt.Sprintf(
-		"a run is due, but %s holds the workspace; comment `loam apply` or `loam unlock` there, or merge or close it", hold.PullRequest)}}, true
+	return &step{summary: waiting(v1alpha1.ReasonHeld,
+		"a run is due, but %s holds the workspace; comment `loam apply` or `loam unlock` there, or merge or close it", hold.PullRequest)}
 }
 
 // noteMerge names the branch's commit as the applied one, once it has the inputs that a pull request or another ref applied.
@@ -148,7 +153,8 @@ func noteMerge(f facts) {
 	applied := f.ws.Status.LastApplied
 	offBranch := applied != nil && (applied.Unmerged || applied.OtherRef)
 	if offBranch && f.ws.Status.Hold == nil && f.inputs != nil && f.ws.UpToDate() {
-		applied.Commit, applied.Unmerged, applied.OtherRef = f.inputs.Commit, false, false
+		applied.Commit = f.inputs.Commit
+		applied.Unmerged, applied.OtherRef = false, false
 	}
 }
 

@@ -24,7 +24,7 @@ type facts struct {
 	ws  *v1alpha1.TerraformWorkspace
 	// runs are all that name the workspace, oldest first.
 	runs []v1alpha1.TerraformRun
-	// active is the unfinished run that has the workspace.
+	// active is the unfinished run that status.activeRun names.
 	active *v1alpha1.TerraformRun
 
 	// successor is the workspace that renames this one.
@@ -36,7 +36,10 @@ type facts struct {
 	// Either inputs or inputsErr is set, unless the workspace is being deleted.
 	inputs    *inputs.Glance
 	inputsErr error
-	// upstreamErr says which workspace has something to apply first.
+	// destroyInputs are the current inputs of a deleted workspace whose destroy failed with the recorded ones.
+	destroyInputs *inputs.Glance
+	// upstream is a dependency that must apply first, and upstreamErr says why.
+	upstream    client.ObjectKey
 	upstreamErr error
 	// promotesAt is when a commit will have soaked.
 	promotesAt time.Time
@@ -49,6 +52,7 @@ type facts struct {
 	outputsErr error
 }
 
+// observe reads the workspace's runs, environment, pull request and inputs.
 func (r *Reconciler) observe(ctx context.Context, ws *v1alpha1.TerraformWorkspace) (facts, error) {
 	f := facts{now: r.Clock.Now(), ws: ws}
 	var err error
@@ -85,15 +89,26 @@ func (r *Reconciler) observe(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 	if f.inputsErr == nil {
 		f.inputs, f.inputsErr = r.resolve(ctx, f)
 	}
-	noteInputs(f)
-	noteMerge(f)
-	r.answerQuestions(ctx, f)
-	r.observeUpstreams(ctx, &f)
-	f.outputsErr = r.Outputs.Publish(ctx, ws)
-	if kube.Outdated(f.outputsErr) {
-		return f, f.outputsErr
-	}
 	return f, nil
+}
+
+// observeAgainstInputs compares status, commits and dependencies with the inputs.
+// It follows the claim, because status must not take the fingerprint of inputs whose state belongs to another workspace.
+func (r *Reconciler) observeAgainstInputs(ctx context.Context, f *facts) error {
+	if kube.Deleting(f.ws) {
+		return nil
+	}
+	noteInputs(*f)
+	noteMerge(*f)
+	r.answerQuestions(ctx, *f)
+	r.observeUpstreams(ctx, f)
+	if len(f.ws.Spec.Drift.Ignore) == 0 {
+		return nil
+	}
+	// Status cannot show every address, so spec.drift.ignore is matched against the stored ones.
+	addresses, err := r.Records.Addresses(ctx, f.ws)
+	addresses.DropIgnored(f.ws)
+	return err
 }
 
 // activeRun finds the run that status names. The cache may not have it yet, and strips a run that has no finalizer.
@@ -137,10 +152,7 @@ func (r *Reconciler) resolve(ctx context.Context, f facts) (*inputs.Glance, erro
 	}
 	resolved, err := r.Resolver.Look(ctx, ws, f.env, notBefore)
 	if err != nil {
-		return nil, err
-	}
-	if err := r.claim(ctx, ws, resolved.Location); err != nil {
-		return nil, err
+		return nil, err // Look can return inputs along with an error.
 	}
 	return resolved, nil
 }
@@ -160,10 +172,11 @@ func noteInputs(f facts) {
 	case !fault.Transient || status.ObservedGeneration != f.ws.Generation:
 		status.Fingerprint = ""
 	}
+	sourceReported := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionSourceReady) != nil
 	switch {
 	case fault != nil && fault.Reason.FromGit():
 		conditions.Set(&status.Conditions, f.ws.Generation, v1alpha1.ConditionSourceReady, false, string(fault.Reason), fault.Message)
-	case fault == nil || meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionSourceReady) != nil && !fault.Transient:
+	case fault == nil || sourceReported && !fault.Transient:
 		conditions.Set(&status.Conditions, f.ws.Generation, v1alpha1.ConditionSourceReady, true, v1alpha1.ReasonFetched,
 			"no fault in reading the repository")
 	}

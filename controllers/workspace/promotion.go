@@ -13,10 +13,11 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 )
 
-// promote moves status.source.promoted on when the other workspace has proven a commit, and otherwise says when it will have.
-// The last proven commit stays for as long as no newer one is, even without its source: a plan that waits and drift checks go on.
+// promote advances status.source.promoted once a commit has soaked in the source workspace, or sets when it will have.
+// The promoted commit stays even if the source workspace is deleted, so that a waiting plan and drift checks go on.
 func (r *Reconciler) promote(ctx context.Context, f *facts) error {
-	from, recorded := f.ws.Spec.Source.Ref.PromoteFrom, &f.ws.Status.Source
+	from := f.ws.Spec.Source.Ref.PromoteFrom
+	recorded := &f.ws.Status.Source
 	if from == nil || recorded.PromotedFrom != from.From(f.ws.Namespace).String() {
 		recorded.Promoted, recorded.PromotedFrom = "", ""
 	}
@@ -42,7 +43,8 @@ func (r *Reconciler) promote(ctx context.Context, f *facts) error {
 }
 
 func followSource(f *facts, source, successor *v1alpha1.TerraformWorkspace) error {
-	key, recorded := client.ObjectKeyFromObject(source), &f.ws.Status.Source
+	key := client.ObjectKeyFromObject(source)
+	recorded := &f.ws.Status.Source
 	switch {
 	case successor != nil && successor.SharesWith(f.ws.Namespace):
 		f.promotionErr = sourceGone(key, "was renamed to "+client.ObjectKeyFromObject(successor).String())

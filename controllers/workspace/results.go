@@ -20,7 +20,7 @@ import (
 const (
 	firstRetry   = 10 * time.Second
 	longestRetry = 15 * time.Minute
-	// longestWait is for what is not the inputs' fault: a lock, a lost pod, or a backend that is down.
+	// longestWait caps the delay after a failure that the inputs did not cause: a lock, a lost pod, or a backend that is down.
 	longestWait = time.Minute
 )
 
@@ -97,8 +97,10 @@ func recordOutcome(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun, 
 
 // recordApplied records the run as the one whose code and values the infrastructure has.
 func recordApplied(ws *v1alpha1.TerraformWorkspace, run *v1alpha1.TerraformRun) {
-	status, in := &ws.Status, run.Status.Inputs
-	status.LastFailure, status.FailedApply, status.State.Edited = nil, nil, false
+	status := &ws.Status
+	in := run.Status.Inputs
+	status.LastFailure, status.FailedApply = nil, nil
+	status.State.Edited = false
 	status.LastApplied = &v1alpha1.AppliedRun{
 		RunReference: run.Reference(), Commit: in.Commit, Unmerged: in.HeldBy != nil, OtherRef: run.Spec.Ref != nil,
 		Fingerprint: in.Fingerprint, Time: *run.Status.FinishedAt,
@@ -140,7 +142,8 @@ func recordState(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
 	if applyStarted {
 		recorded.Applies++
 	}
-	if (!succeeded || run.Spec.Partial()) && !mayHaveChangedSomething(run) {
+	appliedWhole := succeeded && !run.Spec.Partial()
+	if !appliedWhole && !mayHaveChangedSomething(run) {
 		return
 	}
 	recorded.Written = recorded.Written || applyStarted
@@ -186,16 +189,16 @@ func recordMaintenance(status *v1alpha1.WorkspaceStatus, run *v1alpha1.Terraform
 	case v1alpha1.OperationMoveState:
 		recorded.Location = run.Status.Inputs.MoveTo
 		recorded.Unsaved = &v1alpha1.UnsavedState{Run: run.Name}
+		return
 	case v1alpha1.OperationRecoverState:
 		if left := run.Status.Job.Report.State; left != nil {
 			recorded.StateVersion = *left
 		}
-		recorded.Unsaved, recorded.Edited = nil, true
+		recorded.Unsaved = nil
 	case v1alpha1.OperationDiscardUnsavedState:
-		recorded.Unsaved, recorded.Edited = nil, true
-	default:
-		recorded.Edited = true
+		recorded.Unsaved = nil
 	}
+	recorded.Edited = true
 }
 
 // recordStateEdit marks the state as edited, which causes a plan, unless it is known to be unchanged.
@@ -232,7 +235,8 @@ func recordApproval(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun
 
 // recordDriftCheck records a drift check. It affects Ready only if the state is missing or was replaced.
 func recordDriftCheck(status *v1alpha1.WorkspaceStatus, run *v1alpha1.TerraformRun) {
-	status.Drift.CheckedAt, status.Drift.Next = run.Status.FinishedAt, ""
+	status.Drift.CheckedAt = run.Status.FinishedAt
+	status.Drift.Next = ""
 	switch run.Status.Phase {
 	case v1alpha1.PhaseSucceeded:
 		drift.Checked(&status.Drift, run.Status.Plan)
@@ -254,9 +258,11 @@ func failureOf(run *v1alpha1.TerraformRun) *v1alpha1.Failure {
 func recordLostRun(status *v1alpha1.WorkspaceStatus) {
 	status.State.Applies++
 	status.State.Written = true
-	status.LastAttempted, status.ActiveRun = status.ActiveRun, nil
+	status.LastAttempted = status.ActiveRun
+	status.ActiveRun = nil
 	if order := status.Hold.Ordered(); order != nil {
-		status.Hold.Code, status.Hold.Applied = new(order.PullRequestCode), false
+		status.Hold.Code = new(order.PullRequestCode)
+		status.Hold.Applied = false
 	}
 }
 

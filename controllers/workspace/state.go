@@ -39,9 +39,10 @@ func (r *Reconciler) releaseClaim(ctx context.Context, ws *v1alpha1.TerraformWor
 	return r.Claims.ReleaseUnused(ctx, ws.Status.State.Location, client.ObjectKeyFromObject(ws))
 }
 
-// takeOver waits for the renamed workspace's runs. It starts no more, because it sees its successor.
+// takeOver waits for the renamed workspace's runs. That workspace starts no new run once it sees its successor.
 func (r *Reconciler) takeOver(ctx context.Context, ws *v1alpha1.TerraformWorkspace, location string) error {
-	from, self := ws.Spec.State.MovedFrom.From(ws.Namespace), client.ObjectKeyFromObject(ws)
+	from := ws.Spec.State.MovedFrom.From(ws.Namespace)
+	self := client.ObjectKeyFromObject(ws)
 	runs, err := kube.RunsOf(ctx, r.Live, from)
 	if err != nil {
 		return err
@@ -57,9 +58,10 @@ func (r *Reconciler) takeOver(ctx context.Context, ws *v1alpha1.TerraformWorkspa
 	return r.Claims.SetOrigin(ctx, self, ws.StateOwner())
 }
 
-// findOrigin reads whose name a renamed workspace's state has. The store knows, so movedFrom need not stay in the manifest.
+// findOrigin reads the name that a renamed workspace's state is kept under. It is stored, so movedFrom can leave the manifest.
 func (r *Reconciler) findOrigin(ctx context.Context, ws *v1alpha1.TerraformWorkspace) error {
-	recorded, movedFrom := &ws.Status.State, ws.Spec.State.MovedFrom
+	recorded := &ws.Status.State
+	movedFrom := ws.Spec.State.MovedFrom
 	originFixed := recorded.InUse() && (recorded.Origin != nil || movedFrom == nil)
 	neverRenamed := recorded.Location != "" && recorded.Origin == nil && movedFrom == nil
 	if originFixed || neverRenamed {
@@ -93,7 +95,7 @@ func (r *Reconciler) successor(ctx context.Context, ws *v1alpha1.TerraformWorksp
 	return nil, err
 }
 
-// succeeds passes over a movedFrom that was meant for an earlier workspace of that name.
+// succeeds ignores a movedFrom that was meant for an earlier workspace of that name.
 func succeeds(candidate, ws *v1alpha1.TerraformWorkspace) bool {
 	theirs := candidate.Status.State
 	renamedBack := ws.Spec.State.MovedFrom != nil && candidate.CreationTimestamp.Before(&ws.CreationTimestamp)

@@ -10,8 +10,16 @@ import (
 	"github.com/loam-operator/loam/internal/rules/gate"
 )
 
-func failed(failure *v1alpha1.FailedRun) step {
-	next := step{summary: conditions.OfFailure(failure.Failure)}
+func working(reason, format string, args ...any) conditions.Summary {
+	return conditions.Summary{Health: conditions.Working, Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+func waiting(reason, format string, args ...any) conditions.Summary {
+	return conditions.Summary{Health: conditions.Waiting, Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+func failed(failure *v1alpha1.FailedRun) *step {
+	next := &step{summary: conditions.OfFailure(failure.Failure)}
 	next.summary.Message = fmt.Sprintf("run %s: %s", failure.Run, failure.Message)
 	if failure.RetryAt != nil {
 		next.wake = failure.RetryAt.Time
@@ -35,21 +43,23 @@ func settled(f facts) conditions.Summary {
 	return conditions.Summary{Health: conditions.Ready, Reason: v1alpha1.ReasonApplied, Message: message}
 }
 
-// blocker says what keeps Loam from starting a run, if anything does.
-func blocker(f facts) (bool, conditions.Summary) {
+func suspendedOrEnvironmentNotReady(f facts) *step {
 	env := f.env
 	if why := gate.Suspension(true, f.ws, env); why != "" {
-		return true, conditions.Summary{Health: conditions.Waiting, Reason: v1alpha1.ReasonSuspended, Message: "a run is due, but " + why}
+		return &step{summary: waiting(v1alpha1.ReasonSuspended, "a run is due, but %s", why)}
 	}
 	if env.Status.ObservedGeneration != env.Generation {
-		return true, working(v1alpha1.ReasonQueued, "waiting for environment %s to be checked", env.Name)
+		return &step{summary: working(v1alpha1.ReasonQueued, "waiting for environment %s to be checked", env.Name)}
 	}
 	summary := conditions.Read(env.Status.Conditions)
+	if summary.Health == conditions.Ready {
+		return nil
+	}
 	summary.Message = fmt.Sprintf("environment %s: %s", env.Name, summary.Message)
-	return summary.Health != conditions.Ready, summary
+	return &step{summary: summary}
 }
 
-// ofRun is what the workspace says while run has it.
+// ofRun is the workspace's summary while run is active.
 func ofRun(run *v1alpha1.TerraformRun) conditions.Summary {
 	summary := conditions.Read(run.Status.Conditions)
 	if summary.Reason == "" {

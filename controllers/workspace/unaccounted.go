@@ -7,11 +7,12 @@ import (
 	"github.com/loam-operator/loam/internal/rules/gate"
 )
 
-// readUnaccounted shows the record of creates as a run has left it.
-// A state that Loam writes back by itself holds them, so nobody is asked to import those.
+// readUnaccounted lists the resources that a finished run began to create, and that the state may lack.
+// An unsaved state has them, and Loam recovers that by itself, so it needs no list.
 func (r *Reconciler) readUnaccounted(ctx context.Context, ws *v1alpha1.TerraformWorkspace, finished *v1alpha1.TerraformRun) error {
-	status, operation := &ws.Status, finished.Spec.Operation
-	if operation.ReadOnly() || operation == v1alpha1.OperationRecoverState || status.State.Unsaved != nil || status.State.Location == "" {
+	status := &ws.Status
+	recovering := finished.Spec.Operation == v1alpha1.OperationRecoverState || status.State.Unsaved != nil
+	if finished.Spec.Operation.ReadOnly() || recovering || status.State.Location == "" {
 		return nil
 	}
 	record, err := r.State.Creates(ctx, status.State.Location)
@@ -19,7 +20,7 @@ func (r *Reconciler) readUnaccounted(ctx context.Context, ws *v1alpha1.Terraform
 	return err
 }
 
-// noteUnaccounted shows what is left of the record once the active run's plan has compared it with the state.
+// noteUnaccounted shortens that list once the active run's plan has compared it with the state.
 func noteUnaccounted(ws *v1alpha1.TerraformWorkspace, active *v1alpha1.TerraformRun) {
 	if active != nil && active.Status.Plan != nil && !active.Spec.Operation.ReadOnly() {
 		ws.Status.Unaccounted = active.Status.Plan.Unaccounted.DeepCopy()

@@ -19,16 +19,12 @@ func (r *Reconciler) observeUpstreams(ctx context.Context, f *facts) {
 	case !outputMissing:
 		return
 	}
-	// A pinned commit counts as looked up just now, and the workspaces above need not ask git that often.
+	// A pinned commit's CheckedAt is always now, which would make each reconcile fetch the dependencies' repositories.
 	if ref := ws.Spec.Source.Ref; ref.Commit != "" || ref.PromoteFrom != nil || ws.Status.Hold.Followed() != nil {
 		notBefore = time.Time{}
 	}
-	upstream, err := r.Graph.Pending(ctx, ws, notBefore)
-	f.upstreamErr = err
-	if problem.Is(err, problem.DependencyNotReady) {
-		r.waker.Wake(upstream)
-		if outputMissing {
-			f.inputsErr = err
-		}
+	f.upstream, f.upstreamErr = r.Graph.Pending(ctx, ws, notBefore)
+	if outputMissing && problem.Is(f.upstreamErr, problem.DependencyNotReady) {
+		f.inputsErr = f.upstreamErr
 	}
 }

@@ -33,9 +33,7 @@ const (
 func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
 	if err := errors.Join(
 		manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.TerraformWorkspace{}, referencesField, references),
-		manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.TerraformWorkspace{}, movedFromField, func(ws client.Object) []string {
-			return keys(renamed(ctx, ws))
-		}),
+		manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.TerraformWorkspace{}, movedFromField, formerName),
 	); err != nil {
 		return err
 	}
@@ -61,7 +59,7 @@ func (r *Reconciler) lane(ctx context.Context, request reconcile.Request) string
 	if r.Cache.Get(ctx, request.NamespacedName, ws, client.UnsafeDisableDeepCopy) != nil {
 		return ""
 	}
-	url, _ := giturl.Parse(ws.Spec.Source.URL) // An invalid one waits for no server.
+	url, _ := giturl.Parse(ws.Spec.Source.URL) // An invalid URL contacts no server, so any lane will do.
 	return ws.Namespace + " " + url.Host
 }
 
@@ -69,7 +67,7 @@ func (r *Reconciler) forget(_ context.Context, e event.DeleteEvent, _ kube.Queue
 	r.Resolver.Forget(client.ObjectKeyFromObject(e.Object))
 }
 
-// workspaceMoved passes over what no other workspace looks at, such as the steps of a run, and over the list that a manager starts with.
+// workspaceMoved ignores the initial list, and changes that no other workspace reads, such as a run's steps.
 var workspaceMoved = predicate.Funcs{
 	CreateFunc: func(e event.CreateEvent) bool { return !e.IsInInitialList },
 	UpdateFunc: func(e event.UpdateEvent) bool {
@@ -83,7 +81,7 @@ var workspaceMoved = predicate.Funcs{
 	},
 }
 
-// related are the workspaces that wait for this one: all below it and, once it is being deleted, those above.
+// related are the workspaces that wait for this one: all its dependants and those of its dependencies that are being deleted.
 func (r *Reconciler) related(ctx context.Context, object client.Object) []reconcile.Request {
 	found := []reconcile.Request{kube.Request(object)}
 	seen := map[reconcile.Request]bool{found[0]: true}
@@ -104,7 +102,7 @@ func (r *Reconciler) related(ctx context.Context, object client.Object) []reconc
 	return found[1:]
 }
 
-// claimsMoved passes over a pull request's plans, which no workspace looks at.
+// claimsMoved ignores a pull request's plans, which no workspace reads.
 var claimsMoved = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 	specChanged := e.ObjectOld.GetGeneration() != e.ObjectNew.GetGeneration()
 	return specChanged || !equality.Semantic.DeepEqual(claimed(e.ObjectOld), claimed(e.ObjectNew))
@@ -133,12 +131,11 @@ func renamed(_ context.Context, ws client.Object) []reconcile.Request {
 	return nil
 }
 
-func keys(requests []reconcile.Request) []string {
-	var all []string
-	for _, request := range requests {
-		all = append(all, request.String())
+func formerName(ws client.Object) []string {
+	if from := ws.(*v1alpha1.TerraformWorkspace).Spec.State.MovedFrom; from != nil {
+		return []string{from.From(ws.GetNamespace()).String()}
 	}
-	return all
+	return nil
 }
 
 func referenceKey(kind inputs.Kind, name string) string { return string(kind) + "/" + name }
@@ -152,7 +149,7 @@ func references(object client.Object) []string {
 	return keys
 }
 
-// runMoved passes over reports of progress, which come every few seconds.
+// runMoved ignores progress reports, which come every few seconds.
 var runMoved = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 	before, after := e.ObjectOld.(*v1alpha1.TerraformRun), e.ObjectNew.(*v1alpha1.TerraformRun)
 	return kube.Held(before) != kube.Held(after) || !equality.Semantic.DeepEqual(before.Status.Conditions, after.Status.Conditions)
