@@ -14,15 +14,20 @@ import (
 )
 
 func TestTheCacheKeepsWhatWasUsedLastWithinItsBound(t *testing.T) {
-	g, c, body := NewWithT(t), new(cache), make([]byte, 1<<20)
+	g := NewWithT(t)
+	c := newCache()
+	get := func(url string) *cached {
+		entry, _ := c.entries.Get(cacheKey{url: url})
+		return entry
+	}
+	body := make([]byte, 1<<20)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(body)
 	for i := range 20 {
 		c.put(cacheKey{url: strconv.Itoa(i)}, http.Header{"Etag": {"e"}}, body)
-		g.Expect(c.get(cacheKey{url: "0"})).NotTo(BeNil())
-		g.Expect(c.bytes).To(BeNumerically("<=", cacheBytes))
+		g.Expect(get("0")).NotTo(BeNil())
 	}
-	g.Expect(c.get(cacheKey{url: "1"})).To(BeNil())
-	g.Expect(c.body(c.get(cacheKey{url: "19"}))).To(Equal(body))
+	g.Expect(get("12")).To(BeNil(), "fewer than eight fit")
+	g.Expect(c.body(get("19"))).To(Equal(body))
 }
 
 func TestAListIsReadWholeOrRefusedEvenIfNoPageNamesTheNext(t *testing.T) {

@@ -1,11 +1,11 @@
 package forge
 
 import (
-	"container/list"
 	"net/http"
-	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/loam-operator/loam/internal/limits/lru"
 )
 
 const (
@@ -14,14 +14,9 @@ const (
 	entryOverhead = 1 << 10
 )
 
-// cache keeps the answers that were used last, compressed, for conditional requests. Its zero value is ready for use.
+// cache keeps the responses that were used last, compressed, for conditional requests.
 type cache struct {
-	mu      sync.Mutex
-	entries map[cacheKey]*list.Element
-	byUse   list.List
-	bytes   int
-
-	codecs  sync.Once
+	entries *lru.Cache[cacheKey, *cached]
 	encoder *zstd.Encoder
 	decoder *zstd.Decoder
 }
@@ -33,77 +28,37 @@ type cacheKey struct {
 
 // cached never changes once it is stored.
 type cached struct {
-	key    cacheKey
 	etag   string
 	paging http.Header
 	packed []byte
 }
 
-func (e *cached) size() int { return cap(e.packed) + len(e.key.url) + entryOverhead }
-
-func (c *cache) get(key cacheKey) *cached {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	element := c.entries[key]
-	if element == nil {
-		return nil
-	}
-	c.byUse.MoveToFront(element)
-	return element.Value.(*cached)
+func newCache() *cache {
+	// The codecs fail only on invalid options.
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+		zstd.WithWindowSize(1<<17), zstd.WithLowerEncoderMem(true))
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+	return &cache{entries: lru.New[cacheKey, *cached](cacheBytes), encoder: encoder, decoder: decoder}
 }
 
 func (c *cache) put(key cacheKey, header http.Header, body []byte) {
-	entry := &cached{key: key, etag: header.Get("ETag"), paging: http.Header{}}
+	entry := &cached{etag: header.Get("ETag"), paging: http.Header{}}
 	if entry.etag == "" {
 		return
 	}
 	fillPaging(entry.paging, header)
-	c.codecs.Do(c.makeCodecs)
 	// The copy sheds the encoder's spare capacity.
 	entry.packed = append([]byte(nil), c.encoder.EncodeAll(body, nil)...)
-
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if old := c.entries[key]; old != nil {
-		c.remove(old)
+	size := cap(entry.packed) + len(key.url) + entryOverhead
+	if size > cacheBytes/4 {
+		// Too large to keep, but the response that it replaces is out of date.
+		entry = nil
+		size = len(key.url) + entryOverhead
 	}
-	if entry.size() > cacheBytes/4 {
-		return
-	}
-	if c.entries == nil {
-		c.entries = map[cacheKey]*list.Element{}
-	}
-	c.entries[key] = c.byUse.PushFront(entry)
-	c.bytes += entry.size()
-	for c.bytes > cacheBytes {
-		c.remove(c.byUse.Back())
-	}
+	c.entries.Add(key, entry, int64(size))
 }
 
 func (c *cache) body(entry *cached) ([]byte, error) { return c.decoder.DecodeAll(entry.packed, nil) }
-
-func (c *cache) forget(owner *transport) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for key, element := range c.entries {
-		if key.owner == owner {
-			c.remove(element)
-		}
-	}
-}
-
-func (c *cache) remove(element *list.Element) {
-	entry := c.byUse.Remove(element).(*cached)
-	delete(c.entries, entry.key)
-	c.bytes -= entry.size()
-}
-
-// makeCodecs cannot fail, since only invalid options do.
-func (c *cache) makeCodecs() {
-	c.encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
-		zstd.WithWindowSize(1<<17), zstd.WithLowerEncoderMem(true))
-	c.decoder, _ = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
-}
 
 // fillPaging copies the headers that name the next page, unless to has its own.
 func fillPaging(to, from http.Header) {

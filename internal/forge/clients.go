@@ -17,7 +17,7 @@ const idleLimit = 3 * longestPause
 type Clients struct {
 	mu       sync.Mutex
 	accounts map[accountKey]*account
-	cache    cache
+	cache    *cache
 }
 
 type accountKey struct {
@@ -69,8 +69,9 @@ func (c *Clients) account(api *url.URL, credential Credential) *account {
 	}
 	if c.accounts == nil {
 		c.accounts = map[accountKey]*account{}
+		c.cache = newCache()
 	}
-	a := &account{transport: newTransport(api, credential.ca, &c.cache), credential: credential}
+	a := &account{transport: newTransport(api, credential.ca, c.cache), credential: credential}
 	a.idle = time.AfterFunc(idleLimit, func() { c.drop(key, a) })
 	c.accounts[key] = a
 	return a
@@ -82,7 +83,7 @@ func (c *Clients) drop(key accountKey, a *account) {
 	if c.accounts[key] == a {
 		delete(c.accounts, key)
 	}
-	c.cache.forget(a.transport)
+	c.cache.entries.DeleteFunc(func(entry cacheKey) bool { return entry.owner == a.transport })
 }
 
 func apiURL(forgeType v1alpha1.ForgeType, web *url.URL) *url.URL {

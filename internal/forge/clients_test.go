@@ -89,6 +89,7 @@ func TestAnAccountIsSharedUntilItIsLongUnused(t *testing.T) {
 		time.Sleep(idleLimit)
 		synctest.Wait()
 		g.Expect(clients.accounts).To(BeEmpty())
-		g.Expect(clients.cache.bytes).To(BeZero())
+		_, cached := clients.cache.entries.Get(cacheKey{first.transport, "u"})
+		g.Expect(cached).To(BeFalse())
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 // The keys of a forge's Secret.
@@ -31,7 +32,7 @@ func (Credential) String() string { return "a forge's credential" }
 
 // FromSecret reads a Secret's data. Its error is an InvalidCredential problem that names a key, and never a value.
 func FromSecret(forgeType v1alpha1.ForgeType, data map[string][]byte) (Credential, error) {
-	value := func(key string) string { return strings.TrimSpace(strings.TrimPrefix(string(data[key]), "\ufeff")) }
+	value := func(key string) string { return strings.TrimSpace(bom.Decode(string(data[key]))) }
 	c := Credential{token: value(keyToken), ca: strings.ReplaceAll(value(keyCA), "\r\n", "\n")}
 	isApp := value(keyAppID)+value(keyAppKey)+value(keyInstallation) != ""
 	switch {

@@ -112,7 +112,7 @@ func (t *transport) conditional(req *http.Request, payload []byte) (response, er
 		return t.send(req, payload)
 	}
 	key := cacheKey{t, req.URL.String()}
-	known := t.cache.get(key)
+	known, _ := t.cache.entries.Get(key)
 	if known != nil {
 		req = req.Clone(req.Context())
 		req.Header.Set("If-None-Match", known.etag)

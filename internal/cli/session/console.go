@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-operator/loam/internal/cli/term"
+	"github.com/loam-operator/loam/internal/text/bom"
 	"github.com/loam-operator/loam/internal/text/printable"
 )
 
@@ -39,7 +40,7 @@ func (s *Session) Confirm(question string) (bool, error) {
 		if line == "" {
 			return false, ErrNoAnswer
 		}
-		return strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")) == "yes", nil
+		return strings.TrimSpace(bom.Decode(line)) == "yes", nil
 	}
 }
 

@@ -12,14 +12,13 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	yamlutil "k8s.io/apimachinery/pkg/util/yaml"
 	kjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 const maxManifestBytes = 16 << 20
@@ -121,11 +120,11 @@ func readFile(name string, stdin io.Reader) ([]byte, error) {
 		defer file.Close()
 		source = file
 	}
-	content, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), maxManifestBytes+1))
+	content, err := io.ReadAll(io.LimitReader(source, maxManifestBytes+1))
 	if len(content) > maxManifestBytes {
 		return nil, fmt.Errorf("%s is larger than %d MiB; split it, or pass only the objects that are needed", name, maxManifestBytes>>20)
 	}
-	return content, err
+	return bom.Decode(content), err
 }
 
 func (m *manifests) addFile(name string, content []byte) {

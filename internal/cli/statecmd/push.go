@@ -17,6 +17,7 @@ import (
 	"github.com/loam-operator/loam/internal/kube"
 	"github.com/loam-operator/loam/internal/kube/chunked"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 func (c commands) push() *cobra.Command {
@@ -53,7 +54,7 @@ func pushOf(source io.Reader, name string) (change, error) {
 	if bytes.HasPrefix(document, []byte("\xff\xfe")) {
 		return change{}, fmt.Errorf("%s is in UTF-16, as PowerShell's > writes it; save it as UTF-8", name)
 	}
-	document = bytes.TrimPrefix(document, []byte("\ufeff"))
+	document = bom.Decode(document)
 	packed, err := chunked.Pack(document)
 	if err != nil {
 		return change{}, err

@@ -2,9 +2,10 @@ package comment
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/agext/levenshtein"
+
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 // maxCommandBytes has room for the names of several hundred workspaces.
@@ -33,7 +34,7 @@ func Parse(text string) (Command, bool) {
 	if len(text) > maxCommandBytes {
 		return Command{}, false
 	}
-	line := strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
+	line := strings.TrimSpace(bom.Decode(text))
 	if strings.ContainsAny(line, "\n\r\v\f\u0085\u2028\u2029") {
 		return Command{}, false
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 // The schemes. An scp-style address has the scheme SSH.
@@ -92,7 +93,7 @@ func (u URL) barePath() string {
 // parse allows wildcards. fault says what is wrong, in words that follow "the git URL".
 func parse(raw string) (u URL, fault string) {
 	const forms = "must look like https://host/repo.git, ssh://git@host/repo.git or git@host:repo.git"
-	raw = strings.TrimSpace(strings.TrimPrefix(raw, "\ufeff"))
+	raw = strings.TrimSpace(bom.Decode(raw))
 	if len(raw) > maxLength {
 		return u, "is longer than " + strconv.Itoa(maxLength) + " bytes"
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/loam-operator/loam/internal/git/giturl"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 // tokenUser goes with a password that has no user name. GitHub needs this one, and GitLab and Gitea take any.
@@ -132,7 +133,7 @@ func invalid(host, format string, args ...any) error {
 
 // clean drops what editors and shells add to a value.
 func clean(value []byte) string {
-	return strings.Trim(strings.ReplaceAll(strings.TrimPrefix(string(value), "\ufeff"), "\r\n", "\n"), "\r\n")
+	return strings.Trim(strings.ReplaceAll(bom.Decode(string(value)), "\r\n", "\n"), "\r\n")
 }
 
 // lines ends a file's text with the newline that ssh insists on.

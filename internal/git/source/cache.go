@@ -1,69 +1,36 @@
 package source
 
-import (
-	"container/list"
-	"sync"
-)
+import "github.com/loam-operator/loam/internal/limits/lru"
 
 // itemOverhead is about what the cache itself spends on an item.
-const itemOverhead = 320
+const itemOverhead = 400
 
 // cacheKey starts with its owner, so that nobody is served what another credential fetched.
 type cacheKey struct{ owner, kind, id string }
 
-// cache holds parsed git objects up to a number of bytes, and drops the least recently used.
+// cache holds parsed git objects, and answers about them, up to a number of bytes.
 type cache struct {
-	mu           sync.Mutex
-	limit, bytes int64
-	order        list.List
-	items        map[cacheKey]*list.Element
+	entries *lru.Cache[cacheKey, any]
+	limit   int64
 }
 
-type cacheItem struct {
-	key   cacheKey
-	value any
-	bytes int64
+func newCache(limit int64) *cache { return &cache{lru.New[cacheKey, any](limit), limit} }
+
+func (c *cache) get[V any](key cacheKey) (V, bool) {
+	entry, _ := c.entries.Get(key)
+	value, found := entry.(V)
+	return value, found
 }
 
-func newCache(limit int64) *cache {
-	return &cache{limit: limit, items: map[cacheKey]*list.Element{}}
-}
-
-// cached returns the value for key, from load if need be. Callers must not change it.
-func cached[V any](c *cache, key cacheKey, load func() (value V, bytes int64, err error)) (V, error) {
-	if value, ok := c.get(key).(V); ok {
+// load returns the value for key, from read if need be. Callers must not change it.
+func (c *cache) load[V any](key cacheKey, read func() (value V, bytes int64, err error)) (V, error) {
+	if value, ok := c.get[V](key); ok {
 		return value, nil
 	}
-	value, bytes, err := load()
+	value, bytes, err := read()
 	// One large item must not push out thousands of small ones.
 	if err == nil && bytes <= c.limit/4 {
-		c.put(&cacheItem{key: key, value: value, bytes: bytes + itemOverhead})
+		c.entries.Add(key, value, bytes+itemOverhead)
 	}
 	return value, err
-}
-
-func (c *cache) get(key cacheKey) any {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	element := c.items[key]
-	if element == nil {
-		return nil
-	}
-	c.order.MoveToFront(element)
-	return element.Value.(*cacheItem).value
-}
-
-func (c *cache) put(item *cacheItem) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.items[item.key] != nil {
-		return
-	}
-	c.items[item.key] = c.order.PushFront(item)
-	c.bytes += item.bytes
-	for c.bytes > c.limit {
-		oldest := c.order.Remove(c.order.Back()).(*cacheItem)
-		delete(c.items, oldest.key)
-		c.bytes -= oldest.bytes
-	}
 }

@@ -36,13 +36,13 @@ func (m *Mirrors) Changes(ctx context.Context, remote Remote, fromCommit, toComm
 	}
 	key := cacheKey{r.key, fromCommit, toCommit}
 	for {
-		if known, ok := m.comparisons.get(key).(*comparison); ok {
+		if known, ok := m.comparisons.Get(key); ok {
 			return known.Changes, known.err
 		}
 		err := m.flights.do(ctx, r.key+" changes "+fromCommit+" "+toCommit, time.Time{}, func() error {
-			if m.comparisons.get(key) == nil {
+			if _, known := m.comparisons.Get(key); !known {
 				result := m.compare(remote, fromCommit, toCommit)
-				m.comparisons.put(&cacheItem{key: key, value: result, bytes: result.bytes + itemOverhead})
+				m.comparisons.Add(key, result, result.bytes+itemOverhead)
 			}
 			return nil
 		})

@@ -21,7 +21,7 @@ func (m *Mirrors) Contains(ctx context.Context, remote Remote, tip, prefix strin
 	if err != nil {
 		return false, err
 	}
-	return cached(r.objects, cacheKey{r.key, "contains", tip + prefix}, func() (found bool, _ int64, err error) {
+	return r.objects.load(cacheKey{r.key, "contains", tip + prefix}, func() (found bool, _ int64, err error) {
 		err = r.use(func(local *mirror) error {
 			if _, err := r.rootTree(ctx, local, pinned(tip), m.now().Add(-recentAge)); err != nil {
 				return err

@@ -45,7 +45,7 @@ type diskEntry struct {
 // sweep evicts what is idle, and then what was used longest ago until the rest fits.
 func (m *Mirrors) sweep() {
 	m.flights.forgetExpired()
-	m.forgetRemotes()
+	m.checked.Clear()
 	entries := append(m.mirrorEntries(), m.fileEntries()...)
 	slices.SortFunc(entries, func(a, b diskEntry) int { return a.used.Compare(b.used) })
 	var total int64

@@ -34,7 +34,7 @@ func (r *repository) readCommit(local *mirror, commit string) (string, error) {
 		return "", r.tooLarge()
 	}
 	// The key is the mirror's own, so a hit also says that this mirror has the commit.
-	return cached(r.objects, cacheKey{local.id, "commit", commit}, func() (string, int64, error) {
+	return r.objects.load(cacheKey{local.id, "commit", commit}, func() (string, int64, error) {
 		if local.bytes.Load() == 0 {
 			return "", 0, errNoObject
 		}

@@ -63,7 +63,6 @@ func BenchmarkFleet(b *testing.B) {
 				group.Go(func() error { return m.resolveModule(r.Remote, fmt.Sprint("stacks/s", i)) })
 			}
 			m.Expect(group.Wait()).To(Succeed())
-			b.ReportMetric(float64(m.objects.bytes>>20), "MiB-cached")
 		}
 	})
 	m := newReader(b)

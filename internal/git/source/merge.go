@@ -51,9 +51,9 @@ func (r *repository) awaitMerge(ctx context.Context, local *mirror, base, head s
 	// The key is the mirror's own, so the merge is made again after an eviction.
 	key := cacheKey{local.id, "merge", base + head}
 	// Each head has its own backoff, so that one pull request that cannot be fetched does not delay the others.
-	tries, _ := cached(r.objects, cacheKey{local.id, "head", head}, func() (*backoff, int64, error) { return &backoff{}, 0, nil })
+	tries, _ := r.objects.load(cacheKey{local.id, "head", head}, func() (*backoff, int64, error) { return &backoff{}, 0, nil })
 	job := func() error {
-		_, err := cached(r.objects, key, func() (result merged, _ int64, err error) {
+		_, err := r.objects.load(key, func() (result merged, _ int64, err error) {
 			err = tries.try(r.now, func() error {
 				return r.use(func(local *mirror) error {
 					result, err = r.fetchAndMerge(local, base, head)
@@ -65,7 +65,7 @@ func (r *repository) awaitMerge(ctx context.Context, local *mirror, base, head s
 		return err
 	}
 	for {
-		if result, answered := r.objects.get(key).(merged); answered {
+		if result, answered := r.objects.get[merged](key); answered {
 			return result.commit, result.conflict
 		}
 		if err := r.await(ctx, tries, local.id+" merge "+key.id, r.now().Add(-recentAge), job); err != nil {

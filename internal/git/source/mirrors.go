@@ -13,6 +13,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/git/giturl"
 	"github.com/loam-operator/loam/internal/git/hostauth"
+	"github.com/loam-operator/loam/internal/limits/lru"
 	"github.com/loam-operator/loam/internal/limits/memory"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
@@ -51,10 +52,13 @@ type Mirrors struct {
 	now                func() time.Time
 	prepare            func() error
 	// work is the context of shared jobs. It outlives each caller's, so that a cancelled caller does not fail the others.
-	work                 context.Context
-	stopWork             context.CancelFunc
-	objects, comparisons *cache
-	flights              *flights
+	work        context.Context
+	stopWork    context.CancelFunc
+	objects     *cache
+	comparisons *lru.Cache[cacheKey, *comparison]
+	// checked holds the remotes seen since the last sweep, by their hash.
+	checked *lru.Cache[uint64, checkedRemote]
+	flights *flights
 	// inventories is a pool of its own, because an inventory is held while LFS files are downloaded.
 	inventories *memory.Pool
 	// building bounds the bundles that are built at once.
@@ -65,8 +69,6 @@ type Mirrors struct {
 
 	mu      sync.Mutex
 	mirrors map[string]*mirror
-	// checked holds the remotes seen since the last sweep, by their hash.
-	checked map[uint64]checkedRemote
 }
 
 // NewMirrors keeps its files in dir, which no other process may use. What an earlier one left there is dropped.
@@ -77,8 +79,8 @@ func NewMirrors(dir string) *Mirrors {
 		limits:      defaultLimits,
 		now:         time.Now,
 		objects:     newCache(defaultLimits.memoryBytes),
-		comparisons: newCache(comparisonBytes),
-		checked:     map[uint64]checkedRemote{},
+		comparisons: lru.New[cacheKey, *comparison](comparisonBytes),
+		checked:     lru.New[uint64, checkedRemote](maxCheckedRemotes),
 		inventories: memory.NewPool(),
 		building:    make(chan struct{}, 2),
 		merging:     make(chan struct{}, 4),
@@ -118,6 +120,8 @@ type checkedRemote struct {
 	repository *repository
 }
 
+const maxCheckedRemotes = 1 << 14
+
 var remoteSeed = maphash.MakeSeed()
 
 func (r Remote) hash() uint64 {
@@ -130,9 +134,7 @@ func (r Remote) hash() uint64 {
 
 func (m *Mirrors) repository(remote Remote) (*repository, error) {
 	hash := remote.hash()
-	m.mu.Lock()
-	known, found := m.checked[hash]
-	m.mu.Unlock()
+	known, found := m.checked.Get(hash)
 	if found && known.URL == remote.URL && slices.Equal(known.Credentials, remote.Credentials) {
 		return known.repository, nil
 	}
@@ -141,16 +143,8 @@ func (m *Mirrors) repository(remote Remote) (*repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.checked[hash] = checkedRemote{remote, r}
+	m.checked.Add(hash, checkedRemote{remote, r}, 1)
 	return r, nil
-}
-
-func (m *Mirrors) forgetRemotes() {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	clear(m.checked)
 }
 
 func (m *Mirrors) check(remote Remote) (*repository, error) {

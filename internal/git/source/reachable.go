@@ -84,7 +84,7 @@ func (r *repository) reaches(ctx context.Context, local *mirror, tips *tipSet, c
 	}
 	key := cacheKey{r.key, "reach", tips.digest + commit}
 	job := func() error {
-		_, err := cached(r.objects, key, func() (found bool, _ int64, err error) {
+		_, err := r.objects.load(key, func() (found bool, _ int64, err error) {
 			err = r.use(func(local *mirror) error {
 				found, err = r.search(local, tips.targets, commit)
 				return err
@@ -94,7 +94,7 @@ func (r *repository) reaches(ctx context.Context, local *mirror, tips *tipSet, c
 		return err
 	}
 	for {
-		if found, answered := r.objects.get(key).(bool); answered {
+		if found, answered := r.objects.get[bool](key); answered {
 			return found, nil
 		}
 		if err := r.await(ctx, &local.fetches, local.id+" reach "+key.id, r.now().Add(-recentAge), job); err != nil {

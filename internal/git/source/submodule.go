@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -78,7 +79,7 @@ func (c *checkout) settings(ctx context.Context, name string) (map[string]string
 	if !found {
 		return nil, err
 	}
-	return cached(c.objects, cacheKey{c.key, "settings", file.ID}, func() (map[string]string, int64, error) {
+	return c.objects.load(cacheKey{c.key, "settings", file.ID}, func() (map[string]string, int64, error) {
 		name := path.Join(c.mount, name)
 		content, err := c.object(ctx, file.ID, "blob", name)
 		if err != nil {
@@ -87,7 +88,7 @@ func (c *checkout) settings(ctx context.Context, name string) (map[string]string
 		var listing []byte
 		err = c.use(func(local *mirror) error {
 			cmd := local.command(ctx, "git", "config", "--no-includes", "--null", "--list", "--file", "-")
-			cmd.Stdin = strings.NewReader(strings.TrimPrefix(string(content), "\ufeff"))
+			cmd.Stdin = bytes.NewReader(content)
 			listing, err = cmd.Output()
 			return err
 		})

@@ -113,7 +113,7 @@ type folder struct {
 }
 
 func (c *checkout) folder(ctx context.Context, id, dir string) (folder, error) {
-	return cached(c.objects, cacheKey{c.key, "tree", id}, func() (folder, int64, error) {
+	return c.objects.load(cacheKey{c.key, "tree", id}, func() (folder, int64, error) {
 		const entryBytes = 64
 		raw, err := c.object(ctx, id, "tree", dir)
 		if err != nil {
@@ -196,7 +196,7 @@ func (t *commitTree) Read(name string) ([]byte, error) {
 	case !found:
 		return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
 	}
-	content, err := cached(c.objects, cacheKey{c.key, "blob", file.ID}, func() ([]byte, int64, error) {
+	content, err := c.objects.load(cacheKey{c.key, "blob", file.ID}, func() ([]byte, int64, error) {
 		content, err := c.object(t.ctx, file.ID, "blob", name)
 		return content, int64(len(content)), err
 	})

@@ -12,9 +12,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loam-operator/loam/internal/limits/lru"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
@@ -41,18 +41,18 @@ type Pod struct {
 type PodReviewer struct {
 	live      client.Client
 	namespace string
-	reviewed  *cache.LRUExpireCache
+	reviewed  *lru.Cache[[sha256.Size]byte, Pod]
 }
 
 // NewPodReviewer accepts only pods of namespace.
 func NewPodReviewer(live client.Client, namespace string) *PodReviewer {
-	return &PodReviewer{live: live, namespace: namespace, reviewed: cache.NewLRUExpireCache(maxReviews)}
+	return &PodReviewer{live: live, namespace: namespace, reviewed: lru.New[[sha256.Size]byte, Pod](maxReviews)}
 }
 
 func (r *PodReviewer) review(ctx context.Context, token string) (Pod, error) {
 	key := sha256.Sum256([]byte(token))
 	if known, ok := r.reviewed.Get(key); ok {
-		return known.(Pod), nil
+		return known, nil
 	}
 	review := &authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: token, Audiences: []string{protocol.Audience}}}
 	if err := r.live.Create(ctx, review); err != nil {
@@ -77,6 +77,6 @@ func (r *PodReviewer) review(ctx context.Context, token string) (Pod, error) {
 	if owner := metav1.GetControllerOf(pod); owner != nil && owner.Kind == "Job" {
 		caller.Job = owner.Name
 	}
-	r.reviewed.Add(key, caller, reviewLifetime)
+	r.reviewed.AddFor(key, caller, 1, reviewLifetime)
 	return caller, nil
 }

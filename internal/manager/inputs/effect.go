@@ -7,10 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"k8s.io/utils/lru"
-
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/git/source"
+	"github.com/loam-operator/loam/internal/limits/lru"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -26,11 +25,11 @@ const rememberedEffects = 8192
 
 type effects struct {
 	once  sync.Once
-	cache *lru.Cache
+	cache *lru.Cache[string, Effect]
 }
 
-func (e *effects) known() *lru.Cache {
-	e.once.Do(func() { e.cache = lru.New(rememberedEffects) })
+func (e *effects) known() *lru.Cache[string, Effect] {
+	e.once.Do(func() { e.cache = lru.New[string, Effect](rememberedEffects) })
 	return e.cache
 }
 
@@ -51,7 +50,7 @@ func (g *Repository) Compare(ctx context.Context, from, to string) (Effect, erro
 	}
 	key := g.basis + g.ws.Status.State.Location + from + to
 	if known, found := r.effects.known().Get(key); found {
-		return known.(Effect), nil
+		return known, nil
 	}
 	before, err := g.at(ctx, from)
 	if err != nil {
@@ -65,7 +64,7 @@ func (g *Repository) Compare(ctx context.Context, from, to string) (Effect, erro
 	if before.Fault != nil && effect.Fault != nil {
 		effect.Changes = before.Fault.Reason != effect.Fault.Reason || g.folderDiffers(ctx, g.ws.Spec.Source.Path, from, to)
 	}
-	r.effects.known().Add(key, effect)
+	r.effects.known().Add(key, effect, 1)
 	return effect, nil
 }
 

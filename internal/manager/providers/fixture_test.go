@@ -113,7 +113,7 @@ func (f *fixture) facts(m *Mirror, p protocol.ProviderPackage) (Facts, error) {
 func sumOf(data string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(data))) }
 
 func (f *fixture) publish(version string) {
-	sums := byteOrderMark + sumOf(f.zip) + "  thing.zip\r\n\r\n"
+	sums := "\ufeff" + sumOf(f.zip) + "  thing.zip\r\n\r\n"
 	f.put("/"+version+"/thing.zip", f.zip)
 	f.put("/"+version+"/sums", sums)
 	f.put("/"+version+"/sig", f.sign(f.signer, sums))

@@ -7,8 +7,9 @@ import (
 
 	"golang.org/x/sync/singleflight"
 	"k8s.io/utils/clock"
-	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/loam-operator/loam/internal/limits/lru"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 // lists remembers version lists.
 type lists struct {
 	clock   clock.PassiveClock
-	known   *lru.Cache
+	known   *lru.Cache[string, list]
 	flights singleflight.Group
 }
 
@@ -30,16 +31,12 @@ type list struct {
 	asked    time.Time
 }
 
-func newLists() *lists { return &lists{clock: clock.RealClock{}, known: lru.New(maxLists)} }
-
-func (l *lists) last(key string) (list, bool) {
-	value, _ := l.known.Get(key)
-	last, found := value.(list)
-	return last, found
+func newLists() *lists {
+	return &lists{clock: clock.RealClock{}, known: lru.New[string, list](maxLists)}
 }
 
 func (l *lists) get(ctx context.Context, key string, fetch func(context.Context) ([]string, error)) ([]string, error) {
-	last, found := l.last(key)
+	last, found := l.known.Get(key)
 	if found && l.fresh(last) {
 		return last.versions, nil
 	}
@@ -52,14 +49,14 @@ func (l *lists) get(ctx context.Context, key string, fetch func(context.Context)
 	if found && ctx.Err() != nil {
 		return last.versions, nil
 	}
-	last, _ = l.last(key)
+	last, _ = l.known.Get(key)
 	return last.versions, err
 }
 
 func (l *lists) fresh(last list) bool { return l.clock.Since(last.asked) < listFresh }
 
 func (l *lists) refresh(ctx context.Context, key string, fetch func(context.Context) ([]string, error)) error {
-	last, found := l.last(key)
+	last, found := l.known.Get(key)
 	if found && l.fresh(last) {
 		return nil
 	}
@@ -69,7 +66,7 @@ func (l *lists) refresh(ctx context.Context, key string, fetch func(context.Cont
 		versions, err = last.versions, nil
 	}
 	if err == nil {
-		l.known.Add(key, list{versions, l.clock.Now()})
+		l.known.Add(key, list{versions, l.clock.Now()}, 1)
 	}
 	return err
 }

@@ -20,10 +20,10 @@ import (
 	"golang.org/x/mod/sumdb/dirhash"
 
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 const (
-	byteOrderMark    = "\ufeff"
 	keyHeader        = "-----BEGIN PGP PUBLIC KEY BLOCK-----"
 	maxUnpackedBytes = 4 << 30
 	maxIndexBytes    = 2 << 20
@@ -62,7 +62,7 @@ func (w *web) checkSignature(ctx context.Context, sums []byte, at *url.URL, keys
 
 // listedSum finds a file's checksum in a SHA256SUMS file.
 func listedSum(sums []byte, name string) (string, error) {
-	for line := range strings.Lines(strings.TrimPrefix(string(sums), byteOrderMark)) {
+	for line := range strings.Lines(bom.Decode(string(sums))) {
 		if fields := strings.Fields(line); len(fields) == 2 && strings.TrimPrefix(fields[1], "*") == name {
 			return strings.ToLower(fields[0]), nil
 		}

@@ -126,7 +126,7 @@ func TestAnEngineNeedsATrustedSignature(t *testing.T) {
 			_, err := f.mirror().Engine(t.Context(), name, "1.9.0", platform)
 			f.Expect(problem.Is(err, problem.ChecksumMismatch)).To(BeTrue())
 
-			f.config.EngineKeys = strings.ReplaceAll(byteOrderMark+f.newSigner(packet.Config{}).public+f.signer.public, "\n", "\r\n")
+			f.config.EngineKeys = strings.ReplaceAll("\ufeff"+f.newSigner(packet.Config{}).public+f.signer.public, "\n", "\r\n")
 			m := f.mirror()
 			for range 2 {
 				found, err := m.Engine(t.Context(), name, "1.9.0", platform)

@@ -1,7 +1,6 @@
 package providers
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -16,6 +15,8 @@ import (
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 const (
@@ -151,7 +152,7 @@ func getJSON[T any](ctx context.Context, w *web, u *url.URL) (body T, answered *
 	if err != nil {
 		return body, nil, err
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &body); err != nil { // Such as a proxy's error page.
+	if err := json.Unmarshal(bom.Decode(data), &body); err != nil { // Such as a proxy's error page.
 		return body, nil, fmt.Errorf("%s %w (its answer is not the JSON expected: %w)", shown(u), errOutage, err)
 	}
 	return body, answered, nil

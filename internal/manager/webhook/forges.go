@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/loam-operator/loam/internal/git/giturl"
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 // forge is how one kind of sender proves and names its events. Of several headers, the first that is present counts.
@@ -128,7 +129,7 @@ func readPayload(body []byte) (payload, error) {
 	var p payload
 	text, err := document(body)
 	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &p)
+		err = json.Unmarshal(bom.Decode(text), &p)
 	}
 	if err != nil {
 		return p, fmt.Errorf("the body is not an event in JSON: %w", err)

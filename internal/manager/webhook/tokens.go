@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/internal/kube"
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 // SecretName names the Secret, in the manager's namespace, that turns the receiver on.
@@ -56,7 +57,7 @@ func (t *Tokens) Get(ctx context.Context) ([][]byte, error) {
 func accepted(data map[string][]byte) [][]byte {
 	var tokens [][]byte
 	for _, key := range []string{"token", "previousToken"} {
-		token := bytes.TrimSpace(bytes.TrimPrefix(data[key], []byte("\ufeff")))
+		token := bytes.TrimSpace(bom.Decode(data[key]))
 		if len(token) == 0 {
 			break
 		}

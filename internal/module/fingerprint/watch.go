@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/git/tree"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 const (
@@ -31,7 +32,7 @@ func (c *collector) watch(pattern string) {
 // parseWatch gives the steps of each alternative. A fault completes a sentence about the pattern.
 func parseWatch(pattern string) (alternatives [][]string, fault string) {
 	const invalid = "is not a valid pattern; give one such as config/*.yaml, and close each [ and {"
-	pattern = strings.TrimSpace(strings.TrimPrefix(pattern, "\ufeff"))
+	pattern = strings.TrimSpace(bom.Decode(pattern))
 	if pattern == "" || !doublestar.ValidatePattern(pattern) {
 		return nil, invalid
 	}

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"io/fs"
 	"maps"
@@ -16,6 +15,7 @@ import (
 	"github.com/loam-operator/loam/internal/module/tfconfig"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 // removeLeftovers drops what an earlier `loam render` or `init` left, if somebody has committed it.
@@ -132,7 +132,7 @@ func (r *rendering) expand(name string, template []byte) ([]byte, error) {
 	if !utf8.Valid(template) {
 		return template, nil
 	}
-	content, err := placeholder.Expand(name, bytes.TrimPrefix(template, []byte("\ufeff")), r.placeholders)
+	content, err := placeholder.Expand(name, bom.Decode(template), r.placeholders)
 	if err != nil {
 		return nil, err
 	}

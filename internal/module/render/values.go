@@ -11,6 +11,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/module/tfconfig"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 // The errors here are in Loam's own words, because a parser's would quote the value.
@@ -38,7 +39,7 @@ func (r *rendering) fromText(text []byte, want cty.Type) (cty.Value, json.RawMes
 		return cty.NilVal, nil, problem.New(problem.InvalidVariable, "it is not UTF-8 text (binary data goes in as base64, "+
 			"or through spec.files)")
 	}
-	trimmed := bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
+	trimmed := bytes.TrimSpace(bom.Decode(text))
 	switch {
 	case want == cty.String, want == cty.DynamicPseudoType:
 		encoded, err := json.Marshal(string(text))

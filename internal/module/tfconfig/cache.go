@@ -1,9 +1,9 @@
 package tfconfig
 
 import (
-	"slices"
-	"sync"
 	"time"
+
+	"github.com/loam-operator/loam/internal/limits/lru"
 )
 
 const (
@@ -13,65 +13,29 @@ const (
 	sharedFor = 30 * time.Second
 )
 
-var shared parseCache
+// shared keeps the large files that were parsed last, until nothing has asked for one for a while.
+var (
+	shared      = lru.New[identity, *parsed](MaxHeldTokens)
+	clearShared = time.AfterFunc(sharedFor, shared.Clear)
+)
 
-// parseCache keeps the large files that were parsed last, oldest first, until nothing has asked for one for a while.
-type parseCache struct {
-	mutex sync.Mutex
-	items []cachedParse
-	idle  *time.Timer
-}
-
-type cachedParse struct {
-	id identity
-	*parsed
-}
-
-// find returns a cached file, or nil. On a miss it evicts enough for the file that the caller is about to parse.
-func (s *parseCache) find(id identity, estimate int) *parsed {
+// findShared returns a cached file, or nil. On a miss it evicts enough for the file that the caller is about to parse.
+func findShared(id identity, estimate int) *parsed {
 	if estimate < sharedFrom {
 		return nil
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	index := slices.IndexFunc(s.items, func(item cachedParse) bool { return item.id == id })
-	if index < 0 {
-		s.shrinkTo(MaxHeldTokens - estimate)
-		return nil
+	clearShared.Reset(sharedFor)
+	found, _ := shared.Get(id)
+	if found == nil {
+		shared.Add(id, nil, int64(estimate))
 	}
-	item := s.items[index]
-	s.items = append(slices.Delete(s.items, index, index+1), item)
-	s.idle.Reset(sharedFor)
-	return item.parsed
+	return found
 }
 
-func (s *parseCache) keep(id identity, found *parsed, estimate int) {
-	if estimate < sharedFrom {
-		return
-	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.items = append(s.items, cachedParse{id, found})
-	s.shrinkTo(MaxHeldTokens)
-	if s.idle == nil {
-		s.idle = time.AfterFunc(sharedFor, s.clear)
-	}
-	s.idle.Reset(sharedFor)
-}
-
-func (s *parseCache) shrinkTo(tokens int) {
-	for i, item := range slices.Backward(s.items) {
+func share(id identity, file *parsed, estimate int) {
+	if estimate >= sharedFrom {
 		// A file of few tokens, or a refused one, still takes up a place.
-		tokens -= max(item.tokens, sharedFrom)
-		if tokens < 0 {
-			s.items = slices.Delete(s.items, 0, i+1)
-			return
-		}
+		shared.Add(id, file, int64(max(file.tokens, sharedFrom)))
+		clearShared.Reset(sharedFor)
 	}
-}
-
-func (s *parseCache) clear() {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.items = nil
 }

@@ -124,7 +124,7 @@ func (p *Parser) parse(as syntax, name string, content []byte) *parsed {
 
 func (p *Parser) sharedOrNew(id identity, content []byte, estimate int) (*parsed, error) {
 	estimate = max(estimate, len(content)/8) // Long strings have few tokens, and are slow to parse all the same.
-	if found := shared.find(id, estimate); found != nil {
+	if found := findShared(id, estimate); found != nil {
 		return found, p.reserveStack(found.depth)
 	}
 	found := &parsed{}
@@ -135,7 +135,7 @@ func (p *Parser) sharedOrNew(id identity, content []byte, estimate int) (*parsed
 		}
 		found.build(id, content)
 	}
-	shared.keep(id, found, estimate)
+	share(id, found, estimate)
 	return found, p.reserveStack(found.depth)
 }
 

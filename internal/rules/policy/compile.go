@@ -2,14 +2,15 @@ package policy
 
 import (
 	"fmt"
-	"strings"
 	"sync"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/ext"
-	"k8s.io/utils/lru"
+
+	"github.com/loam-operator/loam/internal/limits/lru"
+	"github.com/loam-operator/loam/internal/text/bom"
 )
 
 const (
@@ -32,7 +33,7 @@ var language = sync.OnceValues(func() (*cel.Env, error) {
 	)
 })
 
-var programs = lru.New(cachedPrograms)
+var programs = lru.New[string, *program](cachedPrograms)
 
 type program struct {
 	cel.Program
@@ -41,13 +42,13 @@ type program struct {
 
 func compile(when string) (*program, error) {
 	if found, ok := programs.Get(when); ok {
-		return found.(*program), nil
+		return found, nil
 	}
 	env, err := language()
 	if err != nil {
 		return nil, err
 	}
-	checked, issues := env.Compile(strings.TrimPrefix(when, "\ufeff"))
+	checked, issues := env.Compile(bom.Decode(when))
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
 		return nil, fmt.Errorf("it does not compile%s: %.300s; correct its `when`", at(first.Location), first.Message)
@@ -62,7 +63,7 @@ func compile(when string) (*program, error) {
 		return nil, fmt.Errorf("it does not compile: %w; correct its `when`", err)
 	}
 	compiled := &program{Program: planned, source: source}
-	programs.Add(when, compiled)
+	programs.Add(when, compiled, 1)
 	return compiled, nil
 }
 
