@@ -16,7 +16,7 @@ import (
 func pullRequests(w *ForgeWorld, table *results) {
 	l := newWorkload(w.World, v1alpha1.Terraform, 5)
 	w.EditEnvironment(l.env, func(e *EnvSpec) {
-		w.NamingTheForge(e)
+		w.UseForge(e)
 		e.PullRequests.ApplyBeforeMerge = true
 	})
 	ws := l.applied("app")[0]

@@ -84,7 +84,10 @@ func everyCase(l *workload, table *results) {
 		next := int(ws.WaitReady().RunNumber) + 1
 		l.Eventually(ws.Pods).Should(BeEmpty())
 		bareBetween = append(bareBetween, l.bare(l.unpackedMirror()))
-		waiting = append(waiting, l.push(func(ws *Workspace, pushed string) { plan, commit = ws.WaitPending(next, AwaitingApproval), pushed }, ws))
+		waiting = append(waiting, l.push(func(ws *Workspace, pushed string) {
+			plan = ws.WaitPending(next, AwaitingApproval)
+			commit = pushed
+		}, ws))
 		l.Eventually(ws.Pods).Should(BeEmpty())
 		approved = append(approved, timed(l.World, func() {
 			l.Must(plan.Approve(approver, plan.ID))
@@ -105,7 +108,8 @@ func everyCase(l *workload, table *results) {
 
 // withoutWarmCaches compares with an engine that fetches from the registry that the manager mirrors.
 func withoutWarmCaches(l *workload, table *results) {
-	fetching := fmt.Sprintf("host \"registry.terraform.io\" {\n  services = { \"providers.v1\" = \"%s/v1/providers/\" }\n}\n", l.DemoEnv("REGISTRY_URL"))
+	fetching := fmt.Sprintf("host \"registry.terraform.io\" {\n  services = { \"providers.v1\" = \"%s/v1/providers/\" }\n}\n",
+		l.DemoEnv("REGISTRY_URL"))
 	var installed []string
 	setCommand := func(change func([]string) []string) {
 		manager := l.Manager()

@@ -19,7 +19,8 @@ type sample struct{ wall, cpu time.Duration }
 type samples []sample
 
 func timed(w *World, work func()) sample {
-	start, cpu := time.Now(), machineCPU(w)
+	start := time.Now()
+	cpu := machineCPU(w)
 	work()
 	return sample{time.Since(start), machineCPU(w) - cpu}
 }
@@ -55,7 +56,8 @@ type results struct{ lines []string }
 // add writes a case's row. Its ratio is to bare, the engine alone in the same run.
 func (r *results) add(name string, taken, bare samples) {
 	walls, cpu := taken.walls(), taken.sorted(func(one sample) time.Duration { return one.cpu })
-	r.note(name, "%.2f\t%.2f-%.2f\t%d\t%.1f\t%.2f", median(walls), walls[0], walls[len(walls)-1], len(walls), median(cpu), median(walls)/median(bare.walls()))
+	r.note(name, "%.2f\t%.2f-%.2f\t%d\t%.1f\t%.2f",
+		median(walls), walls[0], walls[len(walls)-1], len(walls), median(cpu), median(walls)/median(bare.walls()))
 }
 
 func (r *results) note(name, format string, args ...any) {

@@ -108,7 +108,8 @@ func (l *workload) applied(names ...string) []*Workspace {
 	var all []*Workspace
 	for _, name := range names {
 		all = append(all, l.Workspace(name, InEnvironment(l.env), func(s *Spec) {
-			s.Engine.Name, s.Source.Interval = l.engine, &metav1.Duration{Duration: time.Hour}
+			s.Engine.Name = l.engine
+			s.Source.Interval = &metav1.Duration{Duration: time.Hour}
 		}))
 	}
 	for _, ws := range all {

@@ -41,7 +41,8 @@ func TestAnApprovalAppliesTheStoredPlanAndOnlyThenIsTheApplyRoleAssumed(t *testi
 	env := w.Environment("prod", "prod", func(e *EnvSpec) {
 		e.Allow.Paths, e.Allow.Refs, e.Allow.StateKeys = []string{"app"}, []string{"main"}, []string{"prod/" + w.Namespace + "/**"}
 	})
-	ws, approver := w.Workspace("app", InEnvironment(env), ApproveNever), w.User("approver")
+	ws := w.Workspace("app", InEnvironment(env), ApproveNever)
+	approver := w.User("approver")
 
 	plan := ws.WaitPending(1, AwaitingApproval)
 	w.Expect(plan.Message).To(And(ContainSubstring(plan.ID), ContainSubstring(env)))
@@ -69,7 +70,8 @@ func TestAnApprovalAppliesTheStoredPlanAndOnlyThenIsTheApplyRoleAssumed(t *testi
 	w.Must(err)
 	w.Expect(calls).To(ContainElement(HaveField("SessionName", "loam-check")))
 	w.Expect(calls).To(HaveEach(Satisfy(func(call control.AWSCall) bool {
-		return call.SessionName != "loam-check" || call.Policy == `{"Version":"2012-10-17","Statement":[{"Effect":"Deny","Action":"*","Resource":"*"}]}`
+		return call.SessionName != "loam-check" ||
+			call.Policy == `{"Version":"2012-10-17","Statement":[{"Effect":"Deny","Action":"*","Resource":"*"}]}`
 	})), "an environment's check can do nothing with a role")
 }
 
@@ -94,7 +96,8 @@ func TestOnlyAnApproverApprovesAndOnlyLoamWritesWhatTheyRead(t *testing.T) {
 	merge := func(patch string) client.Patch { return client.RawPatch(types.MergePatchType, []byte(patch)) }
 	record := &v1alpha1.TerraformRun{ObjectMeta: w.Meta(plan.Name)}
 	text := &corev1.ConfigMap{ObjectMeta: w.Meta(plan.WaitPhase(v1alpha1.PhaseAwaitingApproval).PlanConfigMap)}
-	w.Expect(Cluster.Status().Patch(w.Ctx, record, merge(`{"status": {"plan": {"add": 0}}}`))).To(MatchError(ContainSubstring("denied request")))
+	w.Expect(Cluster.Status().Patch(w.Ctx, record, merge(`{"status": {"plan": {"add": 0}}}`))).
+		To(MatchError(ContainSubstring("denied request")))
 	w.Expect(Cluster.Patch(w.Ctx, text, merge(`{"data": {"plan": "No changes."}}`))).To(MatchError(ContainSubstring("denied request")))
 
 	w.Expect(ws.WaitPending(1, AwaitingApproval).ID).To(Equal(plan.ID))
@@ -103,14 +106,18 @@ func TestOnlyAnApproverApprovesAndOnlyLoamWritesWhatTheyRead(t *testing.T) {
 
 func TestAnApprovalDoesNotCarryOverToOtherInputs(t *testing.T) {
 	t.Parallel()
-	w := NewWorld(t, Files{"app/main.tf": VariableBlock("a", "string") + VariableBlock("b", "string") + ValueModule("[var.a, var.b, local.c]")})
+	w := NewWorld(t, Files{
+		"app/main.tf": VariableBlock("a", "string") + VariableBlock("b", "string") + ValueModule("[var.a, var.b, local.c]"),
+	})
 	template := func(value string) func(*EnvSpec) {
 		return func(e *EnvSpec) { e.Templates = Data{"locals.tf": "locals {\n  c = " + value + "\n}\n"} }
 	}
 	// The closed window keeps each approved plan waiting while its inputs change.
 	env := w.Environment("closed", "local", template("1"), DailyWindow(time.Now().UTC().Add(6*time.Hour)))
-	secret, approver := w.Secret("values", Data{"b": Canary()}), w.User("approver")
-	ws := w.Workspace("app", InEnvironment(env), ApproveAlways, Variables(`{"a": "one"}`), VariablesFrom(v1alpha1.VariableSource{SecretRef: LocalRef("values")}))
+	secret := w.Secret("values", Data{"b": Canary()})
+	approver := w.User("approver")
+	ws := w.Workspace("app", InEnvironment(env), ApproveAlways, Variables(`{"a": "one"}`),
+		VariablesFrom(v1alpha1.VariableSource{SecretRef: LocalRef("values")}))
 
 	plan := ws.WaitPending(1, AwaitingApproval)
 	var earlier []string
@@ -168,7 +175,8 @@ func TestACommittedApprovalAppliesExactlyItsPlanWhereTheEnvironmentAcceptsIt(t *
 
 	w.EditEnvironment(w.LocalEnv, func(e *EnvSpec) { e.ApproveInGit = true })
 	w.Expect(ws.WaitReady().LastApplied.Run).To(Equal(plan.Name))
-	w.Expect(plan.WaitPhase(v1alpha1.PhaseSucceeded).Approval).To(Equal(&v1alpha1.Approval{Plan: v1alpha1.PlanID(plan.ID), By: "spec.approvedPlan"}))
+	w.Expect(plan.WaitPhase(v1alpha1.PhaseSucceeded).Approval).
+		To(Equal(&v1alpha1.Approval{Plan: v1alpha1.PlanID(plan.ID), By: "spec.approvedPlan"}))
 }
 
 func TestAnIDIsSpentEvenByAnApplyThatChangedNothing(t *testing.T) {
@@ -198,7 +206,8 @@ func TestADestructivePlanSaysWhyItWaitsAndIsDroppedWhenTheStateChanges(t *testin
 	t.Parallel()
 	w := NewWorld(t, Files{"app/main.tf": ReplacedResource("db", `"zone-a"`) + ReplacedResource("old", "1")})
 	ws := w.Workspace("app", InEnvironment(w.Environment("dev", "dev")), Polled)
-	state, bucket := ws.WaitReady().State, w.Account(StateAccount)
+	state := ws.WaitReady().State
+	bucket := w.Account(StateAccount)
 
 	w.Repo.Push(Files{"app/main.tf": ReplacedResource("db", `"zone-b"`)})
 	stale := ws.WaitPending(2, AwaitingApproval)

@@ -51,7 +51,9 @@ func badInputs(w *World) []badInput {
 		return InEnvironment(w.Environment(name, like, change))
 	}
 	closed := env("closed", "local", func(e *v1alpha1.EnvironmentSpec) { e.Allow.Namespaces = []string{"other"} })
-	elsewhere := env("elsewhere", "local", func(e *v1alpha1.EnvironmentSpec) { e.Allow.Repositories = []string{w.DemoEnv("GIT_URL") + "/other/*"} })
+	elsewhere := env("elsewhere", "local", func(e *v1alpha1.EnvironmentSpec) {
+		e.Allow.Repositories = []string{w.DemoEnv("GIT_URL") + "/other/*"}
+	})
 	untrusted := env("untrusted", "dev", func(e *v1alpha1.EnvironmentSpec) { e.AWS.RoleARN = RoleARN(DevAccount, "untrusted") })
 	external := env("external", "dev", func(e *v1alpha1.EnvironmentSpec) { e.AWS.RoleARN = RoleARN(DevAccount, "external") })
 	paths := env("paths", "local", func(e *v1alpha1.EnvironmentSpec) { e.Allow.Paths = []string{"team/**"} })
@@ -87,7 +89,8 @@ func badInputs(w *World) []badInput {
 
 		bad("empty-folder", problem.NoConfiguration, "empty", AtPath("empty")),
 		bad("terragrunt", problem.NoConfiguration, "terragrunt.hcl", AtPath("terragrunt")),
-		bad("unset-placeholder", problem.UnsetPlaceholder, "backend.tf:3", AtPath("svc/modules/base"), InEnvironment(w.Environment("dev", "dev"))),
+		bad("unset-placeholder", problem.UnsetPlaceholder, "backend.tf:3",
+			AtPath("svc/modules/base"), InEnvironment(w.Environment("dev", "dev"))),
 		bad("syntax-error", problem.InvalidConfiguration, "main.tf:2", AtPath("syntax")),
 		bad("huge-file", problem.TooLarge, "huge/main.tf", AtPath("huge")),
 		bad("local-state", problem.InvalidBackend, "main.tf:2", AtPath("local-state")),

@@ -21,7 +21,7 @@ import (
 	. "github.com/loam-operator/loam/test/harness"
 )
 
-// The front lets no run into the demo's own hub account, so dev plays the cluster's account here.
+// The testbed's STS lets no run assume a role in the demo's hub account, so these tests put the hub role into dev.
 const (
 	bootstrapHub    = DevAccount
 	bootstrapIssuer = "oidc.loam.test/id/1"
@@ -70,7 +70,8 @@ func documentedPolicy(w *World, heading string) string {
 	).Replace(string(found[1]))
 }
 
-// bootstrapWorkspace runs examples/aws-bootstrap across three accounts. The environment, the bucket and the hub role are named like the world.
+// bootstrapWorkspace runs examples/aws-bootstrap across three accounts.
+// The environment, the bucket and the hub role are named like the world.
 func bootstrapWorkspace(w *World, settings string, changes ...func(*Spec)) *Workspace {
 	w.T.Helper()
 	w.Must(os.CopyFS(filepath.Join(w.Repo.Work, "bootstrap"), os.DirFS(filepath.Join(ProjectRoot, "examples/aws-bootstrap"))))
@@ -104,7 +105,8 @@ plan_policy_arns  = [%q]
 apply_policy_arns = [%q]`, bootstrapIssuer, w.Namespace, managed["plan"], managed["apply"]))
 	ws.WaitReady()
 
-	prefix, trust := "loam-"+w.Namespace+"-", documentedPolicy(w, "The environment's roles")
+	prefix := "loam-" + w.Namespace + "-"
+	trust := documentedPolicy(w, "The environment's roles")
 	w.Expect(ws.Outputs()["hub_role_arn"]).To(BeEquivalentTo(RoleARN(bootstrapHub, w.Namespace)))
 	w.Expect(trustPolicy(hub, w.Namespace)).To(MatchJSON(documentedPolicy(w, "With IRSA")))
 	w.Expect(inlinePolicy(hub, w.Namespace, w.Namespace)).To(MatchJSON(documentedPolicy(w, "The hub role")))
@@ -122,7 +124,8 @@ apply_policy_arns = [%q]`, bootstrapIssuer, w.Namespace, managed["plan"], manage
 	env.Spec.AWS.Endpoint = w.DemoEnv("AWS_URL")
 	w.Create(env)
 	w.Eventually(func() (*v1alpha1.TerraformEnvironment, error) { return Get[v1alpha1.TerraformEnvironment](w, env.Name) }).
-		Should(HaveField("Status.Conditions", ContainElement(And(HaveField("Type", v1alpha1.ConditionReady), HaveField("Status", BeEquivalentTo("True"))))))
+		Should(HaveField("Status.Conditions", ContainElement(
+			And(HaveField("Type", v1alpha1.ConditionReady), HaveField("Status", BeEquivalentTo("True"))))))
 
 	app := w.Workspace("app", InEnvironment(env.Name))
 	plan := app.WaitPending(1, v1alpha1.ReasonAwaitingApproval)
@@ -148,9 +151,13 @@ apply_policy_arns = []`, ApproveAlways)
 func expectVersionedPrivateAndEncrypted(a *Account, bucket string) {
 	w := a.W
 	w.T.Helper()
-	w.Expect(a.S3().GetBucketVersioning(w.Ctx, &s3.GetBucketVersioningInput{Bucket: &bucket})).To(HaveField("Status", s3types.BucketVersioningStatusEnabled))
+	w.Expect(a.S3().GetBucketVersioning(w.Ctx, &s3.GetBucketVersioningInput{Bucket: &bucket})).
+		To(HaveField("Status", s3types.BucketVersioningStatusEnabled))
 	w.Expect(a.S3().GetPublicAccessBlock(w.Ctx, &s3.GetPublicAccessBlockInput{Bucket: &bucket})).To(HaveField("PublicAccessBlockConfiguration",
-		&s3types.PublicAccessBlockConfiguration{BlockPublicAcls: new(true), BlockPublicPolicy: new(true), IgnorePublicAcls: new(true), RestrictPublicBuckets: new(true)}))
-	w.Expect(a.S3().GetBucketEncryption(w.Ctx, &s3.GetBucketEncryptionInput{Bucket: &bucket})).To(HaveField("ServerSideEncryptionConfiguration.Rules",
-		ConsistOf(HaveField("ApplyServerSideEncryptionByDefault.SSEAlgorithm", s3types.ServerSideEncryptionAes256))))
+		&s3types.PublicAccessBlockConfiguration{
+			BlockPublicAcls: new(true), BlockPublicPolicy: new(true), IgnorePublicAcls: new(true), RestrictPublicBuckets: new(true),
+		}))
+	w.Expect(a.S3().GetBucketEncryption(w.Ctx, &s3.GetBucketEncryptionInput{Bucket: &bucket})).
+		To(HaveField("ServerSideEncryptionConfiguration.Rules",
+			ConsistOf(HaveField("ApplyServerSideEncryptionByDefault.SSEAlgorithm", s3types.ServerSideEncryptionAes256))))
 }

@@ -28,13 +28,14 @@ type backgroundLoam struct {
 // loamInBackground gives the call an input that stays open.
 func loamInBackground(w *World, args ...string) *backgroundLoam {
 	w.T.Helper()
-	b := &backgroundLoam{w, exec.CommandContext(w.T.Context(), "loam", append([]string{"--namespace", w.Namespace}, args...)...), gbytes.NewBuffer(), make(chan int, 1)}
+	command := exec.CommandContext(w.T.Context(), "loam", append([]string{"--namespace", w.Namespace}, args...)...)
+	b := &backgroundLoam{w, command, gbytes.NewBuffer(), make(chan int, 1)}
 	b.command.Stderr = b.stderr
 	_, err := b.command.StdinPipe()
 	w.Must(err)
 	w.Must(b.command.Start())
 	go func() {
-		_ = b.command.Wait() // The exit code tells.
+		_ = b.command.Wait() // The test checks the exit code instead.
 		b.code <- b.command.ProcessState.ExitCode()
 	}()
 	return b
@@ -143,7 +144,7 @@ func TestOneOffTargetDoesNotDecideWhatADeletionDestroys(t *testing.T) {
 	ws := w.Workspace("app", DestroyedOnDeletion)
 	ws.WaitReady()
 	ws.Edit(suspendedForOneOffs)
-	// This code lacks the thing's destroy-time provisioner, so a destroy from it would leave the thing behind.
+	// This code lacks the marked resource's destroy-time provisioner, so a destroy from it would leave no mark.
 	w.Repo.Git("switch", "--quiet", "--create", "topic")
 	w.Repo.Push(Files{"app/main.tf": ReplacedResource("extra", "1")})
 	w.LoamOK("apply", "app", "--ref", "topic", "--target", "terraform_data.extra")

@@ -38,7 +38,8 @@ func wrapperMonorepo() Files {
 	}
 	for _, service := range []string{"orders", "billing"} {
 		module := service + "/modules/base/"
-		content[module+"main.tf"] = VariableBlock("name", "string") + "resource \"terraform_data\" \"it\" {\n  input = var.name\n}\n" + OutputBlock("id", "terraform_data.it.id")
+		content[module+"main.tf"] = VariableBlock("name", "string") + "resource \"terraform_data\" \"it\" {\n  input = var.name\n}\n" +
+			OutputBlock("id", "terraform_data.it.id")
 		content[module+"workspace-templates/main.tf"] = VariableBlock("size", "number") + OutputBlock("id", "module.$SERVICE_$MODULE_NAME.id") + `
 module "$SERVICE_$MODULE_NAME" {
   source = "../../../modules/$MODULE_NAME"
@@ -77,7 +78,8 @@ func TestAMonorepoThatWasAppliedByHandMovesToLoamWithNoChangePlanned(t *testing.
 	checked := w.LoamAs(nil, environments+"\n"+found.Stdout, "validate", "--repo", w.Repo.Work, "-")
 	w.Expect(checked).To(Equal(CLIResult{Stdout: "No problems in 3 workspaces and 2 environments.\n"}))
 
-	w.Exec("", "bash", append([]string{"-o", "pipefail", "-c", `loam "$@" | kubectl apply -f -`, "bash", "--namespace", w.Namespace}, discover...)...)
+	w.Exec("", "bash",
+		append([]string{"-o", "pipefail", "-c", `loam "$@" | kubectl apply -f -`, "bash", "--namespace", w.Namespace}, discover...)...)
 	for _, args := range applied {
 		ws := &Workspace{World: w, Name: strings.Join(args, "-")}
 		folder := args[0] + "/workspaces/" + args[2] + "/base"
@@ -92,10 +94,12 @@ func TestValidateAndRenderTakeAnEnvironmentFromTheCluster(t *testing.T) {
 	w := NewWorld(t, Files{"app/main.tf": VariableBlock("size", "number")})
 	environment := w.Exec("", "kubectl", "get", "tfenv", w.Environment("dev", "dev"), "--output", "yaml")
 	manifest := func(name, more string) string {
-		return "apiVersion: loam.dev/v1alpha1\nkind: TerraformWorkspace\nmetadata: {name: " + name + "}\nspec:\n  environment: " + w.Namespace + "-dev\n" +
+		return "apiVersion: loam.dev/v1alpha1\nkind: TerraformWorkspace\nmetadata: {name: " + name + "}\n" +
+			"spec:\n  environment: " + w.Namespace + "-dev\n" +
 			"  source: {url: '" + w.Repo.URL() + "', path: app}\n  " + more + "\n---\n"
 	}
-	mistakes := manifest("typo", "variables: {sise: 1}") + manifest("type", "variables: {size: big}\n  timeout: 0s") + manifest("field", "variabels: {size: 1}")
+	mistakes := manifest("typo", "variables: {sise: 1}") + manifest("type", "variables: {size: big}\n  timeout: 0s") +
+		manifest("field", "variabels: {size: 1}")
 	checked := w.LoamAs(nil, mistakes+environment, "validate", "--repo", w.Repo.Work, "-f", "-")
 	w.Expect(checked.Code).To(Equal(1))
 	w.Golden("validate", checked.Stdout+checked.Stderr)

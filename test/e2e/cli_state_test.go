@@ -79,7 +79,8 @@ func TestCLIStateIsListedByAnEditorAndPulledOnlyByAnApprover(t *testing.T) {
 	t.Parallel()
 	w := NewWorld(t, Files{"app/main.tf": ValueModuleWithID("1") + `resource "terraform_data" "each" { for_each = toset(["x", "y"]) }`})
 	ws := w.Workspace("app")
-	applied, editor := ws.WaitReady(), w.User("editor").Flags()
+	applied := ws.WaitReady()
+	editor := w.User("editor").Flags()
 
 	listed := w.LoamAs(editor, "", "state", "list", "app")
 	expectRefusal(w, w.LoamAs(editor, "", "state", "pull", "app"), "lacks the verb approve")
@@ -113,7 +114,8 @@ func TestCLIStateLargerThanAnObjectTravelsBothWays(t *testing.T) {
 		noise.WriteString(Canary())
 	}
 
-	pushed := w.LoamAs(nil, strings.Replace(ForeignState(lineage, 50), `"id": "legacy"`, `"id": "`+noise.String()+`"`, 1), "state", "push", "app", "-", "--yes")
+	large := strings.Replace(ForeignState(lineage, 50), `"id": "legacy"`, `"id": "`+noise.String()+`"`, 1)
+	pushed := w.LoamAs(nil, large, "state", "push", "app", "-", "--yes")
 	w.Expect(pushed.Code).To(BeZero(), pushed.Stderr)
 	w.Expect(strings.Count(w.LoamOK("state", "pull", "app"), noise.String())).To(Equal(1))
 }
@@ -122,7 +124,8 @@ func TestCLIStateMoveFollowsANewKey(t *testing.T) {
 	t.Parallel()
 	w := NewWorld(t, Files{"app/main.tf": ValueModuleWithID("1")})
 	ws := w.Workspace("app", w.InBucket())
-	applied, key := ws.WaitReady(), w.Namespace+"/moved"
+	applied := ws.WaitReady()
+	key := w.Namespace + "/moved"
 	ws.Edit(WithState(v1alpha1.StateSpec{Key: key}))
 
 	w.Golden("state-move", w.LoamOK("state", "move", "app", "--yes"))

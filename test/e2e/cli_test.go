@@ -39,8 +39,10 @@ func TestCLIReviewsApprovesAndRemembers(t *testing.T) {
 		fmt.Sprintf("output \"password\" {\n  value = %q\n  sensitive = true\n}\n", password)})
 	// A drift check could fall into the history.
 	ws := w.Workspace("app", ApproveAlways, func(s *Spec) { s.Drift.Action = v1alpha1.DriftIgnore })
-	viewer, approver := w.User("viewer").Flags(), w.User("approver").Flags()
-	plan, shown := ws.WaitPending(1, v1alpha1.ReasonAwaitingApproval), &transcript{World: w}
+	viewer := w.User("viewer").Flags()
+	approver := w.User("approver").Flags()
+	plan := ws.WaitPending(1, v1alpha1.ReasonAwaitingApproval)
+	shown := &transcript{World: w}
 
 	shown.call(viewer, "status", "app")
 	shown.call(viewer, "show", "app")
@@ -73,7 +75,8 @@ func TestCLIReviewsApprovesAndRemembers(t *testing.T) {
 func TestCLISteersAFleetAndPutsTroubleFirst(t *testing.T) {
 	t.Parallel()
 	w := NewWorld(t, Files{"network/main.tf": ValueModule("1"), "app/main.tf": ValueModule("2")})
-	network, shown := w.Workspace("network", ApproveAlways), &transcript{World: w}
+	network := w.Workspace("network", ApproveAlways)
+	shown := &transcript{World: w}
 	app, typo := w.Workspace("app", DependsOn(network)), w.Workspace("typo")
 	network.WaitPending(1, v1alpha1.ReasonAwaitingApproval)
 	app.Wait("its upstream's plan", func(s Status) bool { return strings.Contains(Ready(s).Message, v1alpha1.ReasonAwaitingApproval) })
@@ -116,8 +119,10 @@ func TestCLIFreesALockAfterNamingItsHolder(t *testing.T) {
 	const lock = `{"ID": "7d3f0c1e-5b2a-4c69-8e47-90a1b2c3d4e5", "Who": "someone@laptop", "Created": "2020-01-01T00:00:00Z"}`
 	w := NewWorld(t, Files{"app/main.tf": ValueModule("1")})
 	bucket, key := SplitLocation("s3://loam-demo-state/dev/" + w.Namespace + "/app.tfstate.tflock")
-	w.Expect(w.Account(StateAccount).S3().PutObject(w.Ctx, &s3.PutObjectInput{Bucket: &bucket, Key: &key, Body: strings.NewReader(lock)})).NotTo(BeNil())
-	ws, shown := w.Workspace("app", w.InBucket()), &transcript{World: w}
+	w.Expect(w.Account(StateAccount).S3().PutObject(w.Ctx, &s3.PutObjectInput{Bucket: &bucket, Key: &key, Body: strings.NewReader(lock)})).
+		NotTo(BeNil())
+	ws := w.Workspace("app", w.InBucket())
+	shown := &transcript{World: w}
 	ws.WaitReason(problem.StateLocked)
 	// Loam's retries would take the lock again.
 	w.LoamOK("suspend", "app")

@@ -66,7 +66,8 @@ func TestADestroyWaitsAndASuccessorFindsWhatWasKept(t *testing.T) {
 			// One Application prunes the workspace, and another applies its manifest.
 			ws.BeginDeletion(InForeground)
 			w.Expect(ws.WaitPending(2, v1alpha1.ReasonAwaitingApproval).Message).To(ContainSubstring("`loam keep app`"))
-			w.Must(Cluster.Patch(w.Ctx, ws.Object(), client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": {"application": "second"}}}`))))
+			w.Must(Cluster.Patch(w.Ctx, ws.Object(),
+				client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": {"application": "second"}}}`))))
 			w.Expect(w.LoamAs(w.User("editor").Flags(), "", "keep", "app")).To(And(HaveField("Code", 0), HaveField("Stderr", BeEmpty())))
 			ws.WaitDeleted()
 
@@ -79,7 +80,8 @@ func TestADestroyWaitsAndASuccessorFindsWhatWasKept(t *testing.T) {
 
 			ws.BeginDeletion()
 			ws.Wait("its destroy's plan", func(s Status) bool { return s.PendingPlan != nil })
-			w.Expect(w.LoamAs(nil, "yes\n", "approve", "app")).To(And(HaveField("Code", 0), HaveField("Stderr", ContainSubstring("this is its destroy"))))
+			w.Expect(w.LoamAs(nil, "yes\n", "approve", "app")).
+				To(And(HaveField("Code", 0), HaveField("Stderr", ContainSubstring("this is its destroy"))))
 			ws.WaitDeleted()
 			ws.ExpectResourceDestroyed()
 		})
@@ -98,7 +100,9 @@ func TestDestroysWaitOnWhenTheirNamespaceIsDeleted(t *testing.T) {
 
 	w.Must(Cluster.Delete(w.Ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}}))
 	for _, ws := range []*Workspace{kept, gone} {
-		ws.Wait("a destroy that waits elsewhere", func(s Status) bool { return strings.Contains(Ready(s).Message, "in namespace "+RunsNamespace) })
+		ws.Wait("a destroy that waits elsewhere", func(s Status) bool {
+			return strings.Contains(Ready(s).Message, "in namespace "+RunsNamespace)
+		})
 		ws.ExpectResourceKept()
 	}
 	w.Exec(ProjectRoot, "kubectl", "annotate", "tfws", "kept", "--namespace", w.Namespace, v1alpha1.KeepAnnotation+"=true")
@@ -171,7 +175,8 @@ func TestAFailingDestroyIsMendedByAPushOrCalledOff(t *testing.T) {
 		ws.BeginDeletion()
 	}
 	for _, ws := range []*Workspace{mended, kept} {
-		w.Expect(Ready(ws.WaitReason(problem.PlanFailed)).Message).To(And(ContainSubstring("terraform_data.protected"), ContainSubstring("Retain")))
+		w.Expect(Ready(ws.WaitReason(problem.PlanFailed)).Message).
+			To(And(ContainSubstring("terraform_data.protected"), ContainSubstring("Retain")))
 	}
 
 	pushMarked(w, Files{"mended": ""})

@@ -19,7 +19,9 @@ func TestTheDemosExamplesAreApplied(t *testing.T) {
 	w := NewWorld(t, nil)
 	demo := w.In(t)
 	demo.Namespace = "demo"
-	orders, flags, release := &Workspace{World: demo, Name: "orders"}, &Workspace{World: demo, Name: "feature-flags"}, &Workspace{World: demo, Name: "release-name"}
+	orders := &Workspace{World: demo, Name: "orders"}
+	flags := &Workspace{World: demo, Name: "feature-flags"}
+	release := &Workspace{World: demo, Name: "release-name"}
 	dev := w.Account(DevAccount)
 
 	location := orders.WaitReady().State.Location
@@ -44,7 +46,9 @@ func TestTheDemosChainIsAppliedInDevAndPromotedToProd(t *testing.T) {
 	t.Parallel()
 	demo := NewWorld(t, nil).In(t)
 	demo.Namespace = "demo"
-	app, dev, prod := &Workspace{World: demo, Name: "app-dev"}, &Workspace{World: demo, Name: "network-dev"}, &Workspace{World: demo, Name: "network-prod"}
+	app := &Workspace{World: demo, Name: "app-dev"}
+	dev := &Workspace{World: demo, Name: "network-dev"}
+	prod := &Workspace{World: demo, Name: "network-prod"}
 
 	app.WaitReady()
 	demo.Expect(app.Outputs()).To(HaveKeyWithValue("database", "10.10.1.10:5432"))

@@ -16,10 +16,12 @@ func TestOutputsReachAnotherNamespaceWithTheirTypesAndSecrecyOnceShared(t *testi
 	const typed = `{"account":"012345678901","empty":"","lines":"a\nb\n","list":[1,"1.10","no"],"nested":{"none":null},"on":true}`
 	password := Canary()
 	producing := func(unused string) Files {
-		return Files{"producer/main.tf": OutputBlock("typed", typed) + ConstantModule(unused) + "output \"password\" {\n  value = \"" + password + "\"\n  sensitive = true\n}\n"}
+		return Files{"producer/main.tf": OutputBlock("typed", typed) + ConstantModule(unused) +
+			"output \"password\" {\n  value = \"" + password + "\"\n  sensitive = true\n}\n"}
 	}
 	w := NewWorld(t, producing("one"))
-	w.Repo.Push(Files{"consumer/main.tf": VariableBlock("typed", "any") + VariableBlock("password", "string") + OutputBlock("typed", "var.typed") +
+	w.Repo.Push(Files{"consumer/main.tf": VariableBlock("typed", "any") + VariableBlock("password", "string") +
+		OutputBlock("typed", "var.typed") +
 		OutputBlock("dsn", `"db:${var.password}"`) + ScriptResource("echo connecting with ${var.password}")})
 	other := w.Neighbour()
 	producer := w.Workspace("producer", Polled)

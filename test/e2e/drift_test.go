@@ -22,7 +22,8 @@ func TestDriftIsReportedByReadOnlyChecksAndCorrectedThroughTheGate(t *testing.T)
 	lib := w.Repository("lib", Files{"main.tf": ValueModule(`"released"`)})
 	w.Repo.Push(Files{"app/main.tf": ValueModule(`"wanted"`) + ReplacedResource("scaled", `"few"`) + ModuleCall("lib", "git::"+lib.URL())})
 	ws := w.Workspace("app", InEnvironment(w.Environment("dev", "dev")))
-	applied, bucket := ws.WaitReady(), w.Account(StateAccount)
+	applied := ws.WaitReady()
+	bucket := w.Account(StateAccount)
 
 	lib.Push(Files{"main.tf": ValueModule(`"released later"`)})
 	ws.Edit(DriftChecks(v1alpha1.DriftReport, "terraform_data.scaled"))
@@ -32,8 +33,10 @@ func TestDriftIsReportedByReadOnlyChecksAndCorrectedThroughTheGate(t *testing.T)
 
 	bucket.RewriteState(applied.State, "wanted", "tampered", "few", "many")
 	found := ws.WaitDrift(metav1.ConditionTrue, v1alpha1.ReasonDriftDetected)
-	w.Expect(Drifted(found).Message).To(And(ContainSubstring("terraform_data.main"), ContainSubstring("input"), Not(ContainSubstring("scaled"))))
-	w.Expect(Ready(found)).To(And(HaveField("Status", metav1.ConditionTrue), HaveField("LastTransitionTime", Ready(applied).LastTransitionTime)))
+	w.Expect(Drifted(found).Message).
+		To(And(ContainSubstring("terraform_data.main"), ContainSubstring("input"), Not(ContainSubstring("scaled"))))
+	w.Expect(Ready(found)).
+		To(And(HaveField("Status", metav1.ConditionTrue), HaveField("LastTransitionTime", Ready(applied).LastTransitionTime)))
 	w.Expect(found.LastApplied).To(Equal(applied.LastApplied))
 
 	ofChecks := func(role v1alpha1.RoleARN) []control.AWSCall {
@@ -42,7 +45,7 @@ func TestDriftIsReportedByReadOnlyChecksAndCorrectedThroughTheGate(t *testing.T)
 	w.Expect(ofChecks(RoleARN(DevAccount, "terraform-plan"))).NotTo(BeEmpty())
 	w.Expect(ofChecks(RoleARN(DevAccount, "terraform-apply"))).To(BeEmpty())
 	w.Expect(w.Writable(ofChecks(RoleARN(StateAccount, "terraform-state")))).To(BeEmpty())
-	w.Expect(w.AwsCalls(func(call control.AWSCall) bool {
+	w.Expect(w.AWSCalls(func(call control.AWSCall) bool {
 		return call.Service == "s3" && strings.Contains(call.CallerSession, "app-drift-")
 	})).To(HaveEach(HaveField("Method", BeElementOf(http.MethodGet, http.MethodHead))), "a check takes no lock")
 
@@ -65,7 +68,9 @@ func TestAFailedCheckLeavesAWorkspaceReady(t *testing.T) {
 
 	w.Fault(control.Fault{Service: control.S3, KeySuffix: w.Namespace + "/app.tfstate", Status: http.StatusForbidden})
 	ws.Edit(DriftChecks(v1alpha1.DriftCorrect))
-	failed := ws.Wait("a failed check", func(s Status) bool { return Drifted(s).Status == metav1.ConditionUnknown && s.Drift.CheckedAt != nil })
+	failed := ws.Wait("a failed check", func(s Status) bool {
+		return Drifted(s).Status == metav1.ConditionUnknown && s.Drift.CheckedAt != nil
+	})
 	w.Expect(Drifted(failed).Message).To(ContainSubstring("403"))
 	w.Expect(failed).To(And(Satisfy(IsReady), HaveField("LastApplied", applied.LastApplied), HaveField("RunNumber", int64(1))))
 }

@@ -97,7 +97,8 @@ func TestGitOpsActionsSuspendResumeReconcileAndCancel(t *testing.T) {
 	t.Parallel()
 	const awkward = `{"settings": {"list": [], "map": {}, "account": 111111111111}}`
 	w := NewWorld(t, Files{"app/main.tf": VariableBlock("settings", "any") + ValueModule("1") + OutputBlock("settings", "var.settings")})
-	ws, server := w.Workspace("app", Variables(awkward), Polled), argoServer(w)
+	ws := w.Workspace("app", Variables(awkward), Polled)
+	server := argoServer(w)
 	ws.WaitReady()
 	written := ws.Object().Spec
 

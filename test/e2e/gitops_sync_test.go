@@ -48,7 +48,8 @@ func TestGitOpsSyncsChangeNothingAndLoseNoApproval(t *testing.T) {
 	w.EditEnvironment(w.LocalEnv, DailyWindow(time.Now().UTC().Add(3*time.Hour)))
 	manifest := fmt.Sprintf(tracked, w.Namespace, w.LocalEnv, w.Repo.URL())
 	argoSync(w, manifest)
-	ws, server := &Workspace{World: w, Name: "app"}, argoServer(w)
+	ws := &Workspace{World: w, Name: "app"}
+	server := argoServer(w)
 	plan := ws.WaitPending(1, v1alpha1.ReasonAwaitingApproval)
 	workspaceNode(ws).shows("workspace-awaits-approval")
 	runNode(plan.Run).shows("run-awaits-approval")
@@ -106,7 +107,8 @@ func TestGitOpsExamplesPassTheAPIServer(t *testing.T) {
 	w := NewWorld(t, nil)
 	w.Expect(w.Kubectl("apply", "--dry-run=server", "--filename=examples/argocd/waves")).
 		To(And(ContainSubstring("terraformworkspace.loam.dev/orders"), ContainSubstring("deployment.apps/orders")))
-	w.Expect(w.Kubectl("apply", "--dry-run=server", "--kustomize=examples/argocd/services")).To(ContainSubstring("terraformworkspace.loam.dev/base"))
+	w.Expect(w.Kubectl("apply", "--dry-run=server", "--kustomize=examples/argocd/services")).
+		To(ContainSubstring("terraformworkspace.loam.dev/base"))
 }
 
 func TestGitOpsPatchesInstallWithKubectl(t *testing.T) {

@@ -41,7 +41,8 @@ func TestEachCallUsesItsOwnRoleAndSessionsRenew(t *testing.T) {
 	env := w.Environment("dev", "dev", func(env *v1alpha1.EnvironmentSpec) {
 		env.AWS.Roles = v1alpha1.Roles{RoleARN: apply, PlanRoleARN: plan}
 		env.AWS.Profiles = map[string]v1alpha1.Roles{"dns": {RoleARN: dns}}
-		env.AWS.ExternalID, env.Backend.S3.RoleARN = "loam-demo", state
+		env.AWS.ExternalID = "loam-demo"
+		env.Backend.S3.RoleARN = state
 	})
 	w.WaitEnvironment(env, v1alpha1.ReasonAvailable)
 	ws := w.Workspace("app", InEnvironment(env))
@@ -56,11 +57,11 @@ func TestEachCallUsesItsOwnRoleAndSessionsRenew(t *testing.T) {
 	w.Expect(w.Sessions(plan)).NotTo(BeEmpty())
 	w.Expect(w.Sessions(dns)).NotTo(BeEmpty())
 	w.Expect(w.Sessions(state)).To(HaveEach(HaveField("Policy", ContainSubstring(w.Namespace+"/app.tfstate"))))
-	w.Expect(w.AwsCalls(func(call control.AWSCall) bool { return call.Action == "AssumeRole" })).To(HaveEach(And(
+	w.Expect(w.AWSCalls(func(call control.AWSCall) bool { return call.Action == "AssumeRole" })).To(HaveEach(And(
 		HaveField("ExternalID", "loam-demo"), HaveField("SessionName", ContainSubstring("app-1")),
 		HaveField("Duration", BeNumerically("<=", time.Hour)), HaveField("Status", http.StatusOK))))
 
-	storage := w.AwsCalls(func(call control.AWSCall) bool { return call.Service == "s3" })
+	storage := w.AWSCalls(func(call control.AWSCall) bool { return call.Service == "s3" })
 	w.Expect(storage).To(HaveEach(HaveField("CallerRole", string(state))))
 	w.Expect(storage).To(ContainElement(And(HaveField("Method", http.MethodPut), HaveField("Key", HaveSuffix(".tflock")))))
 	_, err := w.Account(StateAccount).Object(location + ".tflock")
@@ -75,5 +76,5 @@ func TestWithoutItsTokenTheManagerFailsEarlyAndTakesNoOtherIdentity(t *testing.T
 
 	w.Expect(strings.ToLower(w.WaitEnvironment(env, string(problem.AssumeRoleFailed)).Message)).To(ContainSubstring("token"))
 	w.Expect(ws.WaitReason(problem.AssumeRoleFailed).State.Applies).To(BeZero())
-	w.Expect(w.AwsCalls(func(control.AWSCall) bool { return true })).To(BeEmpty())
+	w.Expect(w.AWSCalls(func(control.AWSCall) bool { return true })).To(BeEmpty())
 }

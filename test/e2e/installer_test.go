@@ -69,7 +69,8 @@ func (in *installer) uninstallRelease() {
 	in.T.Helper()
 	in.helm("uninstall", "loam")
 	const kept = "crd,ns,netpol,pdb,sa,pv,pvc,validatingadmissionpolicies,validatingadmissionpolicybindings"
-	in.kubectl("annotate", kept, "--all-namespaces", "--selector=loam.dev/keep", "meta.helm.sh/release-name-", "meta.helm.sh/release-namespace-")
+	in.kubectl("annotate", kept, "--all-namespaces", "--selector=loam.dev/keep",
+		"meta.helm.sh/release-name-", "meta.helm.sh/release-namespace-")
 	in.kubectl("label", kept, "--all-namespaces", "--selector=loam.dev/keep", "app.kubernetes.io/managed-by-")
 }
 
@@ -99,13 +100,15 @@ func (in *installer) demoValues() string {
 	}
 	folder, err := Get[corev1.PersistentVolume](in.World, "loam-node-cache")
 	in.Must(err)
-	values.NodeCache.Enabled, values.NodeCache.HostPath = true, folder.Spec.HostPath.Path
+	values.NodeCache.Enabled = true
+	values.NodeCache.HostPath = folder.Spec.HostPath.Path
 
 	pod := in.demoPod.DeepCopy()
 	manager := pod.Containers[0]
 	charts := func(name string) bool { return name == "LOAM_RUNNER_IMAGE" || name == "cache" || name == "tmp" }
 	repository, tag, _ := strings.Cut(manager.Image, ":")
-	values.Image, values.Args = Data{"repository": repository, "tag": tag}, manager.Args
+	values.Image = Data{"repository": repository, "tag": tag}
+	values.Args = manager.Args
 	values.Env = slices.DeleteFunc(manager.Env, func(v corev1.EnvVar) bool { return charts(v.Name) })
 	values.Volumes = slices.DeleteFunc(pod.Volumes, func(v corev1.Volume) bool { return charts(v.Name) })
 	values.Mounts = slices.DeleteFunc(manager.VolumeMounts, func(v corev1.VolumeMount) bool { return charts(v.Name) })

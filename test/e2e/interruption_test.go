@@ -33,7 +33,11 @@ func newSlowWorld(t *testing.T, changes ...func(*EnvSpec)) (*World, func(*Spec))
 	w.Repo.Push(Files{"app/main.tf": w.Repo.BlockingModule()})
 	env := w.Environment("dev", "dev", changes...)
 	w.WaitEnvironment(env, v1alpha1.ReasonAvailable)
-	return w, func(s *Spec) { s.Environment, s.Source.Path, s.RequireApproval = env, "app", v1alpha1.ApproveNever }
+	return w, func(s *Spec) {
+		s.Environment = env
+		s.Source.Path = "app"
+		s.RequireApproval = v1alpha1.ApproveNever
+	}
 }
 
 // expectCleanStop checks that the first run of BlockingModule got one interrupt, saved its state and freed its lock.
@@ -53,7 +57,8 @@ func expectCleanStop(ws *Workspace, reason problem.Reason) {
 // killRunner ends the first run of BlockingModule once its first resource is on record, and returns its pod.
 func killRunner(ws *Workspace) *corev1.Pod {
 	ws.T.Helper()
-	pod, location := ws.WaitBlocked(), ws.Status().State.Location
+	pod := ws.WaitBlocked()
+	location := ws.Status().State.Location
 	ws.Eventually(func() (state.Creates, error) {
 		return state.Embedded{Store: store.NewSecrets(Cluster, "loam-data")}.Creates(ws.Ctx, location)
 	}).Should(HaveField("Listed", HaveExactElements(HaveField("Stage", protocol.StageCreated), HaveField("Stage", protocol.StageStarted))))
@@ -120,14 +125,19 @@ func TestAForeignLockIsNamedAndOnlyAnUnlockRunFreesIt(t *testing.T) {
 	t.Parallel()
 	const (
 		id   = "7d3f0c1e-5b2a-4c69-8e47-90a1b2c3d4e5"
-		lock = `{"ID": "` + id + `", "Operation": "OperationTypeApply", "Who": "someone@laptop", "Version": "1.15.5", "Created": "2020-01-01T00:00:00Z"}`
+		lock = `{"ID": "` + id + `", "Operation": "OperationTypeApply", "Who": "someone@laptop", ` +
+			`"Version": "1.15.5", "Created": "2020-01-01T00:00:00Z"}`
 	)
 	w := NewWorld(t, Files{"app/main.tf": ValueModule("1")})
 	bucket, key := SplitLocation("s3://loam-demo-state/dev/" + w.Namespace + "/app.tfstate.tflock")
-	w.Expect(w.Account(StateAccount).S3().PutObject(w.Ctx, &s3.PutObjectInput{Bucket: &bucket, Key: &key, Body: strings.NewReader(lock)})).NotTo(BeNil())
+	w.Expect(w.Account(StateAccount).S3().PutObject(w.Ctx, &s3.PutObjectInput{Bucket: &bucket, Key: &key, Body: strings.NewReader(lock)})).
+		NotTo(BeNil())
 	ws := w.Workspace("app", InEnvironment(w.Environment("dev", "dev")))
 	unlock := func(name, id string) v1alpha1.RunPhase {
-		w.Create(&v1alpha1.TerraformRun{ObjectMeta: w.Meta(name), Spec: v1alpha1.RunSpec{Workspace: ws.Name, Operation: v1alpha1.OperationUnlock, LockID: id}})
+		w.Create(&v1alpha1.TerraformRun{
+			ObjectMeta: w.Meta(name),
+			Spec:       v1alpha1.RunSpec{Workspace: ws.Name, Operation: v1alpha1.OperationUnlock, LockID: id},
+		})
 		return (&Run{World: w, Name: name}).WaitPhase(v1alpha1.PhaseSucceeded, v1alpha1.PhaseFailed).Phase
 	}
 
@@ -177,7 +187,7 @@ func TestThrottlingIsOutwaitedUntilASessionWouldExpire(t *testing.T) {
 
 	w.Fault(throttle)
 	expectCleanStop(ws, problem.AssumeRoleFailed)
-	w.Expect(w.AwsCalls(func(call control.AWSCall) bool { return call.Refusal == "ExpiredToken" })).To(BeEmpty())
+	w.Expect(w.AWSCalls(func(call control.AWSCall) bool { return call.Refusal == "ExpiredToken" })).To(BeEmpty())
 }
 
 func TestAnOutOfMemoryKillIsNamed(t *testing.T) {
@@ -201,7 +211,10 @@ func TestASidecarHoldsNoRunOpen(t *testing.T) {
 		ObjectMeta: metav1.ObjectMeta{Name: w.Namespace},
 		Webhooks: []admissionv1.MutatingWebhook{{
 			Name: "sidecar.loam.test", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(admissionv1.SideEffectClassNone),
-			ClientConfig:   admissionv1.WebhookClientConfig{URL: new(w.DemoEnv("GIT_OTHER_URL") + control.SidecarPath), CABundle: []byte(w.DemoFile("GIT_CA_FILE"))},
+			ClientConfig: admissionv1.WebhookClientConfig{
+				URL:      new(w.DemoEnv("GIT_OTHER_URL") + control.SidecarPath),
+				CABundle: []byte(w.DemoFile("GIT_CA_FILE")),
+			},
 			ObjectSelector: &metav1.LabelSelector{MatchLabels: Data{v1alpha1.NamespaceLabel: w.Namespace}},
 			Rules: []admissionv1.RuleWithOperations{{
 				Operations: []admissionv1.OperationType{admissionv1.Create},

@@ -46,11 +46,14 @@ func metricsTargets(w *World) (targets []string) {
 // startPrometheus runs one inside the cluster's network namespace until the test ends.
 func startPrometheus(w *World) {
 	dir := w.T.TempDir()
-	config := fmt.Sprintf("global: {scrape_interval: 1s}\nscrape_configs: [{job_name: loam, honor_labels: true, static_configs: [{targets: %s}]}]\n", w.JSON(metricsTargets(w)))
+	config := fmt.Sprintf("global: {scrape_interval: 1s}\n"+
+		"scrape_configs: [{job_name: loam, honor_labels: true, static_configs: [{targets: %s}]}]\n", w.JSON(metricsTargets(w)))
 	w.Must(os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(config), 0o600))
 	server := inClusterNetwork(filepath.Join(w.DemoEnv("PROVIDERS"), "../bin/prometheus"), "--log.level=warn",
-		"--config.file="+filepath.Join(dir, "config.yaml"), "--storage.tsdb.path="+filepath.Join(dir, "data"), "--web.listen-address="+prometheusAddress)
-	server.Stderr, server.SysProcAttr = w.T.Output(), &syscall.SysProcAttr{Setpgid: true}
+		"--config.file="+filepath.Join(dir, "config.yaml"), "--storage.tsdb.path="+filepath.Join(dir, "data"),
+		"--web.listen-address="+prometheusAddress)
+	server.Stderr = w.T.Output()
+	server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	w.Must(server.Start())
 	w.T.Cleanup(func() {
 		_ = syscall.Kill(-server.Process.Pid, syscall.SIGKILL) // It may have ended by itself.
@@ -60,7 +63,8 @@ func startPrometheus(w *World) {
 
 // countSeries counts what a query returns. An invalid query is an error.
 func countSeries(query string) (int, error) {
-	response, err := inClusterNetwork("curl", "--silent", "--show-error", "--noproxy", "*", "--data-urlencode", "query="+query, "http://"+prometheusAddress+"/api/v1/query").CombinedOutput()
+	response, err := inClusterNetwork("curl", "--silent", "--show-error", "--noproxy", "*",
+		"--data-urlencode", "query="+query, "http://"+prometheusAddress+"/api/v1/query").CombinedOutput()
 	if err != nil {
 		return 0, fmt.Errorf("%w: %s", err, response)
 	}

@@ -19,12 +19,15 @@ import (
 func TestAReadmeAModuleAndASharedModuleStartNoneOneAndThreeRuns(t *testing.T) {
 	t.Parallel()
 	w := NewWorld(t, Files{
-		"alone/main.tf": ConstantModule("one"), "shared/main.tf": ConstantModule("one"), "wrapper/main.tf": OutputBlock("value", "module.shared.value") + ModuleCall("shared", "../shared"),
+		"alone/main.tf":     ConstantModule("one"),
+		"shared/main.tf":    ConstantModule("one"),
+		"wrapper/main.tf":   OutputBlock("value", "module.shared.value") + ModuleCall("shared", "../shared"),
 		"direct/main.tf":    ModuleCall("shared", "../shared"),
 		"nested/main.tf":    ModuleCall("shared", "../wrapper"),
 		"json/main.tf.json": `{"module": {"shared": {"source": "../shared"}}, "output": {"shared": {"value": "${module.shared.value}"}}}`,
 	})
-	alone, sharing := w.Workspace("alone", Polled), []*Workspace{w.Workspace("direct", Polled), w.Workspace("nested", Polled), w.Workspace("json", Polled)}
+	alone := w.Workspace("alone", Polled)
+	sharing := []*Workspace{w.Workspace("direct", Polled), w.Workspace("nested", Polled), w.Workspace("json", Polled)}
 	for _, ws := range append(sharing, alone) {
 		ws.WaitReady()
 	}
@@ -53,7 +56,10 @@ func TestASparseRunGetsWhatIsWatchedAndNothingElse(t *testing.T) {
 		"app/main.tf":     ScriptResource("echo seen: $(cd $(dirname $PWD) && find config other -type f | sort)"),
 		"config/app.yaml": "size: 1", "config/notes.txt": "not watched", "other/main.tf": ConstantModule("other"),
 	})
-	ws := w.Workspace("app", Polled, func(s *Spec) { s.Source.Watch, s.Source.Sparse = []string{"config/*.yaml"}, true })
+	ws := w.Workspace("app", Polled, func(s *Spec) {
+		s.Source.Watch = []string{"config/*.yaml"}
+		s.Source.Sparse = true
+	})
 	ws.WaitReady()
 	w.Expect(ws.Run(1).Log()).To(ContainSubstring("seen: config/app.yaml\n"))
 
@@ -67,15 +73,17 @@ func TestARepositoryIsAskedOnceForAllItsWorkspacesAndSparedWhenItSays429(t *test
 	applied := w.Workspace("app", Polled)
 	// These poll like any other, but cost no Job.
 	for i := range 7 {
-		w.Workspace(fmt.Sprint("waiting-", i), AtPath("app"), Polled, DependsOn(&Workspace{World: w, Name: "absent"})).WaitReason(problem.DependencyNotReady)
+		w.Workspace(fmt.Sprint("waiting-", i), AtPath("app"), Polled, DependsOn(&Workspace{World: w, Name: "absent"})).
+			WaitReason(problem.DependencyNotReady)
 	}
 	applied.WaitReady()
 	timeOf := func(lookups int) time.Duration {
-		start, seen := time.Now(), w.Repo.Lookups()
+		start := time.Now()
+		seen := w.Repo.Lookups()
 		w.Eventually(w.Repo.Lookups).Should(BeNumerically(">=", seen+lookups))
 		return time.Since(start)
 	}
-	// Load only lengthens these times.
+	// A loaded machine only lengthens these intervals, so their lower bounds still hold.
 	w.Expect(timeOf(5)).To(BeNumerically(">", 3*time.Second), "one look-up in each interval")
 
 	lift := w.Fault(control.Fault{Service: control.Git, Repo: w.Repo.Name, Status: http.StatusTooManyRequests})

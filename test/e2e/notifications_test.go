@@ -97,12 +97,15 @@ func TestAWaitingPlanANewerReleaseAndDriftAreEachToldOnce(t *testing.T) {
 	w.Repo.Tag("v1.0.0")
 	slack, hook := newInbox(w, "slack", v1alpha1.NotifySlack), newInbox(w, "hook", v1alpha1.NotifyWebhook)
 	filtered := newInbox(w, "filtered", v1alpha1.NotifyWebhook, v1alpha1.EventDrifted)
-	ws := w.Workspace("app", InEnvironment(w.Environment("dev", "dev", notifying(slack, hook, filtered))), ApproveAlways, Polled, AtRef(v1alpha1.GitRef{Tag: "v1.0.0"}))
+	ws := w.Workspace("app", InEnvironment(w.Environment("dev", "dev", notifying(slack, hook, filtered))),
+		ApproveAlways, Polled, AtRef(v1alpha1.GitRef{Tag: "v1.0.0"}))
 
 	plan := ws.WaitPending(1, v1alpha1.ReasonAwaitingApproval)
-	w.Expect(hook.waitHeard("PlanWaiting")[0]).To(And(HaveField("Plan.ID", plan.ID), HaveField("Namespace", w.Namespace), HaveField("Workspace", "app")))
+	w.Expect(hook.waitHeard("PlanWaiting")[0]).
+		To(And(HaveField("Plan.ID", plan.ID), HaveField("Namespace", w.Namespace), HaveField("Workspace", "app")))
 	w.Must(plan.Approve(w.User("approver"), plan.ID))
-	applied, bucket := ws.WaitReady(), w.Account(StateAccount)
+	applied := ws.WaitReady()
+	bucket := w.Account(StateAccount)
 
 	w.Repo.Push(Files{"app/main.tf": ValueModule(`"newer"`)})
 	w.Repo.Tag("v1.1.0")
@@ -121,8 +124,10 @@ func TestAWaitingPlanANewerReleaseAndDriftAreEachToldOnce(t *testing.T) {
 
 func TestARetriedFailureIsToldOnceWithoutItsSecretAndThenItsRecovery(t *testing.T) {
 	t.Parallel()
-	w, secret := NewWorld(t, nil), Canary()
-	w.Repo.Push(Files{"app/main.tf": ScriptResource(fmt.Sprintf(`echo "$((6 * 7))-refused $TOKEN"; git ls-remote --exit-code %s refs/tags/go`, w.Repo.URL()))})
+	w := NewWorld(t, nil)
+	secret := Canary()
+	w.Repo.Push(Files{"app/main.tf": ScriptResource(
+		fmt.Sprintf(`echo "$((6 * 7))-refused $TOKEN"; git ls-remote --exit-code %s refs/tags/go`, w.Repo.URL()))})
 	w.Secret("env", Data{"TOKEN": secret})
 	slack, hook := newInbox(w, "slack", v1alpha1.NotifySlack), newInbox(w, "hook", v1alpha1.NotifyWebhook)
 	ws := w.Workspace("app", InEnvironment(w.Environment("told", "local", notifying(slack, hook))), ApproveNever,
@@ -136,7 +141,8 @@ func TestARetriedFailureIsToldOnceWithoutItsSecretAndThenItsRecovery(t *testing.
 	hook.waitHeard("Failed", "Recovered")
 	slack.waitHeard("Failed", "Recovered")
 	for _, box := range []*inbox{slack, hook} {
-		w.Expect(w.JSON(box.deliveries(http.StatusOK))).To(And(ContainSubstring("42-refused"), Not(ContainSubstring(secret)), Not(ContainSubstring(box.token))))
+		w.Expect(w.JSON(box.deliveries(http.StatusOK))).
+			To(And(ContainSubstring("42-refused"), Not(ContainSubstring(secret)), Not(ContainSubstring(box.token))))
 	}
 }
 

@@ -82,7 +82,8 @@ func TestACancelledRunSavesItsStateAndIsNotRetried(t *testing.T) {
 	}
 
 	w.Eventually(ws.Run(1).Log).Should(ContainSubstring("kept-started"))
-	location, bucket := expectStopped(1).State.Location, w.Account(StateAccount)
+	location := expectStopped(1).State.Location
+	bucket := w.Account(StateAccount)
 	w.Expect(bucket.Object(location)).To(ContainSubstring("kept"))
 	w.Expect(bucket.Object(location + ".tflock")).Error().To(MatchError(ContainSubstring("NoSuchKey")))
 

@@ -33,7 +33,9 @@ import {
   id = "elsewhere"
 }`})
 	ws.Edit(Polled)
-	waiting := ws.Wait("a plan that waits", func(s Status) bool { return s.PendingPlan != nil && Ready(s).Reason == v1alpha1.ReasonAwaitingApproval })
+	waiting := ws.Wait("a plan that waits", func(s Status) bool {
+		return s.PendingPlan != nil && Ready(s).Reason == v1alpha1.ReasonAwaitingApproval
+	})
 	w.Expect(waiting.PendingPlan.ChangeCounts).To(Equal(v1alpha1.ChangeCounts{Forget: 1, Move: 1, Import: 1}))
 	w.Expect(w.Loam("status", "app").Stdout).To(And(
 		ContainSubstring("+0 ~0 -0, 1 to forget, 1 to move, 1 to import"), ContainSubstring("terraform_data.handed_over would be forgotten"),
@@ -97,7 +99,8 @@ func TestDriftIsIgnoredAndCorrectedAtAddressesThatHoldASecret(t *testing.T) {
 	w := NewWorld(t, Files{"app/main.tf": VariableBlock("user", "string") + holding("kept", "kept-1") + holding("mended", "mended-1")})
 	w.Secret("values", Data{"user": secret})
 	ws := w.Workspace("app", InEnvironment(w.Environment("dev", "dev")), VariablesFrom(v1alpha1.VariableSource{SecretRef: LocalRef("values")}))
-	applied, bucket := ws.WaitReady(), w.Account(StateAccount)
+	applied := ws.WaitReady()
+	bucket := w.Account(StateAccount)
 
 	bucket.RewriteState(applied.State, "kept-1", "kept-2", "mended-1", "mended-2")
 	ws.Edit(DriftChecks(v1alpha1.DriftReport))

@@ -14,7 +14,7 @@ import (
 	. "github.com/loam-operator/loam/test/harness"
 )
 
-// erroring compiles, and fails on any plan of storing.
+// erroring compiles, and fails on any plan of ValueModule.
 const erroring = `changes.exists(c, c.after.no_such_attribute == 1)`
 
 func policy(action v1alpha1.PolicyAction, when string) func(*EnvSpec) {
@@ -103,7 +103,8 @@ func TestAnEnvironmentCannotLetUnreviewedCodePlanWithTheApplyRole(t *testing.T) 
 	w := NewWorld(t, nil)
 	env, err := Get[v1alpha1.TerraformEnvironment](w, w.Environment("prod", "prod"))
 	w.Must(err)
-	env.ObjectMeta, env.Spec.AWS.PlanRoleARN = metav1.ObjectMeta{Name: w.Namespace + "-one-role"}, ""
+	env.ObjectMeta = metav1.ObjectMeta{Name: w.Namespace + "-one-role"}
+	env.Spec.AWS.PlanRoleARN = ""
 	w.Expect(Cluster.Create(w.Ctx, env)).To(MatchError(ContainSubstring("planRoleARN")))
 	env.Spec.Allow.Refs = []string{"main"}
 	w.Create(env)

@@ -54,7 +54,8 @@ func expectProvidersWork(w *World, environment string, providers ...string) {
 	for engine, program := range map[v1alpha1.EngineName]string{v1alpha1.Terraform: "terraform", v1alpha1.OpenTofu: "tofu"} {
 		locked := program + "-locked"
 		w.Repo.Push(Files{program + "/main.tf": module, locked + "/main.tf": module})
-		w.Exec(ProjectRoot, "hack/offline.sh", program, "-chdir="+filepath.Join(w.Repo.Work, locked), "providers", "lock", "-fs-mirror="+w.DemoEnv("PROVIDERS"))
+		w.Exec(ProjectRoot, "hack/offline.sh", program, "-chdir="+filepath.Join(w.Repo.Work, locked),
+			"providers", "lock", "-fs-mirror="+w.DemoEnv("PROVIDERS"))
 		w.Repo.Push(nil)
 		for _, name := range []string{program, locked} {
 			all = append(all, w.Workspace(name, InEnvironment(environment), func(s *Spec) { s.Engine.Name = engine }))

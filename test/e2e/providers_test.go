@@ -131,7 +131,7 @@ func TestANewerProviderIsUsedNeitherByAnApprovedPlanNorByADriftCheck(t *testing.
 	ws := w.Workspace("app", ApproveAlways)
 	plan := ws.WaitPending(1, AwaitingApproval)
 
-	// The restart ends the manager's memory of versions. The second workspace shows that the newer one is on offer.
+	// The restart empties the manager's cache of versions. The second workspace shows that the newer one is on offer.
 	w.RestartManager(func() { publishProvider(w, "1.1.0") })
 	w.Workspace("later").WaitReady()
 	ws.Edit(ApprovedInGit(plan.ID))

@@ -20,7 +20,10 @@ type requestRules = v1alpha1.PullRequestRules
 func TestAPullRequestIsAppliedOnlyWhereAllowedOnceApprovedAndUpToDate(t *testing.T) {
 	OnBothForges(t, func(t *testing.T, kind control.ForgeKind) {
 		w := NewForgeWorld(t, kind, ValueFolder("app", "old"))
-		w.EditEnvironment(w.LocalEnv, func(e *EnvSpec) { e.Allow.Refs, e.PullRequests.BeyondRefs = []string{"main"}, v1alpha1.BeyondRefsPlan })
+		w.EditEnvironment(w.LocalEnv, func(e *EnvSpec) {
+			e.Allow.Refs = []string{"main"}
+			e.PullRequests.BeyondRefs = v1alpha1.BeyondRefsPlan
+		})
 		ws := w.Workspace("app", BeforeMerge)
 		before := ws.WaitReady()
 		pr := w.Open("change", ValueFolder("app", "new"))
@@ -32,7 +35,10 @@ func TestAPullRequestIsAppliedOnlyWhereAllowedOnceApprovedAndUpToDate(t *testing
 		expectRefusal(Author, "loam apply", "applyBeforeMerge")
 		pr.WaitComment("refused", "applyBeforeMerge")
 
-		w.EditRules(func(r *requestRules) { r.ApplyBeforeMerge, r.Appliers = true, []string{Author, Reader} })
+		w.EditRules(func(r *requestRules) {
+			r.ApplyBeforeMerge = true
+			r.Appliers = []string{Author, Reader}
+		})
 		pr.WaitComment("Once this is approved")
 		expectRefusal(Reader, "loam apply", "write access")
 		expectRefusal(Colleague, "loam apply", "appliers")
@@ -67,7 +73,8 @@ func TestAPullRequestIsAppliedOnlyWhereAllowedOnceApprovedAndUpToDate(t *testing
 		pr.ExpectHolds(ws)
 
 		// At its next poll Loam starts afresh on the request, and does not obey the old commands again.
-		comment, record := pr.WaitComment(), pr.Record()
+		comment := pr.WaitComment()
+		record := pr.Record()
 		w.Must(Cluster.Delete(w.Ctx, &record))
 		ws.WaitApplied(w.Repo.Git("rev-parse", "main"))
 		pr.Push(nil)
@@ -172,7 +179,8 @@ func TestAPullRequestMendsAChangedPlanAndAFailedApplyAndIsSquashedWithNoSecondAp
 func TestAPullRequestPassesTheGateAndSoDoesTheWayBack(t *testing.T) {
 	OnBothForges(t, func(t *testing.T, kind control.ForgeKind) {
 		w := NewForgeWorld(t, kind, ValueFolder("app", "old"))
-		ws, approver := w.AppliedBeforeMerge("app"), w.User("approver")
+		ws := w.AppliedBeforeMerge("app")
+		approver := w.User("approver")
 		w.EditEnvironment(w.LocalEnv, func(e *EnvSpec) { e.RequireApproval = v1alpha1.ApproveAlways })
 
 		pr := w.Open("change", ValueFolder("app", "new"))

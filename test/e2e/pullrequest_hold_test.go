@@ -30,7 +30,7 @@ func TestAWorkspaceHeldByAPullRequestIsCheckedAtItsCommitAndPromotesNothing(t *t
 	check := dev.OneOff("check", v1alpha1.OperationDriftCheck).Succeeded()
 	w.Expect(check).To(And(HaveField("Inputs.Commit", pr.Head), HaveField("Plan.HasChanges", false)))
 
-	// An unlock by mistake is taken back before the way back is applied.
+	// After an unlock by mistake, the request holds the workspace again before main's code is applied.
 	dev.Edit(ApproveAlways)
 	w.Expect(pr.Ask(Author, "loam unlock")).To(ContainSubstring("freed"))
 	back := dev.WaitPending(3, AwaitingApproval)
@@ -73,7 +73,7 @@ func TestAPullRequestsDownstreamIsShownAgainWithTheNewOutputAndWaitsBehindAHold(
 	app.WaitApplied(pr.Head)
 	app.ExpectValue("new-new")
 
-	// Freed without the forge, app goes back to main, but not ahead of what main has for network.
+	// With applyBeforeMerge turned off, the hold on app ends. It returns to main's code, but waits for network to apply main.
 	both := Files{"network/more.tf": OutputBlock("more", "1"), "app/more.tf": OutputBlock("more", "1")}
 	w.PushMain(both)
 	app.Edit(func(s *Spec) { s.PullRequests.ApplyBeforeMerge = false })
@@ -89,11 +89,12 @@ func TestAPullRequestShowsNoListedOutputAndPicksNoStateOfItsOwn(t *testing.T) {
 	secret := Canary()
 	w := NewForgeWorld(t, control.GitHub, ValueFolder("app", secret))
 	w.Workspace("app", func(s *Spec) { s.Outputs.Sensitive = []string{"value"} }).WaitReady()
-	dev := w.Environment("dev", "dev", w.NamingTheForge)
+	dev := w.Environment("dev", "dev", w.UseForge)
 	added := w.Workspace("added", InEnvironment(dev))
 	added.WaitReason(problem.InvalidPath)
 
-	change, key := ValueFolder("app", "new"), w.Namespace+"/theirs.tfstate"
+	change := ValueFolder("app", "new")
+	key := w.Namespace + "/theirs.tfstate"
 	change["added/main.tf"] = ValueModule("1") + fmt.Sprintf("terraform {\n  backend \"s3\" {\n    key = %q\n  }\n}\n", key)
 	pr := w.Open("change", change)
 	w.WaitStatus(pr.Head, PlanStatus, StatusFailure)

@@ -101,7 +101,9 @@ func TestARestartedManagerKeepsAPullRequestsCommentPlanAndHold(t *testing.T) {
 	for _, w := range worlds {
 		app(w).WaitReady()
 		// The comment is posted, but Loam never hears so.
-		w.Must(w.Forge.SetFault(w.Ctx, control.ForgeFault{Status: http.StatusBadGateway, Method: http.MethodPost, PathContains: "/1/", AfterEffect: true}))
+		w.Must(w.Forge.SetFault(w.Ctx, control.ForgeFault{
+			Status: http.StatusBadGateway, Method: http.MethodPost, PathContains: "/1/", AfterEffect: true,
+		}))
 		requests = append(requests, w.Open("change", ValueFolder("app", "new")))
 	}
 	for _, pr := range requests {
@@ -149,8 +151,10 @@ func TestAPullRequestThatTouches3Of600WorkspacesMakes3RunsAndUnder20Calls(t *tes
 		opened := time.Now()
 		pr := w.Open("change", change)
 		w.WaitStatus(pr.Head, PlanStatus, StatusSuccess)
-		took, calls := time.Since(opened), w.CallsSince(opened)
-		t.Logf("%d calls to %s and %s from the push to the last status:\n%s", len(calls), kind, took.Round(100*time.Millisecond), ListCalls(calls))
+		took := time.Since(opened)
+		calls := w.CallsSince(opened)
+		t.Logf("%d calls to %s and %s from the push to the last status:\n%s",
+			len(calls), kind, took.Round(100*time.Millisecond), ListCalls(calls))
 		w.Expect(len(calls)).To(BeNumerically("<", 20))
 		w.Expect(pr.WaitPlanned()).To(HaveLen(len(touched)))
 		w.Expect(pr.Record().Status.Runs).To(BeEquivalentTo(len(touched)))

@@ -27,7 +27,8 @@ func TestAPullRequestPlansExactlyWhatItChangesAsMergedWithItsBase(t *testing.T) 
 			"app/main.tf": ModuleCall("shared", "../shared") + ValueModule(`"${module.shared.value} in ${local.zone}"`), "app/zone.tf": zone("west"),
 		}, WithoutWebhooks)
 		app, db, other := w.Workspace("app", Polled), w.Workspace("db"), w.Workspace("other")
-		appBefore, dbBefore := app.WaitReady(), db.WaitReady()
+		appBefore := app.WaitReady()
+		dbBefore := db.WaitReady()
 		other.WaitReady()
 
 		pr := w.Open("change", Files{"shared/main.tf": ConstantModule("new")})
@@ -98,15 +99,16 @@ func TestAPushOrACloseStopsAPullRequestsUnfinishedPlan(t *testing.T) {
 func TestAPullRequestsPlanHasOnlyThePlanRoleAndNeitherWritesNorLocksTheState(t *testing.T) {
 	OnBothForges(t, func(t *testing.T, kind control.ForgeKind) {
 		w := NewForgeWorld(t, kind, ValueFolder("app", "old"))
-		ws := w.Workspace("app", InEnvironment(w.Environment("dev", "dev", w.NamingTheForge)))
-		before, bucket := ws.WaitReady(), w.Account(StateAccount)
+		ws := w.Workspace("app", InEnvironment(w.Environment("dev", "dev", w.UseForge)))
+		before := ws.WaitReady()
+		bucket := w.Account(StateAccount)
 		stored, err := bucket.Object(before.State.Location)
 		w.Must(err)
 
 		opened := time.Now()
 		w.Open("change", ValueFolder("app", "new")).WaitComment(`"old" -> "new"`)
 		calls := func(service string) []control.AWSCall {
-			return w.AwsCalls(func(call control.AWSCall) bool { return call.Service == service && call.Time.After(opened) })
+			return w.AWSCalls(func(call control.AWSCall) bool { return call.Service == service && call.Time.After(opened) })
 		}
 		plan, state := string(RoleARN(DevAccount, "terraform-plan")), string(RoleARN(StateAccount, "terraform-state"))
 		var stateSessions []control.AWSCall
@@ -167,13 +169,19 @@ var fencedBlock = regexp.MustCompile("(?ms)^```.*?^ {0,3}```+ *$|`[^`\n]+`")
 
 func TestAPullRequestsCommentPutsTheGravestFirstAndIsSafeAndSmallEnough(t *testing.T) {
 	OnBothForges(t, func(t *testing.T, kind control.ForgeKind) {
-		secret, withPassword := Canary(), VariableBlock("password", "string")
-		w := NewForgeWorld(t, kind, Files{"adds/main.tf": withPassword, "removes/main.tf": ReplacedResource("old", "1") + ReplacedResource("db", `"zone-a"`)})
+		secret := Canary()
+		withPassword := VariableBlock("password", "string")
+		w := NewForgeWorld(t, kind, Files{
+			"adds/main.tf":    withPassword,
+			"removes/main.tf": ReplacedResource("old", "1") + ReplacedResource("db", `"zone-a"`),
+		})
 		w.Secret("values", Data{"password": secret})
 		w.EditEnvironment(w.LocalEnv, func(e *EnvSpec) {
-			e.Policies = []v1alpha1.Policy{{Name: "keep-things", Action: v1alpha1.PolicyDeny, When: "changes.exists(c, 'delete' in c.actions)", Message: "ask @platform"}}
+			e.Policies = []v1alpha1.Policy{{
+				Name: "keep-things", Action: v1alpha1.PolicyDeny, When: "changes.exists(c, 'delete' in c.actions)", Message: "ask @platform",
+			}}
 		})
-		second := w.Environment("second", "local", w.NamingTheForge, policy(v1alpha1.PolicyRequireApproval, "changes.size() > 2"))
+		second := w.Environment("second", "local", w.UseForge, policy(v1alpha1.PolicyRequireApproval, "changes.size() > 2"))
 		adds := w.Workspace("adds", InEnvironment(second), VariablesFrom(v1alpha1.VariableSource{SecretRef: LocalRef("values")}))
 		removes := w.AppliedBeforeMerge("removes")
 		adds.WaitReady()
@@ -185,7 +193,8 @@ func TestAPullRequestsCommentPutsTheGravestFirstAndIsSafeAndSmallEnough(t *testi
 		})
 		pr.WaitPlanned()
 		comment := pr.WaitComment("keep-things", "house-rule", second, "<details>", "@everyone", "cut short")
-		w.Expect(comment.Text).To(MatchRegexp(`(?s)\| .%s. \|[^\n]* 1 \| 0 \| \*\*2\*\* \|.*\| .%s. \|[^\n]* 3 \| 0 \| 0 \|`, removes.Key(), adds.Key()))
+		w.Expect(comment.Text).To(MatchRegexp(`(?s)\| .%s. \|[^\n]* 1 \| 0 \| \*\*2\*\* \|.*\| .%s. \|[^\n]* 3 \| 0 \| 0 \|`,
+			removes.Key(), adds.Key()))
 		beforePlans, _, _ := strings.Cut(comment.Text, "<details>")
 		w.Expect(beforePlans).To(And(MatchRegexp(`Deletes.*terraform_data.old`), MatchRegexp(`Replaces.*terraform_data.db`)))
 		w.Expect(utf8.RuneCountInString(comment.Text)).To(BeNumerically(">", 30_000), "the room is used")

@@ -16,7 +16,8 @@ func TestACappedEnvironmentTakesTurnsAndRunsOnlyTheNewestCommit(t *testing.T) {
 	w := NewWorld(t, Files{"app/main.tf": ConstantModule("one")})
 	w.Repo.Push(Files{"slow/main.tf": w.Repo.BlockingModule()})
 	w.EditEnvironment(w.LocalEnv, func(env *EnvSpec) { env.MaxConcurrentRuns = 1 })
-	other, slow := w.Neighbour(), w.Workspace("slow")
+	other := w.Neighbour()
+	slow := w.Workspace("slow")
 	slow.WaitBlocked()
 	queue := func(in *World, name string) *Workspace {
 		ws := in.Workspace(name, AtPath("app"), Polled)

@@ -58,7 +58,8 @@ func TestProdGetsOnlyWhatDevHasProvenAndThroughItsOwnGate(t *testing.T) {
 	gated := w.Environment("prod", "local", func(env *EnvSpec) { env.RequireApproval = v1alpha1.ApproveAlways })
 	dev, prod := w.Workspace("dev", AtPath("app"), Polled), w.Workspace("prod", AtPath("app"), InEnvironment(gated), soaking(time.Hour))
 	dev.WaitReady()
-	w.Eventually(func() string { return Ready(prod.WaitReason(problem.AwaitingPromotion)).Message }).Should(ContainSubstring("soaks in workspace " + dev.Key()))
+	w.Eventually(func() string { return Ready(prod.WaitReason(problem.AwaitingPromotion)).Message }).
+		Should(ContainSubstring("soaks in workspace " + dev.Key()))
 	w.ExpectRuns(0, prod)
 
 	prod.Edit(soaking(soak))

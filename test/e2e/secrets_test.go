@@ -48,7 +48,8 @@ output "inside" {
 	w.ExpectHidden(marked, passed, token)
 
 	// The plan of a rotation has the old value on its left side.
-	before, rotated := ws.Status(), Canary()
+	before := ws.Status()
+	rotated := Canary()
 	w.Update(secret, func() { secret.StringData = Data{"password": rotated} })
 	ws.WaitNextRun(before)
 	w.Expect(ws.Run(2).Plan()).To(ContainSubstring("updated in-place"))
@@ -69,7 +70,9 @@ func TestAGitOutageKeepsAWorkspaceReadyAndShowsNoToken(t *testing.T) {
 	w.Workspace("refused", AtPath("app"), FromURL(url, "wrong")).WaitReason(problem.GitAuthFailed)
 
 	lift := w.Fault(control.Fault{Service: control.Git, Repo: w.Repo.Name, Status: http.StatusServiceUnavailable})
-	down := ws.Wait("SourceReady=False", func(s Status) bool { return meta.IsStatusConditionFalse(s.Conditions, v1alpha1.ConditionSourceReady) })
+	down := ws.Wait("SourceReady=False", func(s Status) bool {
+		return meta.IsStatusConditionFalse(s.Conditions, v1alpha1.ConditionSourceReady)
+	})
 	w.Expect(Condition(down.Conditions, v1alpha1.ConditionSourceReady).Reason).To(BeEquivalentTo(problem.GitUnavailable))
 	w.Expect(Ready(down)).To(Equal(Ready(before)))
 	w.ExpectHidden(wrong["password"], w.DemoEnv("GIT_PASSWORD"))

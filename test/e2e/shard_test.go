@@ -30,7 +30,10 @@ func startShard(w *World, name string) {
 }
 
 func TestAShardsWorkspaceIsLeftToItsOwnManagerAndCanDependOnAnothers(t *testing.T) {
-	w := NewWorld(t, Files{"network/main.tf": ConstantModule("vpc-1"), "app/main.tf": VariableBlock("value", "string") + ValueModule("var.value")})
+	w := NewWorld(t, Files{
+		"network/main.tf": ConstantModule("vpc-1"),
+		"app/main.tf":     VariableBlock("value", "string") + ValueModule("var.value"),
+	})
 	network, app := &Workspace{World: w, Name: "network"}, &Workspace{World: w, Name: "app"}
 	labelled := w.Manifest(app.Name, network.Feeds("value"))
 	labelled.Labels = map[string]string{v1alpha1.ShardLabel: w.Namespace}

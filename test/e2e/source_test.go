@@ -50,7 +50,8 @@ func TestARunSeesTheRepositoryAsALaptopDoes(t *testing.T) {
 		"ignored.txt":      "not exported",
 		"app/link.txt":     "-> ../ignored.txt",
 		"scripts/check.sh": "#!/bin/sh\necho script-ran\n",
-		"app/main.tf": ScriptResource("../scripts/check.sh") + OutputBlock("link", `file("link.txt")`) + OutputBlock("lfs", `file("../large.bin")`) +
+		"app/main.tf": ScriptResource("../scripts/check.sh") +
+			OutputBlock("link", `file("link.txt")`) + OutputBlock("lfs", `file("../large.bin")`) +
 			OutputBlock("folder", "basename(path.cwd)") + ModuleCall("submodule", "../vendor/lib"),
 	})
 	lib := w.Repository("lib", Files{"main.tf": OutputBlock("value", `"from the submodule"`)})

@@ -38,7 +38,8 @@ func TestStateMovesToS3AndBack(t *testing.T) {
 	env := w.Environment("dev", "dev", func(e *EnvSpec) { bucket, e.Backend = e.Backend, nil })
 	ws := w.Workspace("app", InEnvironment(env), Polled)
 	before := ws.WaitReady()
-	embedded, id := before.State.Location, ws.Outputs()["id"]
+	embedded := before.State.Location
+	id := ws.Outputs()["id"]
 	move := func(name string, to *v1alpha1.Backend) string {
 		w.EditEnvironment(env, func(e *EnvSpec) { e.Backend = to })
 		w.Expect(Ready(ws.WaitReason(problem.StateMoved)).Message).To(ContainSubstring("MoveState"))
@@ -59,9 +60,13 @@ func TestStateMovesToS3AndBack(t *testing.T) {
 // unsavedWorkspace has applied, but could not write its state. lift mends the bucket.
 func unsavedWorkspace(t *testing.T) (ws *Workspace, lift func()) {
 	w := NewWorld(t, Files{"app/main.tf": ValueModuleWithID(`"old"`)})
-	lift = w.Fault(control.Fault{Service: control.S3, Method: http.MethodPut, KeySuffix: w.Namespace + "/app.tfstate", Status: http.StatusForbidden})
+	lift = w.Fault(control.Fault{
+		Service: control.S3, Method: http.MethodPut, KeySuffix: w.Namespace + "/app.tfstate", Status: http.StatusForbidden,
+	})
 	ws = w.Workspace("app", w.InBucket())
-	stopped := ws.Wait("an unsaved state", func(s Status) bool { return s.State.Unsaved != nil && Ready(s).Reason == string(problem.StateUnsaved) })
+	stopped := ws.Wait("an unsaved state", func(s Status) bool {
+		return s.State.Unsaved != nil && Ready(s).Reason == string(problem.StateUnsaved)
+	})
 	w.Expect(stopped.LastApplied).To(BeNil())
 	return ws, lift
 }
@@ -78,7 +83,8 @@ func TestStateThatCouldNotBeWrittenIsWrittenBack(t *testing.T) {
 	ws.ExpectNoChanges(after)
 	ws.Expect(after.State).To(And(HaveField("Applies", BeEquivalentTo(1)), HaveField("Unsaved", BeNil())))
 	ws.Expect(ws.ReadState(after.State.Location)).To(ContainSubstring(ws.Outputs()["id"]))
-	ws.Expect(ws.Runs()).To(ContainElement(And(HaveField("Spec.Operation", v1alpha1.OperationRecoverState), HaveField("Status.Phase", v1alpha1.PhaseSucceeded))))
+	ws.Expect(ws.Runs()).To(ContainElement(
+		And(HaveField("Spec.Operation", v1alpha1.OperationRecoverState), HaveField("Status.Phase", v1alpha1.PhaseSucceeded))))
 }
 
 func TestStateThatSomebodyWroteMeanwhileIsNotOverwritten(t *testing.T) {

@@ -29,7 +29,8 @@ func TestStateFollowsAChainOfRenames(t *testing.T) {
 			w, other := NewWorld(t, Files{"first/main.tf": ValueModuleWithID("1")}), NewWorld(t, nil)
 			env := w.Environment("shared", like, func(e *EnvSpec) { e.Allow.Namespaces = append(e.Allow.Namespaces, other.Namespace) })
 			first := w.Workspace("first", InEnvironment(env), func(s *Spec) { s.DeletionPolicy = v1alpha1.Destroy })
-			state, outputs := first.WaitReady().State, first.Outputs()
+			state := first.WaitReady().State
+			outputs := first.Outputs()
 			expectSame := func(ws *Workspace, s Status) {
 				ws.ExpectNoChanges(s)
 				w.Expect(s.State).To(And(HaveField("Location", state.Location), HaveField("StateVersion", state.StateVersion)))
@@ -53,7 +54,10 @@ func TestStateFollowsAChainOfRenames(t *testing.T) {
 				return err
 			}).Should(MatchError(ContainSubstring("not found")))
 
-			third.Edit(func(s *Spec) { s.State.MovedFrom, s.DeletionPolicy = nil, v1alpha1.Retain })
+			third.Edit(func(s *Spec) {
+				s.State.MovedFrom = nil
+				s.DeletionPolicy = v1alpha1.Retain
+			})
 			third.Reconcile()
 			expectSame(third, third.WaitNextRun(moved))
 

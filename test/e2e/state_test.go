@@ -85,7 +85,8 @@ func TestStateToAdoptMustExistAndItsFirstChangeWaits(t *testing.T) {
 
 func TestStateConfigSetsTheKeyAndADynamoDBLock(t *testing.T) {
 	t.Parallel()
-	w := NewWorld(t, Files{"app/main.tf": ValueModuleWithID("1") + "terraform {\n  backend \"s3\" {\n    dynamodb_table = \"loses\"\n  }\n}\n"})
+	w := NewWorld(t, Files{"app/main.tf": ValueModuleWithID("1") +
+		"terraform {\n  backend \"s3\" {\n    dynamodb_table = \"loses\"\n  }\n}\n"})
 	w.CreateLockTable(w.Namespace)
 	config := Values(`{"key": "` + w.Namespace + `/configured", "dynamodb_table": "` + w.Namespace + `", "max_retries": 3}`)
 	ws := w.Workspace("app", w.InBucket(), WithState(v1alpha1.StateSpec{Config: config}))
@@ -93,20 +94,22 @@ func TestStateConfigSetsTheKeyAndADynamoDBLock(t *testing.T) {
 	location := ws.WaitReady().State.Location
 	w.Expect(location).To(Equal(DemoBucket + w.Namespace + "/configured"))
 	w.Expect(w.ReadState(location)).To(ContainSubstring(ws.Outputs()["id"]))
-	w.Expect(w.AwsCalls(func(call control.AWSCall) bool { return call.Service == "dynamodb" })).To(And(
+	w.Expect(w.AWSCalls(func(call control.AWSCall) bool { return call.Service == "dynamodb" })).To(And(
 		ContainElements(HaveField("Action", "PutItem"), HaveField("Action", "DeleteItem")), HaveEach(HaveField("Status", http.StatusOK))))
-	w.Expect(w.AwsCalls(func(control.AWSCall) bool { return true })).NotTo(ContainElement(HaveField("Key", HaveSuffix(".tflock"))))
+	w.Expect(w.AWSCalls(func(control.AWSCall) bool { return true })).NotTo(ContainElement(HaveField("Key", HaveSuffix(".tflock"))))
 }
 
 func TestStateOfACLIWorkspaceIsItsOwnObject(t *testing.T) {
 	t.Parallel()
 	w := NewWorld(t, Files{"app/main.tf": ValueModuleWithID(`"old"`) + OutputBlock("workspace", "terraform.workspace")})
-	key, bucket := w.Namespace+"/app", w.InBucket()
+	key := w.Namespace + "/app"
+	bucket := w.InBucket()
 	untouched := ForeignState("default", 1)
 	w.WriteState(DemoBucket+key, untouched)
 	w.WriteState(DemoBucket+"env:/blue/"+key, ForeignState("blue", 1))
 	in := func(name string, engine v1alpha1.EngineName) *Workspace {
-		return w.Workspace(name, bucket, AtPath("app"), WithState(v1alpha1.StateSpec{Key: key, Workspace: name}), func(s *Spec) { s.Engine.Name = engine })
+		return w.Workspace(name, bucket, AtPath("app"), WithState(v1alpha1.StateSpec{Key: key, Workspace: name}),
+			func(s *Spec) { s.Engine.Name = engine })
 	}
 	blue, green, red := in("blue", v1alpha1.Terraform), in("green", v1alpha1.Terraform), in("red", v1alpha1.OpenTofu)
 

@@ -61,10 +61,14 @@ func TestValuesArriveInTheirOrderAndAreWatched(t *testing.T) {
 	w.ConfigMap("keys", Data{"admin": "key\n"})
 	secret := w.Secret("values", Data{"key": "first secret"})
 	defaults := w.Environment("defaults", "local", func(env *v1alpha1.EnvironmentSpec) {
-		env.Stage, env.Variables = "local", Values(`{"a": "environment", "b": "environment", "undeclared": 1}`)
+		env.Stage = "local"
+		env.Variables = Values(`{"a": "environment", "b": "environment", "undeclared": 1}`)
 	})
 	ws := w.Workspace("app", InEnvironment(defaults), Variables(`{"e": "spec"}`),
-		VariablesFrom(v1alpha1.VariableSource{ConfigMapRef: LocalRef("values")}, v1alpha1.VariableSource{Name: "d", SecretKeyRef: KeyRef("values", "key")}),
+		VariablesFrom(
+			v1alpha1.VariableSource{ConfigMapRef: LocalRef("values")},
+			v1alpha1.VariableSource{Name: "d", SecretKeyRef: KeyRef("values", "key")},
+		),
 		func(s *Spec) {
 			s.VarFiles = []string{"envs/$ENV.tfvars"}
 			s.EnvFrom = []v1alpha1.EnvSource{{ConfigMapRef: LocalRef("env")}}
@@ -72,7 +76,8 @@ func TestValuesArriveInTheirOrderAndAreWatched(t *testing.T) {
 		})
 
 	first := ws.WaitReady()
-	w.Expect(ws.Outputs()).To(Equal(Data{"a": "environment", "b": "file", "c": "config map", "d": "first secret", "e": "spec", "file": "key\n"}))
+	w.Expect(ws.Outputs()).
+		To(Equal(Data{"a": "environment", "b": "file", "c": "config map", "d": "first secret", "e": "spec", "file": "key\n"}))
 	w.Expect(first.Outputs).NotTo(HaveKey("d"))
 
 	w.Update(secret, func() { secret.Data["key"] = []byte("second secret") })

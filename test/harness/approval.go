@@ -35,11 +35,13 @@ func (ws *Workspace) WaitPending(number int, reason problem.Reason) PendingPlan 
 
 const AwaitingApproval problem.Reason = v1alpha1.ReasonAwaitingApproval
 
-// ApproveUnaccounted lets the plans go on that wait because of an earlier apply's creates.
+// ApproveUnaccounted approves each plan that waits because a killed apply may have left resources out of the state.
 func (w *World) ApproveUnaccounted(as User, runs []v1alpha1.TerraformRun) {
 	w.T.Helper()
 	for _, run := range runs {
-		if plan := run.Status.Plan; run.Status.Phase == v1alpha1.PhaseAwaitingApproval && plan.Unaccounted != nil && run.Spec.Approval == nil {
+		plan := run.Status.Plan
+		waiting := run.Status.Phase == v1alpha1.PhaseAwaitingApproval && run.Spec.Approval == nil
+		if waiting && plan.Unaccounted != nil {
 			approved := run.DeepCopy()
 			approved.Spec.Approval = &v1alpha1.Approval{Plan: v1alpha1.PlanID(plan.ID), By: as.Name}
 			if err := as.Patch(w.Ctx, approved, client.MergeFrom(&run)); err != nil {
@@ -52,7 +54,9 @@ func (w *World) ApproveUnaccounted(as User, runs []v1alpha1.TerraformRun) {
 // WaitPendingBecause waits for a plan that needs approval for that cause.
 func (ws *Workspace) WaitPendingBecause(cause string) PendingPlan {
 	ws.T.Helper()
-	s := ws.Wait("a plan that waits", func(s Status) bool { return s.PendingPlan != nil && Ready(s).Reason == v1alpha1.ReasonAwaitingApproval })
+	s := ws.Wait("a plan that waits", func(s Status) bool {
+		return s.PendingPlan != nil && Ready(s).Reason == v1alpha1.ReasonAwaitingApproval
+	})
 	ws.Expect(Ready(s).Message).To(ContainSubstring(cause))
 	return PendingPlan{&Run{ws.World, s.PendingPlan.Run}, s.PendingPlan.ID, Ready(s).Message}
 }

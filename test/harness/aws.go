@@ -132,8 +132,8 @@ func (a *Account) CallIAM(action string, form url.Values) string {
 	return string(answer)
 }
 
-// AwsCalls are the calls that asked for a session of this world's runs, or were made with one, and that match.
-func (w *World) AwsCalls(match func(control.AWSCall) bool) []control.AWSCall {
+// AWSCalls are the calls that asked for a session of this world's runs, or were made with one, and that match.
+func (w *World) AWSCalls(match func(control.AWSCall) bool) []control.AWSCall {
 	w.T.Helper()
 	calls, err := Testbed.AWSCalls(w.Ctx)
 	w.Must(err)
@@ -145,7 +145,7 @@ func (w *World) AwsCalls(match func(control.AWSCall) bool) []control.AWSCall {
 // Sessions are the calls in which this world's runs assumed a role.
 func (w *World) Sessions(role v1alpha1.RoleARN) []control.AWSCall {
 	w.T.Helper()
-	return w.AwsCalls(func(call control.AWSCall) bool { return call.TargetRole == string(role) })
+	return w.AWSCalls(func(call control.AWSCall) bool { return call.TargetRole == string(role) })
 }
 
 // Writable are the resources that the session policies of these calls allow uploads to.

@@ -29,14 +29,16 @@ func (w *World) LoamOK(args ...string) string {
 	return result.Stdout
 }
 
-// LoamAs is loam with more of kubectl's flags, and with input.
+// LoamAs is Loam with more of kubectl's flags, and with input.
 func (w *World) LoamAs(kubeArgs []string, stdin string, args ...string) CLIResult {
 	w.T.Helper()
 	ctx, cancel := context.WithTimeout(w.Ctx, 2*WaitTimeout)
 	defer cancel()
 	command := exec.CommandContext(ctx, "loam", append(append([]string{"--namespace", w.Namespace}, kubeArgs...), args...)...)
 	var stdout, stderr strings.Builder
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	command.Stdin = strings.NewReader(stdin)
+	command.Stdout = &stdout
+	command.Stderr = &stderr
 	err := command.Run()
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
 		w.Must(err)

@@ -58,7 +58,8 @@ func connect() error {
 	if err != nil {
 		return err
 	}
-	config.QPS, AdminConfig = -1, config
+	config.QPS = -1
+	AdminConfig = config
 	scheme := runtime.NewScheme()
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return err

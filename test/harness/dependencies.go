@@ -43,6 +43,7 @@ func DependsOn(upstream *Workspace) func(*Spec) {
 func (w *World) ExpectOneAfterAnother(runs ...*Run) {
 	w.T.Helper()
 	for i, next := range runs[1:] {
-		w.Expect(next.Succeeded().StartedAt.Time).To(BeTemporally(">=", runs[i].Succeeded().FinishedAt.Time), "%s follows %s", next.Name, runs[i].Name)
+		w.Expect(next.Succeeded().StartedAt.Time).
+			To(BeTemporally(">=", runs[i].Succeeded().FinishedAt.Time), "%s follows %s", next.Name, runs[i].Name)
 	}
 }

@@ -19,7 +19,8 @@ func (w *World) Environment(name, like string, changes ...func(*v1alpha1.Environ
 	original, err := Get[v1alpha1.TerraformEnvironment](w, like)
 	w.Must(err)
 	env := &v1alpha1.TerraformEnvironment{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace + "-" + name}, Spec: original.Spec}
-	env.Spec.Stage, env.Spec.Credentials = original.StageName(), nil
+	env.Spec.Stage = original.StageName()
+	env.Spec.Credentials = nil
 	env.Spec.Allow = v1alpha1.Allow{Namespaces: []string{w.Namespace}, Repositories: []string{"*"}}
 	for _, change := range changes {
 		change(&env.Spec)

@@ -17,7 +17,7 @@ import (
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
-// The people of every forge world.
+// The users that the repository of each ForgeWorld has.
 const (
 	Author     = "author"
 	Maintainer = "maintainer"
@@ -58,7 +58,7 @@ type ForgeWorld struct {
 
 type ForgeSettings = control.ForgeRepository
 
-// WithoutWebhooks leaves the forge to be polled each second. Otherwise only its webhooks tell of anything within an hour.
+// WithoutWebhooks makes the manager poll the forge each second. With webhooks, it polls once an hour.
 func WithoutWebhooks(s *ForgeSettings) { s.WebhookURL = "" }
 
 func NewForgeWorld(t testing.TB, kind control.ForgeKind, content Files, changes ...func(*ForgeSettings)) *ForgeWorld {
@@ -81,21 +81,28 @@ func NewForgeWorld(t testing.TB, kind control.ForgeKind, content Files, changes 
 	w.Forge, err = Testbed.CreateForge(w.Ctx, settings)
 	w.Must(err)
 
-	login, interval := Data{"token": w.Forge.Token}, time.Hour
+	login := Data{"token": w.Forge.Token}
 	if settings.App {
 		login = Data{"githubAppID": fmt.Sprint(w.Forge.AppID), "githubAppPrivateKey": w.Forge.AppKey}
 	}
-	if login["ca.crt"] = w.DemoFile("GIT_CA_FILE"); settings.WebhookURL == "" {
+	login["ca.crt"] = w.DemoFile("GIT_CA_FILE")
+	interval := time.Hour
+	if settings.WebhookURL == "" {
 		interval = time.Second
 	}
 	url := w.DemoEnv("FORGE_URL")
-	w.entry = v1alpha1.Forge{Type: v1alpha1.ForgeType(kind), URL: url, SecretRef: w.HostCredential(url, login).SecretRef, Interval: &metav1.Duration{Duration: interval}}
-	w.EditEnvironment(w.LocalEnv, w.NamingTheForge)
+	w.entry = v1alpha1.Forge{
+		Type:      v1alpha1.ForgeType(kind),
+		URL:       url,
+		SecretRef: w.HostCredential(url, login).SecretRef,
+		Interval:  &metav1.Duration{Duration: interval},
+	}
+	w.EditEnvironment(w.LocalEnv, w.UseForge)
 	t.Cleanup(w.reportFailure)
 	return w
 }
 
-func (w *ForgeWorld) NamingTheForge(e *EnvSpec) { e.Forges = []v1alpha1.Forge{w.entry} }
+func (w *ForgeWorld) UseForge(e *EnvSpec) { e.Forges = []v1alpha1.Forge{w.entry} }
 
 func (w *ForgeWorld) EditRules(change func(*v1alpha1.PullRequestRules)) {
 	w.T.Helper()

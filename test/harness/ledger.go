@@ -11,7 +11,7 @@ import (
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
-// The events of marks.
+// The testbed keeps a ledger of marks, which provisioners post. These are a mark's events.
 const (
 	MarkCreated   = "created"
 	MarkDestroyed = "destroyed"
@@ -20,7 +20,8 @@ const (
 
 // MarkCommand is a shell command that writes to the testbed's ledger. The image has bash, but no curl.
 func (w *World) MarkCommand(name, event, resource string) string {
-	return fmt.Sprintf(`bash -c 'exec 3<>/dev/tcp/%s; echo -en "POST %s?workspace=%s/%s&pod=$POD_NAME&event=%s&resource=%s HTTP/1.0\r\n\r\n" >&3; grep -q " 200 " <&3'`,
+	return fmt.Sprintf(`bash -c 'exec 3<>/dev/tcp/%s; `+
+		`echo -en "POST %s?workspace=%s/%s&pod=$POD_NAME&event=%s&resource=%s HTTP/1.0\r\n\r\n" >&3; grep -q " 200 " <&3'`,
 		strings.Replace(w.HostOf(Testbed.URL), ":", "/", 1), control.MarksPath, w.Namespace, name, event, resource)
 }
 

@@ -52,7 +52,8 @@ func (w *World) RestartManager(meanwhile func()) {
 func (w *World) SetManagerEnv(name, value string) {
 	w.T.Helper()
 	swap := func() {
-		manager, old := w.Manager(), ""
+		manager := w.Manager()
+		old := ""
 		w.Update(manager, func() {
 			env := manager.Spec.Template.Spec.Containers[0].Env
 			for i := range env {

@@ -4,7 +4,8 @@ import "fmt"
 
 // ValueModule is a module with one resource that holds the expression, and the output "value".
 func ValueModule(expression string) string {
-	return fmt.Sprintf("resource \"terraform_data\" \"main\" {\n  input = %s\n}\n", expression) + OutputBlock("value", "terraform_data.main.output")
+	return fmt.Sprintf("resource \"terraform_data\" \"main\" {\n  input = %s\n}\n", expression) +
+		OutputBlock("value", "terraform_data.main.output")
 }
 
 func OutputBlock(name, expression string) string {
@@ -45,7 +46,7 @@ func ValueFolder(name, text string) Files {
 	return Files{name + "/main.tf": ValueModule(fmt.Sprintf("%q", text))}
 }
 
-// ValueModuleWithID is storing, with the resource's id as an output: it changes when the resource is created again.
+// ValueModuleWithID is ValueModule, with the resource's id as an output: it changes when the resource is created again.
 func ValueModuleWithID(expression string) string {
 	return ValueModule(expression) + OutputBlock("id", "terraform_data.main.id")
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
-// PullRequest is a handle of a request, whose branch is in from.
+// PullRequest is a pull request on the forge. Its branch is in the repository From.
 type PullRequest struct {
 	*ForgeWorld
 	From         *Repository
@@ -30,7 +30,8 @@ func (w *ForgeWorld) Open(branch string, content Files) *PullRequest {
 func (w *ForgeWorld) OpenAs(login string, from *Repository, branch string, content Files) *PullRequest {
 	w.T.Helper()
 	w.branchOffMain(from, branch)
-	pr, wanted := &PullRequest{ForgeWorld: w, From: from, branch: branch, Head: from.Push(content)}, control.NewRequest{Author: login, Branch: branch}
+	pr := &PullRequest{ForgeWorld: w, From: from, branch: branch, Head: from.Push(content)}
+	wanted := control.NewRequest{Author: login, Branch: branch}
 	if from != w.Repo {
 		wanted.Fork = from.Name
 	}
@@ -82,7 +83,7 @@ func (pr *PullRequest) Apply() {
 	pr.Expect(pr.Ask(Author, "loam apply")).To(ContainSubstring("accepted"))
 }
 
-// End returns the tip of main after a merge.
+// End closes or merges the request. After a merge it returns the tip of main.
 func (pr *PullRequest) End(how control.Ending) string {
 	pr.T.Helper()
 	tip, err := pr.Forge.End(pr.Ctx, pr.number, how)
@@ -92,7 +93,7 @@ func (pr *PullRequest) End(how control.Ending) string {
 
 type PullRequestStatus = v1alpha1.PullRequestStatus
 
-// Record is empty while there is none.
+// Record is the request's TerraformPullRequest, or a zero value while there is none.
 func (pr *PullRequest) Record() (found v1alpha1.TerraformPullRequest) {
 	pr.T.Helper()
 	for _, record := range pr.Records() {
@@ -121,7 +122,8 @@ func (pr *PullRequest) WaitPlanned() map[string]string {
 	pr.T.Helper()
 	runs := map[string]string{}
 	for _, part := range pr.Wait("its plans", func(s PullRequestStatus) bool {
-		return len(s.Workspaces) > 0 && !slices.ContainsFunc(s.Workspaces, func(p v1alpha1.PullRequestWorkspace) bool { return p.Plan == nil || p.Plan.ShownAt == nil })
+		notShown := func(p v1alpha1.PullRequestWorkspace) bool { return p.Plan == nil || p.Plan.ShownAt == nil }
+		return len(s.Workspaces) > 0 && !slices.ContainsFunc(s.Workspaces, notShown)
 	}).Workspaces {
 		runs[part.Name] = part.Run
 	}
@@ -175,7 +177,8 @@ func (pr *PullRequest) WaitComment(texts ...string) control.ForgeComment {
 
 func (pr *PullRequest) ExpectHolds(ws *Workspace) {
 	pr.T.Helper()
-	s, record := ws.Status(), pr.Record()
+	s := ws.Status()
+	record := pr.Record()
 	pr.Expect(s.Hold).To(HaveField("PullRequest", record.Reference()))
 	pr.Expect(Condition(s.Conditions, v1alpha1.ConditionHeld)).To(And(
 		HaveField("Status", BeEquivalentTo("True")), HaveField("Message", ContainSubstring(record.Spec.URL))))

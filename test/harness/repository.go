@@ -119,7 +119,7 @@ func (r *Repository) Lookups() (count int) {
 	return count
 }
 
-// WaitPolls lets a polled workspace be looked at twice more, which is its chance to do what it must not.
+// WaitPolls waits until the manager has polled the repository twice more. Call it before asserting that no run started.
 func (r *Repository) WaitPolls() {
 	r.w.T.Helper()
 	seen := len(r.Calls())
@@ -129,7 +129,8 @@ func (r *Repository) WaitPolls() {
 // SendWebhook sends the generic webhook, signed with token, and returns the answer's status.
 func (r *Repository) SendWebhook(token string) int {
 	r.w.T.Helper()
-	body, mac := fmt.Sprintf(`{"url": %q}`, r.URL()), hmac.New(sha256.New, []byte(token))
+	body := fmt.Sprintf(`{"url": %q}`, r.URL())
+	mac := hmac.New(sha256.New, []byte(token))
 	mac.Write([]byte(body))
 	request, err := http.NewRequestWithContext(r.w.Ctx, http.MethodPost, r.w.DemoEnv("WEBHOOK_URL"), strings.NewReader(body))
 	r.w.Must(err)

@@ -11,7 +11,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 )
 
-// Run is a handle of a run that need not exist yet.
+// Run names a TerraformRun, which need not exist yet.
 type Run struct {
 	*World
 	Name string

@@ -22,7 +22,8 @@ func AtRef(ref v1alpha1.GitRef) func(*Spec) { return func(s *Spec) { s.Source.Re
 
 func FromURL(url, secret string) func(*Spec) {
 	return func(s *Spec) {
-		if s.Source.URL = url; secret != "" {
+		s.Source.URL = url
+		if secret != "" {
 			s.Source.SecretRef = LocalRef(secret)
 		}
 	}
@@ -57,7 +58,8 @@ func Values(object string) v1alpha1.Values {
 }
 
 func DestroyedOnDeletion(s *Spec) {
-	s.DeletionPolicy, s.RequireApproval = v1alpha1.Destroy, v1alpha1.ApproveNever
+	s.DeletionPolicy = v1alpha1.Destroy
+	s.RequireApproval = v1alpha1.ApproveNever
 }
 
 func DestroyedOnApproval(s *Spec) { s.DeletionPolicy = v1alpha1.Destroy }

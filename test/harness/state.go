@@ -15,7 +15,7 @@ import (
 
 const DemoBucket = "s3://loam-demo-state/"
 
-// ForeignState is a state of identified(`"old"`) from before Loam, in which the id is "legacy".
+// ForeignState is a state of ValueModuleWithID(`"old"`) from before Loam, in which the id is "legacy".
 func ForeignState(lineage string, serial int64) string {
 	return fmt.Sprintf(`{"version": 4, "terraform_version": "1.5.7", "lineage": %q, "serial": %d,
 "outputs": {"id": {"value": "legacy", "type": "string"}, "value": {"value": "old", "type": "string"}},
@@ -62,7 +62,7 @@ func (w *World) CreateLockTable(name string) {
 	w.Expect(response).To(HaveHTTPStatus(http.StatusOK))
 }
 
-// RunStateOperation makes a run that looks after the state, and waits for it to succeed.
+// RunStateOperation makes a run that changes the state, such as a restore or a move, and waits for it to succeed.
 func (ws *Workspace) RunStateOperation(name string, request v1alpha1.RunSpec) {
 	ws.T.Helper()
 	request.Workspace, request.Environment = ws.Name, ws.Object().Spec.Environment

@@ -13,7 +13,7 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 )
 
-// Workspace is a handle: each of its methods asks the cluster.
+// Workspace names a TerraformWorkspace. It caches nothing: each method asks the API server.
 type Workspace struct {
 	*World
 	Name string
@@ -60,7 +60,8 @@ func (ws *Workspace) Edit(changes ...func(*Spec)) {
 // Reconcile asks for one fetch and one run, and waits until the request was taken up.
 func (ws *Workspace) Reconcile() {
 	ws.T.Helper()
-	object, request := ws.Object(), rand.Text()
+	object := ws.Object()
+	request := rand.Text()
 	ws.Update(object, func() { metav1.SetMetaDataAnnotation(&object.ObjectMeta, v1alpha1.ReconcileAnnotation, request) })
 	ws.Wait("the request to be handled", func(s Status) bool { return s.LastHandledReconcile == request })
 }
@@ -127,7 +128,8 @@ func (ws *Workspace) WaitReason(reason problem.Reason) Status {
 func (ws *Workspace) Outputs() Data {
 	ws.T.Helper()
 	secret, err := Get[corev1.Secret](ws.World, ws.Object().OutputsSecretName())
-	if ws.Must(client.IgnoreNotFound(err)); err != nil {
+	ws.Must(client.IgnoreNotFound(err))
+	if err != nil {
 		return nil
 	}
 	content := Data{}

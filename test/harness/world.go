@@ -18,7 +18,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 )
 
-// World is what one test owns.
+// World is what one test owns: a namespace, a git repository and an environment.
 type World struct {
 	Gomega
 	T testing.TB

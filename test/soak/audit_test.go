@@ -66,7 +66,7 @@ func (h *runHistory) in(phases ...v1alpha1.RunPhase) []v1alpha1.TerraformRun {
 	})
 }
 
-// settle waits until each workspace is gone or Ready with its last edit and push. It only answers what the kills left.
+// settle waits until each workspace is gone or Ready with its last edit and push. It approves only plans about unaccounted resources.
 func (s *soak) settle() {
 	s.Eventually(func() (unsettled []string) {
 		s.ApproveUnaccounted(s.approver, s.history.in(v1alpha1.PhaseAwaitingApproval))
@@ -109,11 +109,14 @@ func (s *soak) expectNoLeaks() {
 	}
 }
 
-// audit holds each state against the ledger, and prints the soak's figures.
+// audit compares each state with the ledger, and prints the soak's figures.
 func (s *soak) audit() {
-	created, orphans, identified := map[string]bool{}, 0, 0
+	created := map[string]bool{}
+	orphans := 0
+	identified := 0
 	for _, ws := range s.all {
-		marks, recorded := ws.Marks(), s.recordedThings(ws)
+		marks := ws.Marks()
+		recorded := s.recordedIDs(ws)
 		s.Expect(interleaved(marks)).To(BeFalse(), "two applies of %s overlapped: %v", ws.Name, marks)
 		if slices.Contains(s.live, ws) {
 			s.Expect(recorded).To(HaveLen(1), ws.Name)
@@ -136,7 +139,9 @@ func (s *soak) audit() {
 			}
 		}
 	}
-	runs, ends, approvals := s.history.in(), map[string]int{}, 0
+	runs := s.history.in()
+	ends := map[string]int{}
+	approvals := 0
 	for _, run := range runs {
 		if run.Status.Approval != nil && run.Status.ApplyStartedAt != nil {
 			approvals++
@@ -188,8 +193,8 @@ func (s *soak) theApply(orphan control.Mark, matches func(v1alpha1.RunStatus) bo
 	return runs[0].Status
 }
 
-// recordedThings are the ids of the marked resources in the workspace's state.
-func (s *soak) recordedThings(ws *soaked) (ids []string) {
+// recordedIDs are the ids of the marked resources in the workspace's state.
+func (s *soak) recordedIDs(ws *soaked) (ids []string) {
 	content := s.storedState(ws)
 	if len(content) == 0 {
 		return nil

@@ -64,7 +64,8 @@ func pick[T any](s *soak, from []T) T { return from[s.random.IntN(len(from))] }
 func (s *soak) inject(faults []soakFault) {
 	const looksPerFault = 3
 	var due []soakFault
-	ticks, lastHit := time.NewTicker(soakPace/looksPerFault), time.Now()
+	ticks := time.NewTicker(soakPace / looksPerFault)
+	lastHit := time.Now()
 	defer ticks.Stop()
 	for tick := 0; len(faults)+len(due)+len(s.lifts) > 0; tick++ {
 		<-ticks.C
@@ -113,7 +114,8 @@ func (s *soak) runner(phases ...v1alpha1.RunPhase) *corev1.Pod {
 func (s *soak) killRunner(phase v1alpha1.RunPhase) bool {
 	pod := s.runner(phase)
 	// The command fails when the container has ended meanwhile.
-	if pod == nil || exec.CommandContext(s.Ctx, filepath.Join(ProjectRoot, ClusterScript), "kill-container", pod.Namespace, pod.Name).Run() != nil {
+	script := filepath.Join(ProjectRoot, ClusterScript)
+	if pod == nil || exec.CommandContext(s.Ctx, script, "kill-container", pod.Namespace, pod.Name).Run() != nil {
 		return false
 	}
 	s.killed[pod.Name] = true
@@ -128,7 +130,8 @@ func (s *soak) deleteRunner(force bool) bool {
 	}
 	options := &client.DeleteOptions{}
 	if force {
-		options.GracePeriodSeconds, s.killed[pod.Name] = new(int64(0)), true
+		options.GracePeriodSeconds = new(int64(0))
+		s.killed[pod.Name] = true
 	}
 	err := Cluster.Delete(s.Ctx, pod, options)
 	s.Must(client.IgnoreNotFound(err))

@@ -27,7 +27,8 @@ func TestLoadAGitServerThatHangsDelaysNoOtherTenant(t *testing.T) {
 			w := NewWorld(t, Files{"app/main.tf": ConstantModule("quick")})
 			useChartLimits(w)
 			waitLeader(w)
-			tenant, server := w.Neighbour(), newHangingServer(w)
+			tenant := w.Neighbour()
+			server := newHangingServer(w)
 			var stuck []*Workspace
 			for i := range crowd {
 				ws := w.Workspace(fmt.Sprint("stuck-", i), FromURL(fmt.Sprintf("http://%s/%d.git", server.address, i%repositories), ""))

@@ -24,7 +24,7 @@ const (
 	loadFileBytes  = 900_000
 )
 
-// manyWorkspaces makes that number of workspaces while the manager is away, so that it meets them all at once, from rest.
+// manyWorkspaces makes that number of workspaces while the manager is stopped, so that a fresh process reconciles them all at once.
 func manyWorkspaces(w *World, count int, path func(i int) string) (all []*Workspace) {
 	w.RestartManager(func() {
 		for i := range count {
@@ -68,7 +68,8 @@ func TestLoadOfDeepAndOversizedCode(t *testing.T) {
 		{"main.tf", VariableBlock("unset", "string") + OutputBlock("value", nested(tfconfig.MaxDepth/2-10)), problem.InvalidVariable},
 	}
 	// No two workspaces share a file's name, and so its parsing.
-	content, folder := Files{}, func(i int) string { return fmt.Sprint("app-", i) }
+	content := Files{}
+	folder := func(i int) string { return fmt.Sprint("app-", i) }
 	for i := range loadWorkspaces {
 		kind := kinds[i%len(kinds)]
 		content[fmt.Sprint("kind-", i%len(kinds))] = kind.content
@@ -118,7 +119,8 @@ func writeStatesAtOnce(w *World, count, bytes int) {
 	first, second := Files{}, Files{"engine/main.tf": ReplacedResource("large", fmt.Sprintf(`sensitive(format("%%%ds", timestamp()))`, bytes))}
 	for i := range count {
 		// Content that does not compress costs the manager most, but etcd has no room for fourteen of those.
-		name, source := fmt.Sprint("load-", i), "/dev/zero"
+		name := fmt.Sprint("load-", i)
+		source := "/dev/zero"
 		if i == 0 {
 			source = "/dev/urandom"
 		}

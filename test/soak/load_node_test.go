@@ -35,7 +35,7 @@ func TestLoadOnAFullNodeAnotherTenantGetsItsTurn(t *testing.T) {
 		return run.Status.FinishedAt == nil || !run.Status.FinishedAt.Before(finished)
 	})
 	t.Logf("%d of the %d runs ended before the other tenant's", len(earlier), crowd)
-	// Two had the room, four may go before it, and a few more end while it runs.
+	// Two runs were applying, four queued ones may start before the other tenant's, and a few more end while it runs.
 	w.Expect(len(earlier)).To(BeNumerically("<=", 12))
 	w.ExpectManagerStayedSmall()
 }
@@ -46,10 +46,11 @@ func TestLoadOnAFullNodeTheManagerGetsItsRoomBack(t *testing.T) {
 
 	replaced := w.ManagerPods()[0]
 	w.Must(Cluster.Delete(w.Ctx, &replaced))
-	w.Eventually(w.ManagerPods).Should(HaveExactElements(And(HaveField("Name", Not(Equal(replaced.Name))), HaveField("Status.Phase", corev1.PodRunning))))
+	w.Eventually(w.ManagerPods).Should(HaveExactElements(
+		And(HaveField("Name", Not(Equal(replaced.Name))), HaveField("Status.Phase", corev1.PodRunning))))
 	w.Eventually(w.Manager).Should(HaveField("Status.ReadyReplicas", BeEquivalentTo(1)))
 
-	// With no manager in the scheduler's line, a run does take its room.
+	// While no manager pod exists, the scheduler gives its CPU to a third run.
 	var usurper corev1.Pod
 	w.RestartManager(func() {
 		w.Eventually(w.PodsInPhase).WithArguments(corev1.PodRunning).Should(HaveLen(roomForRuns + 1))
@@ -109,12 +110,13 @@ func fillNode(w *World) {
 	filler := &corev1.Pod{ObjectMeta: w.Meta("filler"), Spec: corev1.PodSpec{
 		TerminationGracePeriodSeconds: new(int64(0)),
 		Containers: []corev1.Container{{
-			Name: "filler", Image: "loam.test/custom:1", Command: []string{"sleep", "inf"}, Resources: corev1.ResourceRequirements{Requests: requests},
+			Name: "filler", Image: "loam.test/custom:1", Command: []string{"sleep", "inf"},
+			Resources: corev1.ResourceRequirements{Requests: requests},
 		}},
 	}}
 	w.Create(filler)
 	w.T.Cleanup(func() {
-		// The crowd goes first, or it would rush into the room.
+		// The workspaces go first, or their pending runs would start on the CPU that the filler frees.
 		w.Must(Cluster.DeleteAllOf(w.Ctx, &v1alpha1.TerraformWorkspace{}, client.InNamespace(w.Namespace)))
 		w.Must(Cluster.Delete(w.Ctx, filler))
 	})

@@ -77,7 +77,8 @@ func TestSoak(t *testing.T) {
 	s.inject(faults)
 	calm := time.Now()
 	s.settle()
-	t.Logf("seed %d: %d faults in %s, settled %s later: %v", *soakSeed, len(faults), calm.Sub(began).Round(time.Second), time.Since(calm).Round(time.Second), s.injected)
+	t.Logf("seed %d: %d faults in %s, settled %s later: %v",
+		*soakSeed, len(faults), calm.Sub(began).Round(time.Second), time.Since(calm).Round(time.Second), s.injected)
 	s.expectNoLeaks()
 	s.audit()
 }
@@ -109,7 +110,8 @@ SCRIPT
 	made.Spec.Source.Interval = &metav1.Duration{Duration: 3 * time.Second}
 	location := "embedded://" + s.Namespace + "/" + name
 	if number%2 == 0 {
-		made.Spec.Environment, location = s.s3, "s3://loam-demo-state/dev/"+s.Namespace+"/"+name+".tfstate"
+		made.Spec.Environment = s.s3
+		location = "s3://loam-demo-state/dev/" + s.Namespace + "/" + name + ".tfstate"
 	}
 	if number%4 >= 2 {
 		made.Spec.Engine.Name = "opentofu"

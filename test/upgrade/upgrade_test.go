@@ -19,7 +19,7 @@ import (
 // The cluster runs the last release when the test begins: see `make test-upgrade`.
 func TestUpgrade(t *testing.T) {
 	w := NewWorld(t, nil)
-	w.Exec(ProjectRoot, "hack/cluster.sh", "image") // Now, so that no apply has to wait for a compiler.
+	w.Exec(ProjectRoot, "hack/cluster.sh", "image") // Build first, so that no apply waits for the compiler.
 	const plain = "variable \"password\" {}\n"
 	w.Repo.Push(Files{
 		"embedded/main.tf": plain + w.MarkedResource("embedded", `"<größe & more>"`) + ValueModule("length(var.password)"),
@@ -34,7 +34,8 @@ func TestUpgrade(t *testing.T) {
 	w.Secret("login", Data{"password": "<an \u2028 example & more>"})
 	onS3 := InEnvironment(w.Environment("dev", "dev"))
 
-	embedded := w.Workspace("embedded", Polled, VariablesFrom(v1alpha1.VariableSource{Name: "password", SecretKeyRef: KeyRef("login", "password")}))
+	embedded := w.Workspace("embedded", Polled,
+		VariablesFrom(v1alpha1.VariableSource{Name: "password", SecretKeyRef: KeyRef("login", "password")}))
 	s3 := w.Workspace("s3", Polled, onS3, func(s *Spec) { s.Engine.Name = "opentofu" })
 	waiting := w.Workspace("waiting", Polled)
 	adding := w.Workspace("adding", Polled, ApproveAlways)
@@ -45,7 +46,8 @@ func TestUpgrade(t *testing.T) {
 
 	waiting.WaitReady()
 	w.Repo.Push(Files{"waiting/main.tf": w.MarkedResource("waiting", `"second"`)})
-	replacement, addition := waiting.WaitPending(2, AwaitingApproval), adding.WaitPending(1, AwaitingApproval)
+	replacement := waiting.WaitPending(2, AwaitingApproval)
+	addition := adding.WaitPending(1, AwaitingApproval)
 
 	w.Account(StateAccount).RewriteState(drifting.WaitReady().State, "wanted", "tampered")
 	drifting.Edit(DriftChecks(v1alpha1.DriftReport))
