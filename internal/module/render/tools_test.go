@@ -1,0 +1,3 @@
+package render_test
+
+import _ "github.com/loam-operator/loam/test/tools" // Finds the pinned tools in a plain go test.
