@@ -65,7 +65,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorksp
 	if env == nil || len(env.Spec.Notifications) == 0 || !r.Shard.Owns(ws) || !kube.Held(ws) {
 		return reconcile.Result{}, nil
 	}
-	sent, err := r.Records.Told(ctx, ws.UID)
+	sent, err := r.Records.Notified(ctx, ws.UID)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
@@ -80,7 +80,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorksp
 }
 
 // send records each message only after its delivery: a crash in between repeats one, and loses none.
-func (r *Reconciler) send(ctx context.Context, ws *v1alpha1.TerraformWorkspace, spec v1alpha1.Notification, sent records.Told) error {
+func (r *Reconciler) send(ctx context.Context, ws *v1alpha1.TerraformWorkspace, spec v1alpha1.Notification, sent records.Notified) error {
 	for {
 		message, after := notify.Next(ws, sent[spec.Name])
 		if maps.Equal(after, sent[spec.Name]) {
@@ -96,7 +96,7 @@ func (r *Reconciler) send(ctx context.Context, ws *v1alpha1.TerraformWorkspace, 
 			}
 		}
 		sent[spec.Name] = after
-		if err := r.Records.SaveTold(ctx, ws.UID, sent); err != nil {
+		if err := r.Records.SaveNotified(ctx, ws.UID, sent); err != nil {
 			return err
 		}
 	}

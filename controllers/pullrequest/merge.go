@@ -80,11 +80,11 @@ func (r *Reconciler) hasNoticed(ctx context.Context, f *facts, p part) (bool, er
 		}
 	}
 	if err == nil {
-		var glance *inputs.Glance
-		if glance, err = r.Resolver.Look(ctx, ws, p.env, f.gitSince); err == nil {
+		var metadata *inputs.Metadata
+		if metadata, err = r.Resolver.ResolveCached(ctx, ws, p.env, f.gitSince); err == nil {
 			reason := problem.Reason(conditions.Read(ws.Status.Conditions).Reason)
 			// No commit fixes these, and the workspace has no fingerprint while they last.
-			return glance.Fingerprint == ws.Status.Fingerprint || reason == problem.DependencyCycle || reason == problem.StateClaimed, nil
+			return metadata.Fingerprint == ws.Status.Fingerprint || reason == problem.DependencyCycle || reason == problem.StateClaimed, nil
 		}
 	}
 	if fault := problem.From(err); !fault.Transient {

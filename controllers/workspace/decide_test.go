@@ -28,7 +28,7 @@ func applied() facts {
 }
 
 func (f *facts) see(fingerprint string) {
-	f.inputs, f.inputsErr = &inputs.Glance{Fingerprint: fingerprint, Revision: source.Revision{CheckedAt: f.now}}, nil
+	f.inputs, f.inputsErr = &inputs.Metadata{Fingerprint: fingerprint, Revision: source.Revision{CheckedAt: f.now}}, nil
 	noteInputs(*f)
 }
 

@@ -34,10 +34,10 @@ type facts struct {
 
 	env *v1alpha1.TerraformEnvironment
 	// Either inputs or inputsErr is set, unless the workspace is being deleted.
-	inputs    *inputs.Glance
+	inputs    *inputs.Metadata
 	inputsErr error
 	// destroyInputs are the current inputs of a deleted workspace whose destroy failed with the recorded ones.
-	destroyInputs *inputs.Glance
+	destroyInputs *inputs.Metadata
 	// upstream is a dependency that must apply first, and upstreamErr says why.
 	upstream    client.ObjectKey
 	upstreamErr error
@@ -136,7 +136,7 @@ func (r *Reconciler) activeRun(
 	return nil, nil
 }
 
-func (r *Reconciler) resolve(ctx context.Context, f facts) (*inputs.Glance, error) {
+func (r *Reconciler) resolve(ctx context.Context, f facts) (*inputs.Metadata, error) {
 	ws := f.ws
 	if f.successor != nil {
 		return nil, problem.New(problem.StateClaimed,
@@ -150,11 +150,7 @@ func (r *Reconciler) resolve(ctx context.Context, f facts) (*inputs.Glance, erro
 	if ws.Status.ObservedGeneration != ws.Generation || ws.ReconcileRequested() || newQuestion(ws) {
 		notBefore = f.now
 	}
-	resolved, err := r.Resolver.Look(ctx, ws, f.env, notBefore)
-	if err != nil {
-		return nil, err // Look can return inputs along with an error.
-	}
-	return resolved, nil
+	return r.Resolver.ResolveCached(ctx, ws, f.env, notBefore)
 }
 
 // noteInputs records the fingerprint. A transient error keeps the old one, and with it a plan that waits.

@@ -90,13 +90,13 @@ func (g Graph) unsettled(ctx context.Context, ws *workspace, notBefore time.Time
 	case summary.Health != conditions.Ready:
 		return "is not Ready: " + summary.Reason
 	}
-	var glance *inputs.Glance
+	var metadata *inputs.Metadata
 	env, err := g.Resolver.Environment(ctx, ws)
 	if err == nil {
-		glance, err = g.Resolver.Look(ctx, ws, env, notBefore)
+		metadata, err = g.Resolver.ResolveCached(ctx, ws, env, notBefore)
 	}
 	// Inputs that cannot be read just now count as unchanged, as they do for the workspace itself.
-	if err == nil && glance.Fingerprint != ws.Status.Fingerprint || err != nil && !problem.From(err).Transient {
+	if err == nil && metadata.Fingerprint != ws.Status.Fingerprint || err != nil && !problem.From(err).Transient {
 		return changed
 	}
 	return ""

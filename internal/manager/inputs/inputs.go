@@ -58,7 +58,7 @@ type Resolved struct {
 	Inputs
 
 	keyFromCode bool
-	glance      Glance
+	metadata    Metadata
 	repository  tree.Tree
 	remote      source.Remote
 	touched     footprint
@@ -78,7 +78,7 @@ type Resolver struct {
 	// Outputs reads the outputs of a workspace's last apply.
 	Outputs func(context.Context, *v1alpha1.TerraformWorkspace) ([]protocol.Output, error)
 
-	glances glances
+	cached  metadataCache
 	effects effects
 }
 
@@ -162,7 +162,7 @@ func (r *Resolver) resolveAt(
 	in.Fingerprint = r.fingerprint(in, env)
 	return &Resolved{
 		Inputs: in, keyFromCode: rendered.KeyFromCode, repository: whole, remote: remote, touched: repository.footprint(files),
-		glance: Glance{Revision: revision, Fingerprint: in.Fingerprint, Location: in.Backend.Location, Replaced: rendered.Replaced},
+		metadata: Metadata{Revision: revision, Fingerprint: in.Fingerprint, Location: in.Backend.Location, Replaced: rendered.Replaced},
 	}, nil
 }
 

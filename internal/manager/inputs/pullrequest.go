@@ -58,7 +58,7 @@ type Repository struct {
 	env      *v1alpha1.TerraformEnvironment
 	basis    string
 	// last has only its remote while the workspace's own inputs are invalid.
-	last remembered
+	last cachedMetadata
 }
 
 // RepositoryOf reads nothing from the API server for a workspace at rest.
@@ -66,10 +66,10 @@ func (r *Resolver) RepositoryOf(
 	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment,
 ) (*Repository, error) {
 	key := client.ObjectKeyFromObject(ws)
-	repository := &Repository{resolver: r, ws: ws, env: env, basis: r.basis(ctx, ws, env), last: r.glances.get(key)}
+	repository := &Repository{resolver: r, ws: ws, env: env, basis: r.basis(ctx, ws, env), last: r.cached.get(key)}
 	if repository.last.basis != repository.basis && ws.Status.Fingerprint != "" {
-		_, _ = r.Look(ctx, ws, env, time.Time{}) // It may be another shard's. A fault only leaves nothing remembered.
-		repository.last = r.glances.get(key)
+		_, _ = r.ResolveCached(ctx, ws, env, time.Time{}) // It may be another shard's. A fault only leaves nothing cached.
+		repository.last = r.cached.get(key)
 	}
 	if repository.last.basis == repository.basis {
 		return repository, nil
@@ -78,7 +78,7 @@ func (r *Resolver) RepositoryOf(
 		return nil, err
 	}
 	remote, err := r.Remote(ctx, ws.Namespace, ws.Spec.Source, env)
-	repository.last = remembered{remote: remote}
+	repository.last = cachedMetadata{remote: remote}
 	return repository, err
 }
 

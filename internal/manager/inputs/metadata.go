@@ -15,8 +15,8 @@ import (
 	"github.com/loam-operator/loam/internal/text/names"
 )
 
-// Glance is as much of a workspace's inputs as it takes to tell whether a run is due. It holds no value.
-type Glance struct {
+// Metadata is as much of a workspace's inputs as it takes to tell whether a run is due. It holds no value.
+type Metadata struct {
 	source.Revision
 	Fingerprint string
 	Location    string
@@ -24,57 +24,48 @@ type Glance struct {
 	Replaced []string
 }
 
-// remembered is a workspace's cached Glance, with what decides whether it is still valid.
-type remembered struct {
-	Glance
+// cachedMetadata adds to Metadata what decides whether it is still valid.
+type cachedMetadata struct {
+	Metadata
 	// basis changes with everything but the commit.
 	basis   string
 	remote  source.Remote
 	touched footprint
 }
 
-type glances struct {
-	mutex       sync.Mutex
-	byWorkspace map[types.NamespacedName]remembered
+type metadataCache struct{ byWorkspace sync.Map }
+
+func (m *metadataCache) get(key types.NamespacedName) cachedMetadata {
+	stored, _ := m.byWorkspace.Load(key)
+	last, _ := stored.(cachedMetadata)
+	return last
 }
 
-func (m *glances) get(key types.NamespacedName) remembered {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	return m.byWorkspace[key]
+func (m *metadataCache) set(key types.NamespacedName, last cachedMetadata) {
+	m.byWorkspace.Store(key, last)
 }
 
-func (m *glances) set(key types.NamespacedName, last remembered) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.byWorkspace == nil {
-		m.byWorkspace = map[types.NamespacedName]remembered{}
-	}
-	m.byWorkspace[key] = last
-}
+// Forget drops a workspace's cached Metadata.
+func (r *Resolver) Forget(key types.NamespacedName) { r.cached.byWorkspace.Delete(key) }
 
-// Forget drops what is remembered of a workspace.
-func (r *Resolver) Forget(key types.NamespacedName) {
-	r.glances.mutex.Lock()
-	defer r.glances.mutex.Unlock()
-	delete(r.glances.byWorkspace, key)
-}
-
-// Look is Resolve for a workspace at rest: unless something that it depends on has changed,
+// ResolveCached is Resolve for a workspace at rest: unless something that it depends on has changed,
 // it reads no Secret, no file and nothing from the API server.
-func (r *Resolver) Look(
+func (r *Resolver) ResolveCached(
 	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time,
-) (*Glance, error) {
+) (*Metadata, error) {
 	key, basis := client.ObjectKeyFromObject(ws), r.basis(ctx, ws, env)
-	if last := r.glances.get(key); last.basis == basis && !ws.ReconcileRequested() {
+	if last := r.cached.get(key); last.basis == basis && !ws.ReconcileRequested() {
 		revision, untouched, err := r.follow(ctx, ws, env, last, notBefore)
 		if err != nil {
 			return nil, err
 		}
 		if untouched {
 			last.Revision = revision
-			r.glances.set(key, last)
-			return &last.Glance, checkLocation(ws.Status.State, last.Location)
+			r.cached.set(key, last)
+			if err := checkLocation(ws.Status.State, last.Location); err != nil {
+				return nil, err
+			}
+			return &last.Metadata, nil
 		}
 	}
 	r.Forget(key)
@@ -82,21 +73,21 @@ func (r *Resolver) Look(
 	if err != nil {
 		return nil, err
 	}
-	glance := resolved.glance
-	r.glances.set(key, remembered{Glance: glance, basis: basis, remote: resolved.remote, touched: resolved.touched})
-	return &glance, nil
+	metadata := resolved.metadata
+	r.cached.set(key, cachedMetadata{Metadata: metadata, basis: basis, remote: resolved.remote, touched: resolved.touched})
+	return &metadata, nil
 }
 
-// Contains reports whether tip's history has the commit, which may be abbreviated. It follows a Look that succeeded.
+// Contains reports whether tip's history has the commit, which may be abbreviated. It follows a ResolveCached that succeeded.
 func (r *Resolver) Contains(ctx context.Context, ws *v1alpha1.TerraformWorkspace, tip, commit string) (bool, error) {
-	return r.Mirrors.Contains(ctx, r.glances.get(client.ObjectKeyFromObject(ws)).remote, tip, commit)
+	return r.Mirrors.Contains(ctx, r.cached.get(client.ObjectKeyFromObject(ws)).remote, tip, commit)
 }
 
 // Moved reports whether what git says at notBefore may matter to the workspace. It is false only when it cannot.
 func (r *Resolver) Moved(
 	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time,
 ) bool {
-	last := r.glances.get(client.ObjectKeyFromObject(ws))
+	last := r.cached.get(client.ObjectKeyFromObject(ws))
 	if last.basis == "" || ws.Status.Hold != nil {
 		return true
 	}
@@ -105,14 +96,14 @@ func (r *Resolver) Moved(
 }
 
 func (r *Resolver) follow(
-	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, last remembered, notBefore time.Time,
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, last cachedMetadata, notBefore time.Time,
 ) (source.Revision, bool, error) {
 	revision, err := r.revision(ctx, ws, env, last.remote, notBefore)
 	return revision, err != nil || r.untouched(ctx, last, revision.Commit), err
 }
 
 // untouched reports whether the commit changes nothing that the last resolution read. It is false if git cannot compare them.
-func (r *Resolver) untouched(ctx context.Context, last remembered, commit string) bool {
+func (r *Resolver) untouched(ctx context.Context, last cachedMetadata, commit string) bool {
 	if commit == last.Commit {
 		return true
 	}
@@ -120,7 +111,7 @@ func (r *Resolver) untouched(ctx context.Context, last remembered, commit string
 	return err == nil && !last.touched.touchedBy(changes)
 }
 
-// basis is taken before anything is read, so a change that comes in between shows at the next look.
+// basis is taken before anything is read, so a change that comes in between shows at the next call.
 func (r *Resolver) basis(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment) string {
 	parts := []string{string(ws.UID), Settings(ws, env), ws.StateOwner().String()}
 	version := func(kind Kind, namespace, name string) {
