@@ -21,12 +21,12 @@ func commands() *cobra.Command {
 	return root
 }
 
-func stores(ctx context.Context) (store.Selector, error) {
+func stores() (store.Selector, error) {
 	config, err := ctrl.GetConfig()
 	if err != nil {
 		return store.Selector{}, err
 	}
-	return manager.Stores(ctx, config)
+	return manager.Stores(config)
 }
 
 func exportState() *cobra.Command {
@@ -55,7 +55,7 @@ func exportState() *cobra.Command {
 }
 
 func export(ctx context.Context, location string, choice state.Choice) ([]byte, error) {
-	selector, err := stores(ctx)
+	selector, err := stores()
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func moveStore() *cobra.Command {
 	}
 	command.Flags().AddGoFlagSet(flags)
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		selector, err := stores(command.Context())
+		selector, err := stores()
 		if err != nil {
 			return err
 		}

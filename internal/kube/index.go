@@ -24,8 +24,8 @@ const (
 	UpstreamField = "upstream"
 	// RepositoryField finds workspaces and pull requests by their repository's giturl.Identity.
 	RepositoryField = "repository"
-	// PartField finds the pull requests in which a workspace has a part, by its NAMESPACE/NAME.
-	PartField = "part"
+	// affectedField finds the pull requests whose status lists a workspace, by its NAMESPACE/NAME.
+	affectedField = "affected"
 )
 
 // Index adds the indexes that several controllers use.
@@ -53,9 +53,9 @@ func Index(ctx context.Context, indexer client.FieldIndexer) error {
 		indexer.IndexField(ctx, &v1alpha1.TerraformPullRequest{}, RepositoryField, func(o client.Object) []string {
 			return []string{o.(*v1alpha1.TerraformPullRequest).Spec.Repository}
 		}),
-		indexer.IndexField(ctx, &v1alpha1.TerraformPullRequest{}, PartField, func(o client.Object) (keys []string) {
-			for _, part := range o.(*v1alpha1.TerraformPullRequest).Status.Workspaces {
-				keys = append(keys, part.Key().String())
+		indexer.IndexField(ctx, &v1alpha1.TerraformPullRequest{}, affectedField, func(o client.Object) (keys []string) {
+			for _, affected := range o.(*v1alpha1.TerraformPullRequest).Status.Workspaces {
+				keys = append(keys, affected.Key().String())
 			}
 			return keys
 		}),
@@ -75,14 +75,14 @@ func RunsOf(ctx context.Context, c client.Reader, workspace client.ObjectKey) ([
 	return all, nil
 }
 
-// PullRequestsOf lists the pull requests in which a workspace has a part. They are the cache's own, and must not be changed.
+// PullRequestsOf lists the pull requests that affect a workspace. They are not copied from the cache, so do not change them.
 func PullRequestsOf(ctx context.Context, cache client.Reader, workspace client.ObjectKey) ([]v1alpha1.TerraformPullRequest, error) {
 	requests := &v1alpha1.TerraformPullRequestList{}
-	err := cache.List(ctx, requests, client.MatchingFields{PartField: workspace.String()}, client.UnsafeDisableDeepCopy)
+	err := cache.List(ctx, requests, client.MatchingFields{affectedField: workspace.String()}, client.UnsafeDisableDeepCopy)
 	return requests.Items, err
 }
 
-// WorkspaceRequests asks for the workspaces that the options select to be reconciled.
+// WorkspaceRequests are reconcile requests for the workspaces that the options select.
 func WorkspaceRequests(ctx context.Context, cache client.Reader, options ...client.ListOption) []reconcile.Request {
 	workspaces := &v1alpha1.TerraformWorkspaceList{}
 	if err := cache.List(ctx, workspaces, append(options, client.UnsafeDisableDeepCopy)...); err != nil {
@@ -95,7 +95,7 @@ func WorkspaceRequests(ctx context.Context, cache client.Reader, options ...clie
 	return requests
 }
 
-// Result comes back after a delay, or never when that is zero. Losing a race for a write is no error: it only means looking again.
+// Result requeues after a delay, unless that is zero. A write conflict is requeued almost at once, and not logged as an error.
 func Result(after time.Duration, err error) (reconcile.Result, error) {
 	switch {
 	case Outdated(err):
@@ -111,7 +111,7 @@ func OldestFirst(a, b v1alpha1.TerraformRun) int {
 	return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
 }
 
-// WorkspacesIn handles an environment's events by asking for its workspaces.
+// WorkspacesIn enqueues an environment's workspaces on each of its events.
 func WorkspacesIn(cache client.Reader) handler.EventHandler {
 	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, env client.Object) []reconcile.Request {
 		return WorkspaceRequests(ctx, cache, client.MatchingFields{EnvironmentField: env.GetName()})

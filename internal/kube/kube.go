@@ -66,7 +66,8 @@ func AutomaticRun(
 		ObjectMeta: ChildOf(ws, name),
 		Spec:       v1alpha1.RunSpec{Workspace: ws.Name, Environment: ws.Spec.Environment, Operation: operation},
 	}
-	run.Annotations, run.Finalizers = map[string]string{v1alpha1.CauseAnnotation: string(trigger)}, []string{v1alpha1.Finalizer}
+	run.Annotations = map[string]string{v1alpha1.CauseAnnotation: string(trigger)}
+	run.Finalizers = []string{v1alpha1.Finalizer}
 	return run
 }
 
@@ -85,7 +86,8 @@ func Request(object client.Object) reconcile.Request {
 	return reconcile.Request{NamespacedName: client.ObjectKeyFromObject(object)}
 }
 
-// Shard is a share of the workspaces, by their label. The empty one has those without, and all that belongs to no workspace.
+// Shard is the value of the shard label whose workspaces a manager reconciles. The empty shard has the unlabelled
+// workspaces, and the work that belongs to no workspace.
 type Shard string
 
 // Owns reports whether the workspace, which may be nil, is this shard's.

@@ -16,15 +16,15 @@ import (
 	"github.com/loam-operator/loam/internal/limits/waits"
 )
 
-// workerPatience is how long a reconcile may keep its worker while it waits for servers.
-const workerPatience = 100 * time.Millisecond
+// detachAfter is how long in all a reconcile may wait for outside servers before it gives up its worker.
+const detachAfter = 100 * time.Millisecond
 
-// Workers are a controller's workers, which no outside server can hold: a reconcile that waits for one steps aside,
-// and goes on without its worker. An object still has one reconcile at a time.
+// Workers configures a controller's workers so that a slow outside server cannot block them: a reconcile that waits for one
+// is detached, and continues in the background. An object still has one reconcile at a time.
 type Workers struct {
 	Count int
-	// Lane, if set, groups the requests that wait for the same server. Once Count of a lane are aside, its others do not start.
-	// That bounds the memory that a slow server costs.
+	// Lane, if set, names the server that a request will wait for. While Count reconciles of a lane are detached, its other
+	// requests are postponed. That bounds the memory that a slow server costs.
 	Lane func(context.Context, reconcile.Request) string
 	// FirstRetry and LongestRetry bound the delay after an error. The defaults are controller-runtime's.
 	FirstRetry, LongestRetry time.Duration
@@ -44,25 +44,25 @@ func (w Workers) retries() workqueue.TypedRateLimiter[reconcile.Request] {
 }
 
 func (w Workers) pool(r reconcile.Reconciler) *pool {
-	return &pool{Workers: w, inner: r, failures: w.retries(), aside: map[reconcile.Request]bool{}, lanes: map[string]*lane{}}
+	return &pool{Workers: w, inner: r, failures: w.retries(), detached: map[reconcile.Request]bool{}, lanes: map[string]*lane{}}
 }
 
 type pool struct {
 	Workers
 	inner reconcile.Reconciler
-	// failures counts those that end aside. The controller takes each of them for a success.
+	// failures backs off detached reconciles that fail. The controller cannot, since it was told that they succeeded.
 	failures workqueue.TypedRateLimiter[reconcile.Request]
 
 	mutex sync.Mutex
 	queue Queue
-	// aside has the reconciles that go on without a worker, and whether each was asked for again meanwhile.
-	aside map[reconcile.Request]bool
-	lanes map[string]*lane
+	// detached has the reconciles that run in the background, and whether each object was enqueued again meanwhile.
+	detached map[reconcile.Request]bool
+	lanes    map[string]*lane
 }
 
 type lane struct {
-	aside  int
-	parked map[reconcile.Request]struct{}
+	detached  int
+	postponed map[reconcile.Request]struct{}
 }
 
 type outcome struct {
@@ -90,7 +90,7 @@ func (p *pool) Reconcile(ctx context.Context, request reconcile.Request) (reconc
 		return reconcile.Result{}, nil
 	}
 	waiting, done := make(chan struct{}), make(chan outcome, 1)
-	go func() { done <- p.call(waits.Limit(ctx, workerPatience, func() { close(waiting) }), request) }()
+	go func() { done <- p.call(waits.Limit(ctx, detachAfter, func() { close(waiting) }), request) }()
 	select {
 	case ended := <-done:
 		if ended.err == nil {
@@ -98,13 +98,13 @@ func (p *pool) Reconcile(ctx context.Context, request reconcile.Request) (reconc
 		}
 		return ended.Result, ended.err
 	case <-waiting:
-		p.stepAside(request, name)
+		p.detach(request, name)
 		go func() { p.finish(ctx, request, name, <-done) }()
 		return reconcile.Result{}, nil
 	}
 }
 
-// call recovers as the controller would, which cannot in another goroutine.
+// call turns a panic into an error. The controller recovers only from panics in its own goroutines.
 func (p *pool) call(ctx context.Context, request reconcile.Request) (ended outcome) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -115,29 +115,29 @@ func (p *pool) call(ctx context.Context, request reconcile.Request) (ended outco
 	return ended
 }
 
-// postpone reports whether the request cannot start yet. If so, finish asks for it again.
+// postpone reports whether the request cannot start yet. If so, finish requeues it.
 func (p *pool) postpone(request reconcile.Request, name string) bool {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if _, busy := p.aside[request]; busy {
-		p.aside[request] = true
+	if _, busy := p.detached[request]; busy {
+		p.detached[request] = true
 		return true
 	}
-	if in := p.lanes[name]; name != "" && in != nil && in.aside >= p.Count {
-		in.parked[request] = struct{}{}
+	if in := p.lanes[name]; name != "" && in != nil && in.detached >= p.Count {
+		in.postponed[request] = struct{}{}
 		return true
 	}
 	return false
 }
 
-func (p *pool) stepAside(request reconcile.Request, name string) {
+func (p *pool) detach(request reconcile.Request, name string) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.aside[request] = false
+	p.detached[request] = false
 	if p.lanes[name] == nil {
-		p.lanes[name] = &lane{parked: map[reconcile.Request]struct{}{}}
+		p.lanes[name] = &lane{postponed: map[reconcile.Request]struct{}{}}
 	}
-	p.lanes[name].aside++
+	p.lanes[name].detached++
 }
 
 func (p *pool) finish(ctx context.Context, request reconcile.Request, name string, ended outcome) {
@@ -150,21 +150,22 @@ func (p *pool) finish(ctx context.Context, request reconcile.Request, name strin
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	in := p.lanes[name]
-	// Waking the parked at every end would only have most of them parked again.
-	if in.aside--; in.aside <= p.Count/2 {
-		for parked := range in.parked {
-			p.queue.Add(parked)
+	// Requeue postponed requests once the lane is half empty. Sooner, most would only be postponed again.
+	in.detached--
+	if in.detached <= p.Count/2 {
+		for postponed := range in.postponed {
+			p.queue.Add(postponed)
 		}
-		clear(in.parked)
+		clear(in.postponed)
 	}
-	if in.aside == 0 {
+	if in.detached == 0 {
 		delete(p.lanes, name)
 	}
 	switch {
-	case p.aside[request]:
+	case p.detached[request]:
 		p.queue.Add(request)
 	case ended.RequeueAfter > 0:
 		p.queue.AddAfter(request, ended.RequeueAfter)
 	}
-	delete(p.aside, request)
+	delete(p.detached, request)
 }

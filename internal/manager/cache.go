@@ -17,15 +17,15 @@ import (
 func cacheOptions() cache.Options {
 	runs := cache.ByObject{Namespaces: map[string]cache.Config{RunsNamespace: {}}}
 	values := cache.ByObject{Field: fields.OneTermNotEqualSelector("metadata.namespace", DataNamespace), Transform: identityOnly}
-	texts, _ := labels.NewRequirement(v1alpha1.RunLabel, selection.DoesNotExist, nil) // A constant is valid.
-	configMaps := values
-	configMaps.Label = labels.NewSelector().Add(*texts)
+	notOfRun, _ := labels.NewRequirement(v1alpha1.RunLabel, selection.DoesNotExist, nil) // A constant is valid.
+	configMaps := values                                                                 // Less those that hold a run's plan or log.
+	configMaps.Label = labels.NewSelector().Add(*notOfRun)
 	return cache.Options{
 		DefaultTransform: cache.TransformStripManagedFields(),
 		ByObject: map[client.Object]cache.ByObject{
 			&batchv1.Job{}: runs, &corev1.Pod{}: runs,
 			&corev1.Secret{}: values, &corev1.ConfigMap{}: configMaps,
-			&v1alpha1.TerraformWorkspace{}: {Transform: lean}, &v1alpha1.TerraformRun{}: {Transform: lean},
+			&v1alpha1.TerraformWorkspace{}: {Transform: stripUnused}, &v1alpha1.TerraformRun{}: {Transform: stripUnused},
 		},
 	}
 }
@@ -38,8 +38,8 @@ func identityOnly(object any) (any, error) {
 	return object, nil
 }
 
-// lean drops what no controller reads: kubectl's copy of the manifest, and nearly all of a run that is kept only as history.
-func lean(object any) (any, error) {
+// stripUnused drops what no controller reads: kubectl's copy of the manifest, and nearly all of a run that is kept only as history.
+func stripUnused(object any) (any, error) {
 	if meta, ok := object.(metav1.Object); ok {
 		meta.SetManagedFields(nil)
 		delete(meta.GetAnnotations(), corev1.LastAppliedConfigAnnotation)

@@ -28,14 +28,14 @@ func (p *parts) addControllers(ctx context.Context) error {
 	now := clock.RealClock{}
 	claims := state.Claims{Store: p.blobs}
 	states := state.Embedded{Store: p.blobs}
-	order := graph.Graph{Resolver: p.resolver}
+	dependencies := graph.Graph{Resolver: p.resolver}
 	workspaces := &workspace.Reconciler{
 		Cache: cache, Live: p.live, Events: events, Clock: now, Resolver: p.resolver, Records: p.records, Claims: claims,
-		Graph: order, Shard: p.shard, State: states, Outputs: outputs.Publisher{Cache: cache, Live: p.live, Records: p.records},
+		Graph: dependencies, Shard: p.shard, State: states, Outputs: outputs.Publisher{Cache: cache, Live: p.live, Records: p.records},
 	}
 	runs := &run.Reconciler{
 		Cache: cache, Live: p.live, Events: events, Clock: now, Resolver: p.resolver, Records: p.records, Claims: claims,
-		Graph: order, Shard: p.shard, State: states, Budget: p.blobs.Budget, Jobs: p.jobs,
+		Graph: dependencies, Shard: p.shard, State: states, Budget: p.blobs.Budget, Jobs: p.jobs,
 		Queue: queue.New(p.options.MaxConcurrentRuns), StartDeadline: p.options.StartDeadline, Tracer: tracer,
 	}
 	notifications := &notification.Reconciler{
@@ -43,7 +43,7 @@ func (p *parts) addControllers(ctx context.Context) error {
 	}
 	environments := &environment.Reconciler{Cache: cache, Live: p.live, Events: events, Resolver: p.resolver, AWS: p.aws}
 	requests := &pullrequest.Reconciler{
-		Cache: cache, Live: p.live, Clock: now, Resolver: p.resolver, Graph: order, ForgeMoved: environments.Waker.Wake,
+		Cache: cache, Live: p.live, Clock: now, Resolver: p.resolver, Graph: dependencies, ForgeMoved: environments.Waker.Wake,
 	}
 	environments.ForgeFault = requests.ForgeFault
 	pushed := func(ctx context.Context, repository string) {

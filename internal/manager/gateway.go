@@ -25,13 +25,13 @@ func (p *parts) addGateway() error {
 	if err != nil {
 		return fmt.Errorf("opening the gateway: %w", err)
 	}
-	door := &gateway.Gateway{
+	server := &gateway.Gateway{
 		Live: p.live, Cache: p.mgr.GetCache(), Pods: gateway.NewPodReviewer(p.live, RunsNamespace),
 		Resolver: p.resolver, Records: p.records, State: state.Embedded{Store: p.blobs}, AWS: p.aws, Budget: p.blobs.Budget, Jobs: p.jobs,
 		Packages: packages, Registries: packages.Registries(),
 	}
 	return p.mgr.Add(&manager.Server{
 		Name: "gateway", Listener: listener, ShutdownTimeout: new(gatewayShutdown),
-		Server: &http.Server{Handler: door.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute},
+		Server: &http.Server{Handler: server.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute},
 	})
 }

@@ -33,7 +33,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err := awaitAPIServer(ctx, config); err != nil {
 		return err
 	}
-	// client-go fills its own scheme in any case, so a second would only repeat it.
+	// client-go always builds its global scheme, so a scheme of our own would only cost memory.
 	if err := v1alpha1.AddToScheme(scheme.Scheme); err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 		return err
 	}
 	err = errors.Join(
-		kube.Index(ctx, mgr.GetFieldIndexer()), shared.addControllers(ctx), shared.addChores(), shared.addGateway(), addProbes(mgr),
+		kube.Index(ctx, mgr.GetFieldIndexer()), shared.addControllers(ctx), shared.addMaintenance(), shared.addGateway(), addProbes(mgr),
 	)
 	if err != nil {
 		return err

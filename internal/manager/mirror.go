@@ -125,7 +125,8 @@ func registries(values []string) (map[string]*url.URL, error) {
 // webURL does not repeat a bad value, which may hold a password.
 func webURL(name, value string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimRight(strings.TrimSpace(value), "/") + "/")
-	if err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" || u.RawQuery != "" || u.Fragment != "" {
+	isHTTP := err == nil && u.Host != "" && (u.Scheme == "https" || u.Scheme == "http")
+	if !isHTTP || u.RawQuery != "" || u.Fragment != "" {
 		return nil, fmt.Errorf("%s needs a URL that starts with https:// or http:// and has no query", name)
 	}
 	return u, nil

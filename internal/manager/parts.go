@@ -18,7 +18,7 @@ import (
 	"github.com/loam-operator/loam/internal/manager/records"
 )
 
-// parts are what the controllers and the gateway share.
+// parts are the clients and stores that the controllers and the gateway share.
 type parts struct {
 	mgr     ctrl.Manager
 	options Options
@@ -48,7 +48,7 @@ func openParts(ctx context.Context, mgr ctrl.Manager, options Options) (_ *parts
 	if err := trustForNodeCache(ctx, p.live, options, p.self.CA); err != nil {
 		return nil, err
 	}
-	p.aws, err = awsauth.New(ctx)
+	p.aws, err = awsauth.New()
 	if err != nil {
 		return nil, err
 	}

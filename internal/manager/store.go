@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -67,13 +68,9 @@ func openStore(ctx context.Context, options StoreOptions, live client.Client, aw
 	if err != nil {
 		return openedStore{}, err
 	}
-	limit := options.Budget
-	switch {
-	case limit > 0:
-	case place.URL == store.InSecrets:
-		limit = secretsBudget
-	default:
-		limit = s3Budget
+	limit := cmp.Or(options.Budget, s3Budget)
+	if place.URL == store.InSecrets {
+		limit = cmp.Or(options.Budget, secretsBudget)
 	}
 	return openedStore{Store: blobs, Budget: store.NewBudget(blobs, limit), Limit: limit, Sweep: stores.Secrets.Sweep}, nil
 }
@@ -83,8 +80,8 @@ func selector(live client.Client, aws *awsauth.Broker) store.Selector {
 }
 
 // Stores gives a command the manager's access to its stores.
-func Stores(ctx context.Context, config *rest.Config) (store.Selector, error) {
+func Stores(config *rest.Config) (store.Selector, error) {
 	live, clientErr := client.New(config, client.Options{})
-	aws, awsErr := awsauth.New(ctx)
+	aws, awsErr := awsauth.New()
 	return selector(live, aws), errors.Join(clientErr, awsErr)
 }

@@ -66,7 +66,8 @@ func (m *managerProcess) start() error {
 			m.fail(errors.Join(fmt.Errorf("the manager ended; see %s", *logPath), err))
 		}
 	}()
-	m.process, m.stop = command.Process, func() {
+	m.process = command.Process
+	m.stop = func() {
 		stop()
 		_ = command.Process.Signal(syscall.SIGTERM) // It may have ended already.
 		<-ended

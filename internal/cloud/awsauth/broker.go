@@ -31,12 +31,12 @@ type Broker struct {
 	clients map[target]*sts.Client
 }
 
-// target is one STS. The manager's token is exchanged there too, since credentials from one partition or
-// emulator mean nothing in another.
+// target is an STS endpoint. The manager exchanges its own token there too, since credentials from one partition or
+// emulator are not valid in another.
 type target struct{ region, endpoint string }
 
 // New makes no call, and works without an identity: only environments that name a role need one.
-func New(context.Context) (*Broker, error) {
+func New() (*Broker, error) {
 	env, err := config.NewEnvConfig()
 	if err != nil {
 		return nil, fmt.Errorf("reading the manager's AWS_* variables: %w", err)
@@ -60,7 +60,7 @@ func (b *Broker) Session(ctx context.Context, request Request) (protocol.Credent
 	return keys, nil
 }
 
-// Check reports the first of the environment's roles that cannot be assumed. Its sessions can do nothing.
+// Check reports the first of the environment's roles that cannot be assumed. Its sessions have a deny-all policy.
 func (b *Broker) Check(ctx context.Context, env *v1alpha1.TerraformEnvironment) error {
 	for _, check := range checksFor(env) {
 		if _, err := b.assume(ctx, check); err != nil {
@@ -84,8 +84,7 @@ func (b *Broker) assume(ctx context.Context, wanted session) (_ protocol.Credent
 		return protocol.Credentials{}, wanted.failure(false, "the manager's AWS settings are not usable (%v). Correct its AWS_* variables", err)
 	}
 	own := client.Options().Credentials
-	// The SDK's chain ends with the node's role, so getting that far means that there is no identity.
-	if aws.IsCredentialsProvider(own, (*ec2rolecreds.Provider)(nil)) {
+	if isNodeRole(own) {
 		return protocol.Credentials{}, wanted.noIdentity()
 	}
 	if _, err := own.Retrieve(ctx); err != nil {
@@ -104,6 +103,11 @@ func (b *Broker) assume(ctx context.Context, wanted session) (_ protocol.Credent
 		SessionToken:    aws.ToString(reply.Credentials.SessionToken),
 		Expiration:      aws.ToTime(reply.Credentials.Expiration),
 	}, nil
+}
+
+// isNodeRole reports whether the SDK's credential chain reached its last provider, so the manager has no identity of its own.
+func isNodeRole(provider aws.CredentialsProvider) bool {
+	return aws.IsCredentialsProvider(provider, (*ec2rolecreds.Provider)(nil))
 }
 
 func (b *Broker) client(ctx context.Context, at target) (*sts.Client, error) {

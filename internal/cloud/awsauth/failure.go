@@ -108,9 +108,10 @@ func transient(err error) bool {
 	if _, unsent := errors.AsType[*smithyhttp.RequestSendError](err); unsent {
 		return true
 	}
-	if reply, ok := errors.AsType[*smithyhttp.ResponseError](err); ok &&
-		(reply.HTTPStatusCode() >= http.StatusInternalServerError || reply.HTTPStatusCode() == http.StatusTooManyRequests) {
-		return true
+	if reply, ok := errors.AsType[*smithyhttp.ResponseError](err); ok {
+		if status := reply.HTTPStatusCode(); status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
+			return true
+		}
 	}
 	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) ||
 		hasCode(err, "IDPCommunicationError", "ExpiredToken", "ExpiredTokenException") ||

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/credentials/ec2rolecreds"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 )
 
@@ -18,7 +17,7 @@ func (b *Broker) Own(ctx context.Context, region, roleARN string) (aws.Credentia
 		return nil, fmt.Errorf("the manager's AWS settings are not usable (%w); correct its AWS_* variables", err)
 	}
 	own := client.Options().Credentials
-	if aws.IsCredentialsProvider(own, (*ec2rolecreds.Provider)(nil)) {
+	if isNodeRole(own) {
 		return nil, errors.New("the manager has no AWS identity, and never uses its node's role; " +
 			"give its service account one through IRSA or Pod Identity")
 	}

@@ -91,7 +91,7 @@ func (s StateAccess) validate() error {
 }
 
 func (s StateAccess) s3(role v1alpha1.RoleARN, may rights) []statement {
-	// The backend's acl and tag settings make each upload need the last two.
+	// With the backend's acl or tag settings, each upload also needs PutObjectAcl and PutObjectTagging.
 	write := []string{"s3:PutObject", "s3:PutObjectAcl", "s3:PutObjectTagging"}
 	bucket := fmt.Sprintf("arn:%s:s3:::%s", role.Partition(), s.Bucket)
 	object := allow(bucket+"/"+s.Key, "s3:GetObject")

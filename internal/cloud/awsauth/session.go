@@ -62,7 +62,8 @@ func sessionFor(request Request) (session, error) {
 }
 
 func (r Request) role() (v1alpha1.RoleARN, v1alpha1.Region, error) {
-	account, bucket := r.Environment.Spec.AWS, r.Environment.StateBucket()
+	account := r.Environment.Spec.AWS
+	bucket := r.Environment.StateBucket()
 	if r.Profile == protocol.StateProfile && bucket != nil && bucket.Bucket == r.State.Bucket {
 		return bucket.RoleARN, bucket.Region, nil
 	}
@@ -94,7 +95,8 @@ func (r Request) session(role v1alpha1.RoleARN, region v1alpha1.Region) session 
 	if account == nil {
 		return wanted
 	}
-	wanted.target.endpoint, wanted.externalID = account.Endpoint, account.ExternalID
+	wanted.target.endpoint = account.Endpoint
+	wanted.externalID = account.ExternalID
 	if account.SourceIdentity {
 		wanted.sourceIdentity = names.Derive(names.Session, "loam", r.Namespace+"."+r.Workspace)
 	}
@@ -114,7 +116,9 @@ func checksFor(env *v1alpha1.TerraformEnvironment) []session {
 	var checks []session
 	add := func(role v1alpha1.RoleARN, region v1alpha1.Region) {
 		check := request.session(role, region)
-		check.name, check.duration, check.policy = checkName, checkDuration, denyAll
+		check.name = checkName
+		check.duration = checkDuration
+		check.policy = denyAll
 		if check.sourceIdentity != "" {
 			check.sourceIdentity = checkName
 		}

@@ -127,7 +127,7 @@ func (s *standIn) request(profile string) Request {
 
 func newBroker(t *testing.T) *Broker {
 	t.Helper()
-	broker, err := New(t.Context())
+	broker, err := New()
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return broker
 }

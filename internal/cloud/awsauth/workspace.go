@@ -12,8 +12,8 @@ import (
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
-// ensureWorkspace makes a CLI workspace exist, as an object of no bytes, which the engines list but read as no state.
-// To create one themselves, they would have to read the default workspace's state, and to write before the gate opens.
+// ensureWorkspace creates a missing CLI workspace as an empty S3 object, which the engines list and read as no state.
+// `workspace new` would need to read the default workspace's state, and to write before the gate opens.
 func (b *Broker) ensureWorkspace(ctx context.Context, request Request, at target, reading protocol.Credentials) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
@@ -28,7 +28,8 @@ func (b *Broker) ensureWorkspace(ctx context.Context, request Request, at target
 	if len(listed.Contents) > 0 && aws.ToString(listed.Contents[0].Key) == state.Key {
 		return nil
 	}
-	request.Applying, request.ReadOnly, request.State.CLIWorkspace = true, false, false
+	request.Applying, request.ReadOnly = true, false
+	request.State.CLIWorkspace = false // Otherwise Session would call ensureWorkspace again.
 	writing, err := b.Session(ctx, request)
 	if err != nil {
 		return err
@@ -55,6 +56,6 @@ func (s StateAccess) workspaceFailure(action string, err error) error {
 	failure := problem.New(problem.InvalidBackend, "the manager cannot %s the CLI workspace at s3://%s/%s (%s); "+
 		"check its way to the bucket and the state role's rights, or create the workspace with `terraform workspace new`",
 		action, s.Bucket, s.Key, cause(err))
-	failure.Transient = true // No watch would see the mending.
+	failure.Transient = true // A fix in AWS causes no Kubernetes event, so only a retry notices it.
 	return failure
 }

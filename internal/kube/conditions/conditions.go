@@ -16,11 +16,11 @@ type Health int
 
 // The states.
 const (
-	// Working objects are on their way.
+	// Working objects are being reconciled.
 	Working Health = iota
 	// Ready objects are as their spec asks.
 	Ready
-	// Waiting objects are held on purpose.
+	// Waiting objects are blocked on purpose, for example by an approval.
 	Waiting
 	// Retrying objects failed, and Loam will try again.
 	Retrying
@@ -28,7 +28,7 @@ const (
 	Stalled
 )
 
-// Summary is all that Ready, Reconciling, Retrying and Stalled say.
+// Summary is the content of the conditions Ready, Reconciling, Retrying and Stalled.
 type Summary struct {
 	Health  Health
 	Reason  string

@@ -22,7 +22,7 @@ func Announce(recorder events.EventRecorder, object runtime.Object, before []met
 	}
 }
 
-// AnnounceFault records a warning when a condition that leaves Ready alone takes the status that means trouble.
+// AnnounceFault records a warning event when a condition that does not affect Ready, such as Drifted, changes to the status trouble.
 func AnnounceFault(
 	recorder events.EventRecorder, object runtime.Object, before, after []metav1.Condition,
 	conditionType string, trouble metav1.ConditionStatus,

@@ -8,9 +8,9 @@ import (
 	"github.com/loam-operator/loam/internal/limits/waits"
 )
 
-// lane is a semaphore with a number of places. A tenant holds at most share of them, and waiting tenants are served in turn.
+// lane is a fair semaphore. A tenant holds at most perTenant of its slots, and waiting tenants are served round-robin.
 type lane struct {
-	places, share int
+	slots, perTenant int
 
 	mutex   sync.Mutex
 	holders []string
@@ -64,10 +64,10 @@ func (l *lane) leave(tenant string) {
 }
 
 func (l *lane) admitNext() {
-	if len(l.holders) == l.places {
+	if len(l.holders) == l.slots {
 		return
 	}
-	next := slices.IndexFunc(l.queue, func(w *waiter) bool { return l.heldBy(w.tenant) < l.share })
+	next := slices.IndexFunc(l.queue, func(w *waiter) bool { return l.heldBy(w.tenant) < l.perTenant })
 	if next < 0 {
 		return
 	}
@@ -76,13 +76,13 @@ func (l *lane) admitNext() {
 	l.queue = slices.Delete(l.queue, next, next+1)
 }
 
-func (l *lane) heldBy(tenant string) (places int) {
+func (l *lane) heldBy(tenant string) (slots int) {
 	for _, holder := range l.holders {
 		if holder == tenant {
-			places++
+			slots++
 		}
 	}
-	return places
+	return slots
 }
 
 func (l *lane) length() int {

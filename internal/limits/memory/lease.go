@@ -1,7 +1,7 @@
-// Package memory bounds what the manager holds of its tenants' bytes.
+// Package memory bounds the memory that the manager spends on its tenants' code, plans and state.
 //
-// A piece of work says what it is about to allocate. Tiny work goes ahead at once. Other work waits for a place in the
-// lane for its size, and the larger the size, the fewer the places. Work only ever moves up, so no two wait for each other.
+// Work declares what it is about to allocate. Tiny work continues at once. Other work waits for a slot in the lane for its
+// size, and lanes for larger sizes have fewer slots. Work only moves to a larger lane, so it cannot deadlock.
 package memory
 
 import (
@@ -9,17 +9,17 @@ import (
 	"sync/atomic"
 )
 
-// What one piece of work may hold: without a place, and with one in the small and the middle lane.
+// What one piece of work may hold: without a slot, and with one in the small and the middle lane.
 const (
 	TinyBytes   = 128 << 10
 	SmallBytes  = 4 << 20
 	MiddleBytes = 32 << 20
 )
 
-// Pool is the places for one kind of work.
+// Pool is the slots for one kind of work.
 type Pool struct{ small, middle, large lane }
 
-// The pools that packages share. They are apart, so that no state waits for somebody's code to be parsed.
+// The pools that packages share. They are separate, so that saving a state never waits for a module to be parsed.
 var (
 	// Code is for rendering, fingerprints, snapshots and policies.
 	Code = NewPool()
@@ -27,9 +27,9 @@ var (
 	Blobs = NewPool()
 )
 
-// NewPool has all its places free.
+// NewPool has all its slots free.
 func NewPool() *Pool {
-	return &Pool{small: lane{places: 24, share: 4}, middle: lane{places: 3, share: 1}, large: lane{places: 1, share: 1}}
+	return &Pool{small: lane{slots: 24, perTenant: 4}, middle: lane{slots: 3, perTenant: 1}, large: lane{slots: 1, perTenant: 1}}
 }
 
 // lease counts the bytes of one piece of work. It is for one goroutine at a time.
@@ -37,7 +37,7 @@ type lease struct {
 	pool   *Pool
 	tenant string
 	bytes  int
-	place  *lane
+	lane   *lane
 	ended  atomic.Bool
 }
 
@@ -51,7 +51,7 @@ func leaseOf(ctx context.Context) *lease {
 }
 
 // Begin starts a piece of work for a tenant, such as a namespace, and never waits. Inside another piece it joins
-// that one, whatever its pool, so that nothing holds places in both. end may be called more than once.
+// that one, whatever its pool, so that nothing holds slots in both. end may be called more than once.
 func (p *Pool) Begin(ctx context.Context, tenant string) (_ context.Context, end func()) {
 	if leaseOf(ctx) != nil {
 		return ctx, func() {}
@@ -72,7 +72,7 @@ func Use(ctx context.Context, bytes int) error {
 	}
 	l.bytes += bytes
 	needed := l.pool.laneFor(l.bytes)
-	if needed == l.place {
+	if needed == l.lane {
 		return nil
 	}
 	if err := needed.enter(ctx, l.tenant); err != nil {
@@ -82,17 +82,17 @@ func Use(ctx context.Context, bytes int) error {
 	return nil
 }
 
-// HeldBy reports whether ctx's work has the pool's only place for large work.
+// HeldBy reports whether ctx's work has the pool's only slot for large work.
 func (p *Pool) HeldBy(ctx context.Context) bool {
 	l := leaseOf(ctx)
-	return l != nil && l.place == &p.large
+	return l != nil && l.lane == &p.large
 }
 
 func (l *lease) moveTo(next *lane) {
-	if l.place != nil {
-		l.place.leave(l.tenant)
+	if l.lane != nil {
+		l.lane.leave(l.tenant)
 	}
-	l.place = next
+	l.lane = next
 }
 
 func (p *Pool) laneFor(bytes int) *lane {
@@ -107,5 +107,5 @@ func (p *Pool) laneFor(bytes int) *lane {
 	return &p.large
 }
 
-// Waiting counts the work that waits for a place.
+// Waiting counts the work that waits for a slot.
 func (p *Pool) Waiting() int { return p.small.length() + p.middle.length() + p.large.length() }

@@ -6,27 +6,27 @@ import (
 	"sync"
 )
 
-// Keyed lets a number of calls at a time go ahead for each key, in the order of their arrival. The zero value is ready.
+// Keyed is a first-in, first-out semaphore for each key. The zero value is ready.
 type Keyed struct {
-	mutex sync.Mutex
-	lines map[string]*line
+	mutex      sync.Mutex
+	semaphores map[string]*semaphore
 }
 
-type line struct {
+type semaphore struct {
 	taken chan struct{}
 	calls int
 }
 
-// Take waits for one of the key's atOnce places, or until ctx ends. Every call for a key must give the same number.
-func (t *Keyed) Take(ctx context.Context, key string, atOnce int) (done func(), err error) {
+// Take waits for one of the key's limit slots, or until ctx ends. Every call for a key must give the same number.
+func (t *Keyed) Take(ctx context.Context, key string, limit int) (done func(), err error) {
 	t.mutex.Lock()
-	if t.lines == nil {
-		t.lines = map[string]*line{}
+	if t.semaphores == nil {
+		t.semaphores = map[string]*semaphore{}
 	}
-	if t.lines[key] == nil {
-		t.lines[key] = &line{taken: make(chan struct{}, atOnce)}
+	if t.semaphores[key] == nil {
+		t.semaphores[key] = &semaphore{taken: make(chan struct{}, limit)}
 	}
-	own := t.lines[key]
+	own := t.semaphores[key]
 	own.calls++
 	t.mutex.Unlock()
 
@@ -34,7 +34,7 @@ func (t *Keyed) Take(ctx context.Context, key string, atOnce int) (done func(), 
 		t.mutex.Lock()
 		defer t.mutex.Unlock()
 		if own.calls--; own.calls == 0 {
-			delete(t.lines, key)
+			delete(t.semaphores, key)
 		}
 	}
 	select {

@@ -1,4 +1,4 @@
-// Package waits tells whoever holds something shared, such as a worker, that the work under it is waiting for an outside server.
+// Package waits lets the holder of a shared resource, such as a worker, release it when its work is blocked on an outside server.
 package waits
 
 import (
@@ -17,8 +17,8 @@ type holder struct {
 	budget time.Duration
 }
 
-// Limit has release called, once, when the work under the returned context has waited that long in all.
-// The work itself goes on. The wait that calls release does not end before release has returned.
+// Limit calls release, once, when the waits marked with Begin under the returned context add up to budget.
+// The work is not cancelled. The end of the wait that exceeded the budget blocks until release has returned.
 func Limit(ctx context.Context, budget time.Duration, release func()) context.Context {
 	outer, _ := ctx.Value(key{}).(*holder)
 	return context.WithValue(ctx, key{}, &holder{outer: outer, release: sync.OnceFunc(release), budget: budget})

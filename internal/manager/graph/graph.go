@@ -56,31 +56,32 @@ func (g Graph) Cycle(ctx context.Context, ws *workspace) error {
 	return nil
 }
 
-// Pending finds a workspace above ws that has something to apply first, and says why ws waits for it.
-// It looks at their inputs itself, as of notBefore: they may not have noticed the commit that ws has.
+// Pending finds a direct or indirect upstream that must apply before ws does. The error says why ws waits.
+// It computes the upstreams' fingerprints itself, as of notBefore, since their status may not show the new commit yet.
 func (g Graph) Pending(ctx context.Context, ws *workspace, notBefore time.Time) (client.ObjectKey, error) {
 	seen := map[client.ObjectKey]bool{client.ObjectKeyFromObject(ws): true}
-	for below := []*workspace{ws}; len(below) > 0; below = below[1:] {
-		for _, key := range below[0].Upstreams() {
-			upstream, err := g.Resolver.Upstream(ctx, below[0], key)
+	for queue := []*workspace{ws}; len(queue) > 0; queue = queue[1:] {
+		for _, key := range queue[0].Upstreams() {
+			upstream, err := g.Resolver.Upstream(ctx, queue[0], key)
 			if err != nil {
 				return key, err
 			}
 			if seen[key] {
 				continue
 			}
-			why := cmp.Or(g.unsettled(ctx, upstream, notBefore), g.behind(ctx, upstream, ws), g.heldBack(ctx, upstream, ws, notBefore))
+			why := cmp.Or(g.notUpToDate(ctx, upstream, notBefore), g.notPromoted(ctx, upstream, ws),
+				g.heldByPullRequest(ctx, upstream, ws, notBefore))
 			if why != "" {
 				return key, problem.Retry(problem.DependencyNotReady, "waiting for workspace %s, which %s", key, why)
 			}
 			seen[key] = true
-			below = append(below, upstream)
+			queue = append(queue, upstream)
 		}
 	}
 	return client.ObjectKey{}, nil
 }
 
-func (g Graph) unsettled(ctx context.Context, ws *workspace, notBefore time.Time) string {
+func (g Graph) notUpToDate(ctx context.Context, ws *workspace, notBefore time.Time) string {
 	const changed = "has a change to apply"
 	switch summary := conditions.Read(ws.Status.Conditions); {
 	case kube.Deleting(ws):
@@ -102,8 +103,8 @@ func (g Graph) unsettled(ctx context.Context, ws *workspace, notBefore time.Time
 	return ""
 }
 
-// behind gives a reason to wait when ws is promoted to a commit before its upstream is, as when the upstream has a longer soak.
-func (g Graph) behind(ctx context.Context, upstream, ws *workspace) string {
+// notPromoted gives a reason to wait when ws is promoted to a commit before its upstream is, as when the upstream has a longer soak.
+func (g Graph) notPromoted(ctx context.Context, upstream, ws *workspace) string {
 	from, commit := upstream.Spec.Source.Ref.PromoteFrom, ws.Status.Source.Promoted
 	if from == nil || commit == "" || upstream.Status.Source.Promoted == commit {
 		return ""
@@ -115,8 +116,8 @@ func (g Graph) behind(ctx context.Context, upstream, ws *workspace) string {
 	return fmt.Sprintf("is not yet promoted to commit %.12s", commit)
 }
 
-// heldBack gives a reason to wait when a pull request holds the upstream, and commits since its base change both workspaces.
-func (g Graph) heldBack(ctx context.Context, upstream, ws *workspace, notBefore time.Time) string {
+// heldByPullRequest gives a reason to wait when a pull request holds the upstream, and commits since its base change both workspaces.
+func (g Graph) heldByPullRequest(ctx context.Context, upstream, ws *workspace, notBefore time.Time) string {
 	hold := upstream.Status.Hold
 	if hold == nil || hold.Code == nil || ws.Status.Hold.By(hold.PullRequest.Name) {
 		return ""
@@ -153,19 +154,19 @@ func (g Graph) branchMoved(ctx context.Context, ws *workspace, since string, not
 func (g Graph) Above(ctx context.Context, ws *workspace) []client.ObjectKey {
 	var above []client.ObjectKey
 	seen := map[client.ObjectKey]bool{client.ObjectKeyFromObject(ws): true}
-	for below := []*workspace{ws}; len(below) > 0; below = below[1:] {
-		for _, key := range below[0].Upstreams() {
-			if upstream, err := g.Resolver.Upstream(ctx, below[0], key); err == nil && !seen[key] {
+	for queue := []*workspace{ws}; len(queue) > 0; queue = queue[1:] {
+		for _, key := range queue[0].Upstreams() {
+			if upstream, err := g.Resolver.Upstream(ctx, queue[0], key); err == nil && !seen[key] {
 				seen[key] = true
 				above = append(above, key)
-				below = append(below, upstream)
+				queue = append(queue, upstream)
 			}
 		}
 	}
 	return above
 }
 
-// Dependants are the workspaces that depend on ws, and may.
+// Dependants are the workspaces that depend on ws from a namespace that ws shares its outputs with.
 func (g Graph) Dependants(ctx context.Context, ws *workspace) ([]v1alpha1.TerraformWorkspace, error) {
 	all := &v1alpha1.TerraformWorkspaceList{}
 	key := client.ObjectKeyFromObject(ws)

@@ -13,9 +13,10 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/loam-operator/loam/internal/limits/turns"
 )
 
 const (
@@ -25,28 +26,25 @@ const (
 	maxDownloads  = 4
 )
 
-// disk holds a folder for each package, which appears whole, by a rename. Its zip file's time is that of its last use.
+// disk is the package cache. Each package is a folder, renamed into place once complete. The zip file's mtime is its last use.
 type disk struct {
 	kept, partial string
 	maxBytes      int64
 	flights       singleflight.Group
-	// downloads has a semaphore for each of the configured origins, so that one that hangs uses up only its own.
-	downloads sync.Map
-	// folders keeps an eviction from meeting a reader or another eviction.
+	// downloads is keyed by origin, so that one that hangs does not block the others.
+	downloads turns.Keyed
+	// folders keeps an eviction from running during a read or another eviction.
 	folders sync.RWMutex
 }
 
-type fill func(ctx context.Context, into *os.File) (Facts, error)
+type downloadFunc func(ctx context.Context, into *os.File) (Facts, error)
 
 func openDisk(dir string, maxBytes int64) (*disk, error) {
-	d := &disk{
-		kept: filepath.Join(dir, layoutVersion), partial: filepath.Join(dir, "partial"),
-		maxBytes: maxBytes,
-	}
+	d := &disk{kept: filepath.Join(dir, layoutVersion), partial: filepath.Join(dir, "partial"), maxBytes: maxBytes}
 	return d, errors.Join(os.RemoveAll(d.partial), os.MkdirAll(d.partial, 0o700), os.MkdirAll(d.kept, 0o700))
 }
 
-func (d *disk) get(ctx context.Context, origin, key string, download fill) (*Package, error) {
+func (d *disk) get(ctx context.Context, origin, key string, download downloadFunc) (*Package, error) {
 	folder := filepath.Join(d.kept, fmt.Sprintf("%x", sha256.Sum256([]byte(key))))
 	found, err := d.open(folder)
 	// In a cache that is too small, the next download can evict this one before it is opened.
@@ -62,7 +60,8 @@ func (d *disk) get(ctx context.Context, origin, key string, download fill) (*Pac
 func (d *disk) open(folder string) (*Package, error) {
 	d.folders.RLock()
 	defer d.folders.RUnlock()
-	found, zip := &Package{}, filepath.Join(folder, zipName)
+	found := &Package{}
+	zip := filepath.Join(folder, zipName)
 	data, err := os.ReadFile(filepath.Join(folder, factsName))
 	if err != nil {
 		return nil, err
@@ -77,16 +76,15 @@ func (d *disk) open(folder string) (*Package, error) {
 	return found, nil
 }
 
-func (d *disk) add(ctx context.Context, origin, folder string, download fill) error {
-	if found, err := d.open(folder); err == nil { // Another flight has just landed.
+func (d *disk) add(ctx context.Context, origin, folder string, download downloadFunc) error {
+	if found, err := d.open(folder); err == nil { // A concurrent download has just finished.
 		return onDisk(found.Close())
 	}
-	known, _ := d.downloads.LoadOrStore(origin, semaphore.NewWeighted(maxDownloads))
-	downloads := known.(*semaphore.Weighted)
-	if err := downloads.Acquire(ctx, 1); err != nil {
+	done, err := d.downloads.Take(ctx, origin, maxDownloads)
+	if err != nil {
 		return err
 	}
-	defer downloads.Release(1)
+	defer done()
 	partial, err := os.MkdirTemp(d.partial, "")
 	if err != nil {
 		return onDisk(err)
@@ -117,9 +115,9 @@ func (d *disk) add(ctx context.Context, origin, folder string, download fill) er
 	return nil
 }
 
-// evict removes the least recently used packages, but never the newcomer, until the rest fit.
-func (d *disk) evict(newcomer string) error {
-	type held struct {
+// evict removes the least recently used packages, but never the one just added, until the rest fit.
+func (d *disk) evict(added string) error {
+	type cached struct {
 		fs.FileInfo
 		folder string
 	}
@@ -127,18 +125,20 @@ func (d *disk) evict(newcomer string) error {
 	if err != nil {
 		return err
 	}
-	var packages []held
+	var packages []cached
 	var total int64
 	for _, entry := range entries {
 		folder := filepath.Join(d.kept, entry.Name())
 		if info, err := os.Stat(filepath.Join(folder, zipName)); err == nil {
-			packages, total = append(packages, held{info, folder}), total+info.Size()
+			packages = append(packages, cached{info, folder})
+			total += info.Size()
 		}
 	}
-	slices.SortFunc(packages, func(a, b held) int { return a.ModTime().Compare(b.ModTime()) })
+	slices.SortFunc(packages, func(a, b cached) int { return a.ModTime().Compare(b.ModTime()) })
 	for _, oldest := range packages {
-		if total > d.maxBytes && oldest.folder != newcomer {
-			err, total = errors.Join(err, os.RemoveAll(oldest.folder)), total-oldest.Size()
+		if total > d.maxBytes && oldest.folder != added {
+			err = errors.Join(err, os.RemoveAll(oldest.folder))
+			total -= oldest.Size()
 		}
 	}
 	return err

@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	maxLists  = 512
-	listFresh = 3 * time.Minute
-	// listPatience is how long a run waits for a new list when there is an old one.
-	listPatience = 5 * time.Second
+	maxLists = 512
+	listTTL  = 3 * time.Minute
+	// refreshTimeout is how long a run waits for a new list when there is an old one.
+	refreshTimeout = 5 * time.Second
 )
 
 // lists remembers version lists.
@@ -42,7 +42,7 @@ func (l *lists) get(ctx context.Context, key string, fetch func(context.Context)
 	}
 	if found {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, listPatience)
+		ctx, cancel = context.WithTimeout(ctx, refreshTimeout)
 		defer cancel()
 	}
 	err := share(ctx, &l.flights, key, func(ctx context.Context) error { return l.refresh(ctx, key, fetch) })
@@ -53,7 +53,7 @@ func (l *lists) get(ctx context.Context, key string, fetch func(context.Context)
 	return last.versions, err
 }
 
-func (l *lists) fresh(last list) bool { return l.clock.Since(last.asked) < listFresh }
+func (l *lists) fresh(last list) bool { return l.clock.Since(last.asked) < listTTL }
 
 func (l *lists) refresh(ctx context.Context, key string, fetch func(context.Context) ([]string, error)) error {
 	last, found := l.known.Get(key)

@@ -1,7 +1,7 @@
 // Package providers is the manager's pull-through mirror of providers and engines. It downloads each package once,
 // verifies it, and keeps it on disk.
 //
-// Its transient problems are outages that it has already tried to outwait.
+// It retries a failed request itself, so a transient problem means that the retries failed too.
 package providers
 
 import (
@@ -158,7 +158,7 @@ func (m *Mirror) originOf(address, platform string) (origin, error) {
 	return from, nil
 }
 
-// The kinds of failure that change what a user is told. Any other needs a person, and explains itself.
+// The failures that explain gives their own message. Any other is permanent, and its text already says what to do.
 var (
 	errMissing  = errors.New("was not found")
 	errOutage   = errors.New("is unavailable")
@@ -182,12 +182,12 @@ func explain(err error, reason problem.Reason, subject, ifMissing string) error 
 	return problem.New(reason, "cannot download %s: %v", subject, err)
 }
 
-const longestFlight = time.Hour
+const downloadTimeout = time.Hour
 
-// share does the work once for all who ask at the same time. It goes on when they give up, since they come again.
+// share runs work once for concurrent callers with one key. The work continues when they time out, so that their retry finds it done.
 func share(ctx context.Context, flights *singleflight.Group, key string, work func(context.Context) error) error {
 	done := flights.DoChan(key, func() (any, error) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestFlight)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), downloadTimeout)
 		defer cancel()
 		return nil, work(ctx)
 	})

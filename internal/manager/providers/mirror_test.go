@@ -93,11 +93,11 @@ func TestVersionsAreRememberedAndOutlastAnOutage(t *testing.T) {
 	f.Expect(f.asked(versionsPath)).To(Equal(1))
 
 	f.fail(versionsPath, http.StatusBadGateway)
-	clock.Step(listFresh)
+	clock.Step(listTTL)
 	f.Expect(versions()).To(ConsistOf("1.0.0"))
 
 	f.put(versionsPath, `{"versions":[{"version":"3.0.0"}]}`)
-	clock.Step(listFresh)
+	clock.Step(listTTL)
 	f.Expect(versions()).To(ConsistOf("3.0.0"))
 }
 

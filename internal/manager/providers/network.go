@@ -20,7 +20,7 @@ type networkMirror struct {
 	base *url.URL
 }
 
-func (n networkMirror) String() string { return "mirror " + shown(n.base) }
+func (n networkMirror) String() string { return "mirror " + redacted(n.base) }
 
 // versions are those of every platform: the protocol's index names none.
 func (n networkMirror) versions(ctx context.Context, address, _ string) ([]string, error) {
@@ -44,7 +44,7 @@ func (n networkMirror) download(ctx context.Context, p protocol.ProviderPackage,
 	}
 	archive, listed := listing.Archives[p.Platform]
 	if !listed {
-		return facts, fmt.Errorf("%s %w in %s", p.Platform, errMissing, shown(at))
+		return facts, fmt.Errorf("%s %w in %s", p.Platform, errMissing, redacted(at))
 	}
 	zipURL, err := link(at, "url", archive.URL)
 	if err != nil {
@@ -55,13 +55,13 @@ func (n networkMirror) download(ctx context.Context, p protocol.ProviderPackage,
 		return facts, err
 	}
 	facts.Hashes, err = hashesOf(into, sum)
-	if len(archive.Hashes) > 0 && (err != nil || !vouched(archive.Hashes, facts.Hashes, into)) {
-		return facts, fmt.Errorf("%w: %s has none of the hashes in %s", errMismatch, shown(zipURL), shown(at))
+	if len(archive.Hashes) > 0 && (err != nil || !matchesListedHash(archive.Hashes, facts.Hashes, into)) {
+		return facts, fmt.Errorf("%w: %s has none of the hashes in %s", errMismatch, redacted(zipURL), redacted(at))
 	}
 	return facts, err
 }
 
-func vouched(listed []string, hashes protocol.ProviderHashes, zip *os.File) bool {
+func matchesListedHash(listed []string, hashes protocol.ProviderHashes, zip *os.File) bool {
 	if slices.Contains(listed, hashes.Zip) || slices.Contains(listed, hashes.Content) {
 		return true
 	}

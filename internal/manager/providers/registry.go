@@ -52,7 +52,7 @@ type release struct {
 	} `json:"signing_keys"`
 }
 
-func (r registry) String() string { return "registry " + shown(r.base) }
+func (r registry) String() string { return "registry " + redacted(r.base) }
 
 // discover finds a provider's URL.
 func (r registry) discover(ctx context.Context, address string) (*url.URL, error) {
@@ -61,7 +61,7 @@ func (r registry) discover(ctx context.Context, address string) (*url.URL, error
 		Providers string `json:"providers.v1"`
 	}](ctx, r.web, at)
 	if errors.Is(err, errMissing) {
-		return nil, fmt.Errorf("there is no registry at %s; check the manager's --registry", shown(at))
+		return nil, fmt.Errorf("there is no registry at %s; check the manager's --registry", redacted(at))
 	}
 	if err != nil {
 		return nil, err
@@ -86,7 +86,8 @@ func (r registry) versions(ctx context.Context, address, platform string) (versi
 	}](ctx, r.web, provider.JoinPath("versions"))
 	for _, entry := range listing.Versions {
 		// A registry need not list platforms.
-		if versionPattern.MatchString(entry.Version) && (len(entry.Platforms) == 0 || slices.Contains(entry.Platforms, buildOf(platform))) {
+		supported := len(entry.Platforms) == 0 || slices.Contains(entry.Platforms, buildOf(platform))
+		if supported && versionPattern.MatchString(entry.Version) {
 			versions = append(versions, entry.Version)
 		}
 	}
@@ -104,7 +105,7 @@ func (r registry) download(ctx context.Context, p protocol.ProviderPackage, into
 		return facts, err
 	}
 	if found.build != want {
-		return facts, fmt.Errorf("%s describes a build for %.20q on %.20q; tell whoever runs that registry", shown(at), found.OS, found.Arch)
+		return facts, fmt.Errorf("%s describes a build for %.20q on %.20q; tell whoever runs that registry", redacted(at), found.OS, found.Arch)
 	}
 	zipURL, badZip := link(at, "download_url", found.DownloadURL)
 	sumsURL, badSums := link(at, "shasums_url", found.SumsURL)
@@ -121,7 +122,7 @@ func (r registry) download(ctx context.Context, p protocol.ProviderPackage, into
 	}
 	sum, err := listedSum(sums, found.Filename)
 	if err != nil || !strings.EqualFold(sum, found.Sum) {
-		return facts, fmt.Errorf("%w: the registry's checksum of %.200q is not the one in %s", errMismatch, found.Filename, shown(sumsURL))
+		return facts, fmt.Errorf("%w: the registry's checksum of %.200q is not the one in %s", errMismatch, found.Filename, redacted(sumsURL))
 	}
 	if err := r.saveChecked(ctx, zipURL, sum, into); err != nil {
 		return facts, err
@@ -137,16 +138,16 @@ func (r registry) authenticate(ctx context.Context, found release, at *url.URL, 
 		if r.host == OpenTofuRegistry {
 			return true, nil
 		}
-		return false, fmt.Errorf("%w: %s names no signing key", errMismatch, shown(at))
+		return false, fmt.Errorf("%w: %s names no signing key", errMismatch, redacted(at))
 	}
 	var keys openpgp.EntityList
 	for _, key := range found.SigningKeys.GPG {
-		more, _ := readKeys(key.Armor) // A key that cannot be read vouches for nothing; another may.
+		more, _ := readKeys(key.Armor) // Skip an unreadable key: another may have made the signature.
 		keys = append(keys, more...)
 	}
 	signatureURL, err := link(at, "shasums_signature_url", found.SignatureURL)
 	if err != nil {
-		return false, fmt.Errorf("%w: %s names no signature", errMismatch, shown(at))
+		return false, fmt.Errorf("%w: %s names no signature", errMismatch, redacted(at))
 	}
 	switch err := r.checkSignature(ctx, sums, signatureURL, keys); {
 	case errors.Is(err, pgperrors.ErrKeyExpired):

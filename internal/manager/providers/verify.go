@@ -45,7 +45,7 @@ func readKeys(text string) (keys openpgp.EntityList, err error) {
 	return keys, nil
 }
 
-// checkSignature wraps openpgp's error. That says "expired" only of a signature that is otherwise good.
+// checkSignature wraps the error of openpgp, which reports an expiry only for a signature that is otherwise valid.
 func (w *web) checkSignature(ctx context.Context, sums []byte, at *url.URL, keys openpgp.EntityList) error {
 	signature, _, err := w.document(ctx, at)
 	if errors.Is(err, errMissing) {
@@ -55,7 +55,7 @@ func (w *web) checkSignature(ctx context.Context, sums []byte, at *url.URL, keys
 		return err
 	}
 	if _, err := openpgp.CheckDetachedSignature(keys, bytes.NewReader(sums), bytes.NewReader(signature), nil); err != nil {
-		return fmt.Errorf("%w: %s is not a good signature of its checksums by a trusted key (%w)", errMismatch, shown(at), err)
+		return fmt.Errorf("%w: %s is not a good signature of its checksums by a trusted key (%w)", errMismatch, redacted(at), err)
 	}
 	return nil
 }
@@ -73,7 +73,7 @@ func listedSum(sums []byte, name string) (string, error) {
 func (w *web) saveChecked(ctx context.Context, u *url.URL, want string, into *os.File) error {
 	got, err := w.save(ctx, u, into)
 	if err == nil && got != want {
-		return fmt.Errorf("%w: %s has the SHA-256 %s, but its checksums say %.64s", errMismatch, shown(u), got, want)
+		return fmt.Errorf("%w: %s has the SHA-256 %s, but its checksums say %.64s", errMismatch, redacted(u), got, want)
 	}
 	return err
 }
@@ -96,13 +96,14 @@ func filesOf(file *os.File) (map[string]*zip.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	source := &rationed{file, maxIndexBytes}
+	source := &limitedReaderAt{file, maxIndexBytes}
 	archive, err := zip.NewReader(source, info.Size())
 	if err != nil {
 		return nil, err
 	}
 	source.left = math.MaxInt64
-	files, room := map[string]*zip.File{}, uint64(maxUnpackedBytes)
+	files := map[string]*zip.File{}
+	room := uint64(maxUnpackedBytes)
 	for _, entry := range archive.File {
 		name := path.Clean(entry.Name)
 		switch {
@@ -115,18 +116,19 @@ func filesOf(file *os.File) (map[string]*zip.File, error) {
 		case entry.UncompressedSize64 > room:
 			return nil, fmt.Errorf("it unpacks to over %d GiB", maxUnpackedBytes>>30)
 		}
-		files[name], room = entry, room-entry.UncompressedSize64
+		files[name] = entry
+		room -= entry.UncompressedSize64
 	}
 	return files, nil
 }
 
-// rationed bounds a zip file's index, which archive/zip reads into memory.
-type rationed struct {
+// limitedReaderAt bounds a zip file's index, which archive/zip reads into memory.
+type limitedReaderAt struct {
 	io.ReaderAt
 	left int64
 }
 
-func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
+func (r *limitedReaderAt) ReadAt(p []byte, offset int64) (int, error) {
 	r.left -= int64(len(p))
 	if r.left < 0 {
 		return 0, fmt.Errorf("its list of files is over %d MiB", maxIndexBytes>>20)

@@ -48,7 +48,7 @@ func newWeb(named []*url.URL) *web {
 	}
 	w.client = &http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if len(via) >= maxRedirects {
-			return fmt.Errorf("%s %w: it redirects without end", shown(via[0].URL), errRefused)
+			return fmt.Errorf("%s %w: it redirects without end", redacted(via[0].URL), errRefused)
 		}
 		return w.allow(next.URL)
 	}}
@@ -59,15 +59,15 @@ func (w *web) allow(u *url.URL) error {
 	if u.Scheme == "https" || u.Scheme == "http" && w.plainHosts[u.Host] {
 		return nil
 	}
-	return fmt.Errorf("%s %w: it is not HTTPS, and no flag of the manager names that host with http://", shown(u), errRefused)
+	return fmt.Errorf("%s %w: it is not HTTPS, and no flag of the manager names that host with http://", redacted(u), errRefused)
 }
 
-// shown leaves out what may be a credential.
-func shown(u *url.URL) string {
+// redacted drops the user and the query, which may hold a credential.
+func redacted(u *url.URL) string {
 	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
 }
 
-// get hands a body to read, once more for each try. It returns the URL that answered, which relative links start from.
+// get passes the response body to read, on every try. It returns the URL that answered, which relative links start from.
 func (w *web) get(ctx context.Context, u *url.URL, limit int64, read func(io.Reader) error) (*url.URL, error) {
 	if err := w.allow(u); err != nil {
 		return nil, err
@@ -101,15 +101,15 @@ func (w *web) try(ctx context.Context, u *url.URL, limit int64, read func(io.Rea
 	defer response.Body.Close()
 	switch code := response.StatusCode; {
 	case code == http.StatusNotFound, code == http.StatusGone:
-		return nil, fmt.Errorf("%s %w", shown(u), errMissing)
+		return nil, fmt.Errorf("%s %w", redacted(u), errMissing)
 	case code >= http.StatusInternalServerError, code == http.StatusTooManyRequests, code == http.StatusRequestTimeout:
-		return nil, fmt.Errorf("%s %w (HTTP %d)", shown(u), errOutage, code)
+		return nil, fmt.Errorf("%s %w (HTTP %d)", redacted(u), errOutage, code)
 	case code != http.StatusOK:
-		return nil, fmt.Errorf("%s answered HTTP %d; the manager must be let in without a token", shown(u), code)
+		return nil, fmt.Errorf("%s answered HTTP %d; the manager must be let in without a token", redacted(u), code)
 	case response.ContentLength > limit:
 		return nil, classify(u, &http.MaxBytesError{Limit: limit})
 	}
-	body := watched{http.MaxBytesReader(nil, response.Body, limit), func() { watchdog.Reset(w.silence) }}
+	body := progressReader{http.MaxBytesReader(nil, response.Body, limit), func() { watchdog.Reset(w.silence) }}
 	return response.Request.URL, classify(u, read(body))
 }
 
@@ -121,20 +121,20 @@ func classify(u *url.URL, err error) error {
 		return err
 	}
 	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return fmt.Errorf("%s is over the limit of %d MiB", shown(u), large.Limit>>20)
+		return fmt.Errorf("%s is over the limit of %d MiB", redacted(u), large.Limit>>20)
 	}
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		return onDisk(err)
 	}
-	return fmt.Errorf("%s %w (%w)", shown(u), errOutage, err)
+	return fmt.Errorf("%s %w (%w)", redacted(u), errOutage, err)
 }
 
-type watched struct {
+type progressReader struct {
 	io.Reader
 	alive func()
 }
 
-func (w watched) Read(p []byte) (int, error) {
+func (w progressReader) Read(p []byte) (int, error) {
 	defer w.alive()
 	return w.Reader.Read(p)
 }
@@ -153,14 +153,14 @@ func getJSON[T any](ctx context.Context, w *web, u *url.URL) (body T, answered *
 		return body, nil, err
 	}
 	if err := json.Unmarshal(bom.Decode(data), &body); err != nil { // Such as a proxy's error page.
-		return body, nil, fmt.Errorf("%s %w (its answer is not the JSON expected: %w)", shown(u), errOutage, err)
+		return body, nil, fmt.Errorf("%s %w (its answer is not the JSON expected: %w)", redacted(u), errOutage, err)
 	}
 	return body, answered, nil
 }
 
 // save streams a zip file to disk, and returns its SHA-256.
 func (w *web) save(ctx context.Context, u *url.URL, into *os.File) (string, error) {
-	log.FromContext(ctx).Info("downloading a package", "url", shown(u))
+	log.FromContext(ctx).Info("downloading a package", "url", redacted(u))
 	hash := sha256.New()
 	_, err := w.get(ctx, u, maxZipBytes, func(body io.Reader) error {
 		hash.Reset()
@@ -177,7 +177,7 @@ func (w *web) save(ctx context.Context, u *url.URL, into *os.File) (string, erro
 func link(document *url.URL, field, reference string) (*url.URL, error) {
 	u, err := document.Parse(reference)
 	if err != nil || reference == "" {
-		return nil, fmt.Errorf("%s gives no valid %s; tell whoever runs that server", shown(document), field)
+		return nil, fmt.Errorf("%s gives no valid %s; tell whoever runs that server", redacted(document), field)
 	}
 	return u, nil
 }

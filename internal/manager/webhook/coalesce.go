@@ -8,8 +8,8 @@ type coalescer struct {
 	pending map[string]bool // has a key while its work runs
 }
 
-// ask is false if too many other keys are busy.
-func (c *coalescer) ask(key string, work func()) bool {
+// schedule returns false, and drops the work, if too many other keys are running.
+func (c *coalescer) schedule(key string, work func()) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	_, running := c.pending[key]

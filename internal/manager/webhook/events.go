@@ -6,13 +6,13 @@ import (
 	"github.com/loam-operator/loam/internal/forge/comment"
 )
 
-// events holds, for each event's name, whether a payload of it is news. News is treated as a push to its repository.
+// events maps the name of an event to a filter. A payload that passes it is treated as a push to its repository.
 type events map[string]func(payload) bool
 
 var (
 	giteaEvents  = events{"push": always, "create": always, "delete": always}
 	githubEvents = events{
-		"push": always, "create": always, "delete": always, "pull_request": movesRequest, "pull_request_review": withdrawsApproval,
+		"push": always, "create": always, "delete": always, "pull_request": changesPullRequest, "pull_request_review": withdrawsApproval,
 		"issue_comment": isGitHubCommand,
 	}
 	gitlabEvents = events{
@@ -21,7 +21,7 @@ var (
 	bitbucketEvents = events{"repo:push": always, "repo:refs_changed": always, "mirror:repo_synchronized": always}
 )
 
-// activity has the places where the forges say what happened to a request.
+// activity has the fields in which the forges say what happened to a pull request.
 type activity struct {
 	Action string // GitHub
 	Issue  struct {
@@ -39,7 +39,7 @@ type activity struct {
 
 func always(payload) bool { return true }
 
-func movesRequest(p payload) bool {
+func changesPullRequest(p payload) bool {
 	return slices.Contains([]string{"opened", "reopened", "synchronize", "closed", "edited", "converted_to_draft"}, p.Action)
 }
 

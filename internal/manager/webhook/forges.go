@@ -17,49 +17,50 @@ import (
 	"github.com/loam-operator/loam/internal/text/bom"
 )
 
-// forge is how one kind of sender proves and names its events. Of several headers, the first that is present counts.
+// forge is how one kind of sender signs and names its events. Of several headers, the first that is present counts.
 type forge struct {
-	name         string
-	proofHeaders []string
-	proves       func(proof string, token, body []byte) bool
-	eventHeaders []string
-	events       events
+	name             string
+	signatureHeaders []string
+	verify           func(signature string, token, body []byte) bool
+	eventHeaders     []string
+	events           events
 }
 
 // Gitea comes before GitHub, whose headers it also sends.
 var forges = []forge{
 	{
-		name: "gitea", proofHeaders: []string{"X-Gitea-Signature", "X-Forgejo-Signature"}, proves: signsDocument,
+		name: "gitea", signatureHeaders: []string{"X-Gitea-Signature", "X-Forgejo-Signature"}, verify: signsDocument,
 		eventHeaders: []string{"X-Gitea-Event", "X-Forgejo-Event"}, events: giteaEvents,
 	},
 	{
-		name: "github", proofHeaders: []string{"X-Hub-Signature-256"}, proves: signsBody,
+		name: "github", signatureHeaders: []string{"X-Hub-Signature-256"}, verify: signsBody,
 		eventHeaders: []string{"X-GitHub-Event"}, events: githubEvents,
 	},
 	{
-		name: "gitlab", proofHeaders: []string{"X-Gitlab-Token"}, proves: isToken,
+		name: "gitlab", signatureHeaders: []string{"X-Gitlab-Token"}, verify: isToken,
 		eventHeaders: []string{"X-Gitlab-Event"}, events: gitlabEvents,
 	},
 	{
-		name: "bitbucket", proofHeaders: []string{"X-Hub-Signature"}, proves: signsBody,
+		name: "bitbucket", signatureHeaders: []string{"X-Hub-Signature"}, verify: signsBody,
 		eventHeaders: []string{"X-Event-Key"}, events: bitbucketEvents,
 	},
-	{name: "generic", proofHeaders: []string{"X-Loam-Signature"}, proves: signsBody},
+	{name: "generic", signatureHeaders: []string{"X-Loam-Signature"}, verify: signsBody},
 }
 
-// forgeOf goes by the path, and at the root by the headers.
+// forgeOf identifies the sender by the request's path or, for the path /, by its headers.
 func forgeOf(r *http.Request) (forge, bool) {
 	path := strings.TrimSuffix(r.URL.Path, "/")
 	for _, f := range forges {
-		if path == "/hooks/"+f.name || path == "" && (f.eventHeaders == nil || firstHeader(r, f.eventHeaders) != "") {
+		headersMatch := f.eventHeaders == nil || firstHeader(r, f.eventHeaders) != ""
+		if path == "/hooks/"+f.name || path == "" && headersMatch {
 			return f, true
 		}
 	}
 	return forge{}, false
 }
 
-// newsTest is nil for an event that is never news.
-func (f forge) newsTest(r *http.Request) func(payload) bool {
+// eventFilter is nil for an event that Loam ignores.
+func (f forge) eventFilter(r *http.Request) func(payload) bool {
 	if f.eventHeaders == nil {
 		return always
 	}
@@ -75,22 +76,22 @@ func firstHeader(r *http.Request, names []string) string {
 	return ""
 }
 
-func signsBody(proof string, token, body []byte) bool {
+func signsBody(signature string, token, body []byte) bool {
 	mac := hmac.New(sha256.New, token)
 	mac.Write(body)
-	given, err := hex.DecodeString(strings.TrimPrefix(proof, "sha256="))
+	given, err := hex.DecodeString(strings.TrimPrefix(signature, "sha256="))
 	return err == nil && hmac.Equal(given, mac.Sum(nil))
 }
 
 // signsDocument is for Gitea, which signs the JSON inside a form, where GitHub signs the form.
-func signsDocument(proof string, token, body []byte) bool {
+func signsDocument(signature string, token, body []byte) bool {
 	inner, err := document(body)
-	return err == nil && signsBody(proof, token, inner)
+	return err == nil && signsBody(signature, token, inner)
 }
 
 // isToken compares hashes, so that its time does not tell the token's length.
-func isToken(proof string, token, _ []byte) bool {
-	given, wanted := sha256.Sum256([]byte(proof)), sha256.Sum256(token)
+func isToken(signature string, token, _ []byte) bool {
+	given, wanted := sha256.Sum256([]byte(signature)), sha256.Sum256(token)
 	return hmac.Equal(given[:], wanted[:])
 }
 
@@ -106,7 +107,7 @@ func document(body []byte) ([]byte, error) {
 
 type link struct{ Href string }
 
-// payload has the places where the forges put a repository's URLs. For a request from a fork, they are those of its target.
+// payload has the fields where the forges put a repository's URLs. For a request from a fork, they are those of its target.
 type payload struct {
 	activity
 

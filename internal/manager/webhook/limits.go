@@ -27,8 +27,8 @@ const (
 	readTimeout = 10 * time.Second
 )
 
-// reads bounds the bodies in memory. A signature is only known at a body's end, so turning newcomers away would let
-// unsigned senders hold every place. The oldest or the largest read is cut off instead.
+// reads bounds the request bodies in memory. A signature can be checked only after the whole body is read, so refusing
+// new requests would let unsigned senders block signed ones. The oldest or the largest read is aborted instead.
 type reads struct {
 	mutex sync.Mutex
 	open  []*read
@@ -60,7 +60,8 @@ func (s *reads) evict(r *read) {
 
 func (s *reads) remove(r *read) {
 	if i := slices.Index(s.open, r); i >= 0 {
-		s.open, s.bytes = slices.Delete(s.open, i, i+1), s.bytes-r.bytes
+		s.open = slices.Delete(s.open, i, i+1)
+		s.bytes -= r.bytes
 	}
 }
 
@@ -79,7 +80,8 @@ func (r *read) Read(p []byte) (int, error) {
 	if !slices.Contains(s.open, r) {
 		return 0, errBusy
 	}
-	r.bytes, s.bytes = r.bytes+n, s.bytes+n
+	r.bytes += n
+	s.bytes += n
 	for s.bytes > maxBuffered {
 		s.evict(slices.MaxFunc(s.open, func(a, b *read) int { return cmp.Compare(a.bytes, b.bytes) }))
 	}

@@ -72,7 +72,7 @@ func TestABurstGivesOneRunningAndOnePendingCall(t *testing.T) {
 	g, c, release := NewWithT(t), &coalescer{}, make(chan struct{})
 	var calls atomic.Int32
 	for range 100 {
-		g.Expect(c.ask("infra", func() { <-release; calls.Add(1) })).To(BeTrue())
+		g.Expect(c.schedule("infra", func() { <-release; calls.Add(1) })).To(BeTrue())
 	}
 	close(release)
 	g.Eventually(func() int {

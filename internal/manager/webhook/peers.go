@@ -23,7 +23,7 @@ const (
 	peerHeader = "X-Loam-Peer"
 )
 
-// A proxy that is set for git is not for other pods.
+// peerClient ignores HTTP_PROXY, which is meant for git servers and not for other pods.
 var peerClient = &http.Client{Timeout: callTimeout, Transport: &http.Transport{IdleConnTimeout: 30 * time.Second}}
 
 // ManagerPods finds the receivers of the running manager pods, of every shard, except the pod called self.
@@ -55,32 +55,32 @@ func addresses(pods []corev1.Pod, self string) []string {
 	return found
 }
 
-// spread tells each peer apart from the others, so that a dead one delays nobody.
-func (h *Receiver) spread(ctx context.Context, repository string) {
+// broadcast forwards a push to each other manager in its own goroutine, so that an unreachable one delays no other.
+func (h *Receiver) broadcast(ctx context.Context, repository string) {
 	var peers []string
-	persist(ctx, "finding the other managers", func() (err error) {
+	retryBriefly(ctx, "finding the other managers", func() (err error) {
 		peers, err = h.Peers(ctx)
 		return err
 	})
 	for _, peer := range peers {
-		tell := func() {
-			persist(ctx, "passing a push on to "+peer, func() error { return h.tell(ctx, peer, repository) })
+		forward := func() {
+			retryBriefly(ctx, "passing a push on to "+peer, func() error { return h.forward(ctx, peer, repository) })
 		}
-		if !h.relays.ask(peer+" "+repository, tell) {
+		if !h.relays.schedule(peer+" "+repository, forward) {
 			log.FromContext(ctx).Error(errBusy, "passing a push on to "+peer)
 		}
 	}
 }
 
-// persist gives up after three seconds of waiting: polling finds what a webhook missed.
-func persist(ctx context.Context, what string, try func() error) {
+// retryBriefly gives up after three seconds of waiting: polling finds what a webhook missed.
+func retryBriefly(ctx context.Context, what string, try func() error) {
 	backoff := wait.Backoff{Duration: 200 * time.Millisecond, Factor: 2, Steps: 5}
 	if err := retry.OnError(backoff, func(error) bool { return ctx.Err() == nil }, try); err != nil {
 		log.FromContext(ctx).Error(err, what)
 	}
 }
 
-func (h *Receiver) tell(ctx context.Context, peer, repository string) error {
+func (h *Receiver) forward(ctx context.Context, peer, repository string) error {
 	target := url.URL{Scheme: "http", Host: peer, Path: peerPath, RawQuery: url.Values{"repository": {repository}}.Encode()}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target.String(), nil)
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package webhook receives forges' events about pushes and pull requests. All that one can do is make Loam look at a repository.
+// Package webhook receives forges' events about pushes and pull requests. An event only makes Loam poll its repository early.
 package webhook
 
 import (
@@ -17,15 +17,15 @@ import (
 // Receiver answers forges and the other managers.
 type Receiver struct {
 	Tokens func(context.Context) ([][]byte, error)
-	// Pushed looks at a repository that was pushed to, or has news of a pull request. It is named by its giturl.Identity.
+	// Pushed looks at a repository that was pushed to, or whose pull request changed. It is named by its giturl.Identity.
 	Pushed func(ctx context.Context, repository string)
 	// Peers are the host:port of the other managers' receivers.
 	Peers  func(context.Context) ([]string, error)
 	Digest func(parts ...string) string
 
-	reads                    reads
-	fetches, spreads, relays coalescer
-	// Apart, so that unsigned requests use up nothing that signed ones need.
+	reads                       reads
+	fetches, broadcasts, relays coalescer
+	// Two limiters, so that a flood of unsigned requests cannot block signed ones.
 	signed, refused flowcontrol.PassiveRateLimiter
 }
 
@@ -85,9 +85,9 @@ func (h *Receiver) route(ctx context.Context, w http.ResponseWriter, r *http.Req
 }
 
 func (h *Receiver) fromForge(ctx context.Context, w http.ResponseWriter, r *http.Request, sender forge, tokens [][]byte) answer {
-	proof := firstHeader(r, sender.proofHeaders)
-	if proof == "" {
-		return h.refuse("the header " + sender.proofHeaders[0] + " is missing; give the webhook Loam's token as its secret")
+	signature := firstHeader(r, sender.signatureHeaders)
+	if signature == "" {
+		return h.refuse("the header " + sender.signatureHeaders[0] + " is missing; give the webhook Loam's token as its secret")
 	}
 	reading := h.reads.begin(http.MaxBytesReader(w, r.Body, maxBody), func() { _ = http.NewResponseController(w).SetReadDeadline(time.Now()) })
 	defer reading.end()
@@ -99,14 +99,14 @@ func (h *Receiver) fromForge(ctx context.Context, w http.ResponseWriter, r *http
 		return busy
 	case err != nil:
 		return answer{http.StatusBadRequest, fmt.Sprintf("the whole body did not arrive within %s; send it again", readTimeout)}
-	case !slices.ContainsFunc(tokens, func(token []byte) bool { return sender.proves(proof, token, body) }):
-		return h.refuse("the header " + sender.proofHeaders[0] + " does not match; give the webhook Loam's token as its secret")
+	case !slices.ContainsFunc(tokens, func(token []byte) bool { return sender.verify(signature, token, body) }):
+		return h.refuse("the header " + sender.signatureHeaders[0] + " does not match; give the webhook Loam's token as its secret")
 	}
-	return h.accept(ctx, body, sender.newsTest(r))
+	return h.accept(ctx, body, sender.eventFilter(r))
 }
 
-func (h *Receiver) accept(ctx context.Context, body []byte, isNews func(payload) bool) answer {
-	if isNews == nil {
+func (h *Receiver) accept(ctx context.Context, body []byte, relevant func(payload) bool) answer {
+	if relevant == nil {
 		return ignored
 	}
 	if !h.signed.TryAccept() {
@@ -116,7 +116,7 @@ func (h *Receiver) accept(ctx context.Context, body []byte, isNews func(payload)
 	if err != nil {
 		return answer{http.StatusBadRequest, err.Error()}
 	}
-	if !isNews(event) {
+	if !relevant(event) {
 		return ignored
 	}
 	pushed, err := event.repositories()
@@ -124,7 +124,7 @@ func (h *Receiver) accept(ctx context.Context, body []byte, isNews func(payload)
 		return answer{http.StatusBadRequest, err.Error()}
 	}
 	for _, repository := range pushed {
-		if !h.fetch(ctx, repository) || !h.spreads.ask(repository, func() { h.spread(ctx, repository) }) {
+		if !h.fetch(ctx, repository) || !h.broadcasts.schedule(repository, func() { h.broadcast(ctx, repository) }) {
 			return busy
 		}
 	}
@@ -132,7 +132,7 @@ func (h *Receiver) accept(ctx context.Context, body []byte, isNews func(payload)
 }
 
 func (h *Receiver) fetch(ctx context.Context, repository string) bool {
-	return h.fetches.ask(repository, func() { h.Pushed(ctx, repository) })
+	return h.fetches.schedule(repository, func() { h.Pushed(ctx, repository) })
 }
 
 func (h *Receiver) refuse(why string) answer {

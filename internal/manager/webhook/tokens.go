@@ -35,7 +35,8 @@ func (t *Tokens) Get(ctx context.Context) ([][]byte, error) {
 	defer cancel()
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	key, seen := client.ObjectKey{Namespace: t.Namespace, Name: SecretName}, kube.Metadata("Secret")
+	key := client.ObjectKey{Namespace: t.Namespace, Name: SecretName}
+	seen := kube.Metadata("Secret")
 	if err := t.Cache.Get(ctx, key, seen); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
@@ -47,10 +48,12 @@ func (t *Tokens) Get(ctx context.Context) ([][]byte, error) {
 	}
 	var secret corev1.Secret
 	if err := t.Live.Get(ctx, key, &secret); client.IgnoreNotFound(err) != nil {
-		t.failure, t.retryAt = err, time.Now().Add(time.Second)
+		t.failure = err
+		t.retryAt = time.Now().Add(time.Second)
 		return nil, err
 	}
-	t.version, t.tokens = seen.ResourceVersion, accepted(secret.Data)
+	t.version = seen.ResourceVersion
+	t.tokens = accepted(secret.Data)
 	return t.tokens, nil
 }
 

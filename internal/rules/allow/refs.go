@@ -45,7 +45,7 @@ func admits(glob, name string, exists map[string]bool) bool {
 	return !meansBranch && matches(glob, tag)
 }
 
-// History reports whether a commit can be reached from the refs that pick chooses. rules names that choice, for a cache.
+// History reports whether a commit can be reached from the refs that pick chooses. rules is the cache key of that choice.
 type History func(rules string, pick func(known []string) []string) (bool, error)
 
 // Commit checks that a commit, found through the ref of that name if any, is in the history of a branch or a tag that env admits.
@@ -69,7 +69,7 @@ func Commit(env *v1alpha1.TerraformEnvironment, commit, name string, history His
 		env.Name, strings.Join(env.Spec.Allow.Refs, ", "), commit)
 }
 
-// RequestRefused says that allow.refs keeps a pull request's code from that use.
+// RequestRefused is the error for a pull request whose code allow.refs does not admit for that use.
 func RequestRefused(env *v1alpha1.TerraformEnvironment, use v1alpha1.RefException) error {
 	return problem.New(problem.NotAllowed, "environment %q allows only commits in the history of %s, which a pull request's are not; "+
 		"merge it, or ask the environment's owners to set spec.pullRequests.beyondRefs to %s",

@@ -7,7 +7,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 )
 
-// Addresses are the real addresses of resources, by the stand-ins that status has for them. They hold secrets.
+// Addresses maps each stand-in in a workspace's status to the resource's real address, which may hold a secret.
 type Addresses map[string]string
 
 const markLength = 8
@@ -15,7 +15,7 @@ const markLength = 8
 // No real address ends like this.
 var standInMark = regexp.MustCompile(` #[0-9a-f]{8}$`)
 
-// StandIn is what status says for an address that it cannot show whole. The digest tells it from others that look the same.
+// StandIn replaces, in status, an address that had to be redacted or shortened. The digest keeps it unique.
 func StandIn(shown, digest string) string { return shown + " #" + digest[:markLength] }
 
 // HasStandIns reports whether the status can be understood only with its Addresses.
@@ -23,8 +23,8 @@ func HasStandIns(status v1alpha1.DriftStatus) bool {
 	return slices.ContainsFunc(slices.Concat(addresses(status.Resources), status.Unsettled), standInMark.MatchString)
 }
 
-// of is the real address, unless it is a stand-in that a does not have.
-func (a Addresses) of(shown string) (address string, known bool) {
+// resolve returns the real address. known is false for a stand-in that is missing from a.
+func (a Addresses) resolve(shown string) (address string, known bool) {
 	if !standInMark.MatchString(shown) {
 		return shown, true
 	}
@@ -32,7 +32,7 @@ func (a Addresses) of(shown string) (address string, known bool) {
 	return address, known
 }
 
-// DropIgnored takes the stand-ins out of status that are ignored by now, which Differing cannot tell.
+// DropIgnored removes from status the stand-ins whose real address spec.drift.ignore now matches. Differing cannot match them.
 func (a Addresses) DropIgnored(ws *v1alpha1.TerraformWorkspace) {
 	status := &ws.Status.Drift
 	status.Resources = slices.DeleteFunc(status.Resources, func(change v1alpha1.ResourceChange) bool {
@@ -41,13 +41,13 @@ func (a Addresses) DropIgnored(ws *v1alpha1.TerraformWorkspace) {
 	})
 }
 
-// Correction is what a correction should not touch and, if there is any such, the addresses that it is limited to.
+// Correction returns the addresses that a drift correction must not change and, if there are any, the addresses to target.
 // When sure is false, a new drift check must run first.
 func (a Addresses) Correction(ws *v1alpha1.TerraformWorkspace) (leftAlone, targets []string, sure bool) {
 	leftAlone = slices.Clone(ws.Spec.Drift.Ignore)
 	for _, shown := range ws.Status.Drift.Unsettled {
-		// The last check did not find one that is not known.
-		if address, known := a.of(shown); known {
+		// A stand-in that cannot be resolved was not in the last drift check, so it needs no exclusion.
+		if address, known := a.resolve(shown); known {
 			leftAlone = append(leftAlone, address)
 		}
 	}
@@ -55,7 +55,7 @@ func (a Addresses) Correction(ws *v1alpha1.TerraformWorkspace) (leftAlone, targe
 		return nil, nil, true
 	}
 	for _, shown := range Correctable(ws) {
-		address, known := a.of(shown)
+		address, known := a.resolve(shown)
 		if !known || Ignores(ws.Spec.Drift.Ignore, address) {
 			return nil, nil, false
 		}

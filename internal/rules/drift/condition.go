@@ -14,7 +14,8 @@ import (
 
 // Report sets the condition Drifted from the workspace's status.
 func Report(ws *v1alpha1.TerraformWorkspace) {
-	status, differing := &ws.Status, Differing(ws)
+	status := &ws.Status
+	differing := Differing(ws)
 	set := func(drifted bool, reason, message string) {
 		conditions.Set(&status.Conditions, ws.Generation, v1alpha1.ConditionDrifted, drifted, reason, message)
 	}

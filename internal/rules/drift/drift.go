@@ -21,7 +21,8 @@ func NextCheck(ws *v1alpha1.TerraformWorkspace) time.Time {
 	if checked := ws.Status.Drift.CheckedAt; checked != nil && checked.After(last) {
 		last = checked.Time
 	}
-	interval, hash := ws.DriftInterval(), fnv.New64a()
+	interval := ws.DriftInterval()
+	hash := fnv.New64a()
 	hash.Write([]byte(ws.UID))
 	offset := time.Duration(hash.Sum64() % uint64(interval))
 	return last.Add(interval/2 - offset).Truncate(interval).Add(interval + offset)
@@ -41,7 +42,8 @@ func Ignores(patterns []string, address string) bool {
 	})
 }
 
-// Shows reports whether a change in a check's plan is drift. An action only follows from a change, and no pod has another's files.
+// Shows reports whether a change in a drift check's plan is drift. An action invocation is not, since it only follows from
+// another change. Nor is a local file, which every new pod lacks.
 func Shows(change protocol.Change) bool { return change.Action != protocol.Invoke && !change.OnDisk }
 
 // Differing are the resources that the last check found, less those that are ignored by now.
@@ -67,7 +69,10 @@ func Checked(status *v1alpha1.DriftStatus, plan *v1alpha1.Plan) {
 	})
 	slices.Sort(unsettled)
 	unsettled = slices.Compact(unsettled)
-	status.Unsettled, status.Corrected, status.Failure, status.Next = unsettled[:min(len(unsettled), maxUnsettled)], nil, nil, ""
+	status.Unsettled = unsettled[:min(len(unsettled), maxUnsettled)]
+	status.Corrected = nil
+	status.Failure = nil
+	status.Next = ""
 	if len(differing) > 0 && len(unsettled) < maxUnsettled {
 		status.Next = v1alpha1.OperationCorrect
 	}
@@ -76,7 +81,9 @@ func Checked(status *v1alpha1.DriftStatus, plan *v1alpha1.Plan) {
 // Corrected records a drift correction, and schedules a check of whether the drift is gone.
 func Corrected(ws *v1alpha1.TerraformWorkspace) {
 	status := &ws.Status.Drift
-	status.Corrected, status.Failure, status.Next = Correctable(ws), nil, v1alpha1.OperationDriftCheck
+	status.Corrected = Correctable(ws)
+	status.Failure = nil
+	status.Next = v1alpha1.OperationDriftCheck
 }
 
 func addresses(changes []v1alpha1.ResourceChange) []string {

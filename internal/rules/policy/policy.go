@@ -44,7 +44,7 @@ func Evaluate(
 		return nil
 	}
 	var vars object
-	unreadable := makeRoom(ctx, planJSON)
+	unreadable := reserveMemory(ctx, planJSON)
 	if unreadable == nil {
 		vars, unreadable = variables(planJSON, ws, env)
 	}
@@ -52,7 +52,7 @@ func Evaluate(
 	for _, policy := range env.Spec.Policies {
 		matched, err := false, unreadable
 		if err == nil {
-			matched, err = judge(ctx, policy.When, vars)
+			matched, err = evaluate(ctx, policy.When, vars)
 		}
 		if err != nil {
 			verdicts = append(verdicts, v1alpha1.PolicyVerdict{Name: policy.Name, Action: policy.Action, Message: err.Error(), Errored: true})
@@ -63,7 +63,7 @@ func Evaluate(
 	return verdicts
 }
 
-func makeRoom(ctx context.Context, planJSON []byte) error {
+func reserveMemory(ctx context.Context, planJSON []byte) error {
 	values, changes := memory.JSONValues(planJSON)
 	if values > maxValues || changes > maxChanges {
 		return fmt.Errorf("the plan has over %d changes or %d values, which is more than a policy can read; split the workspace",
@@ -72,7 +72,7 @@ func makeRoom(ctx context.Context, planJSON []byte) error {
 	return memory.Use(ctx, len(planJSON)+values*memory.BytesPerJSONValue)
 }
 
-func judge(ctx context.Context, when string, vars object) (bool, error) {
+func evaluate(ctx context.Context, when string, vars object) (bool, error) {
 	compiled, err := compile(when)
 	if err != nil {
 		return false, err

@@ -51,16 +51,16 @@ func firstUnfinished(window v1alpha1.ApplyWindow, now time.Time) (time.Time, err
 	if window.Duration.Duration <= 0 {
 		return time.Time{}, errors.New("it closes as soon as it opens; give a duration, such as 8h")
 	}
-	start := firing(schedule, now.Add(-window.Duration.Duration).In(zone))
+	start := nextStart(schedule, now.Add(-window.Duration.Duration).In(zone))
 	if start.IsZero() {
 		return time.Time{}, fmt.Errorf("the schedule %q never fires; give a day that its month has", window.Schedule)
 	}
 	return start, nil
 }
 
-// firing is the schedule's first time past after, or zero. It asks cron about one UTC offset at a time:
+// nextStart is the schedule's first time past after, or zero. It asks cron about one UTC offset at a time:
 // where clocks change at midnight, cron itself fires on the wrong day.
-func firing(schedule cron.Schedule, after time.Time) time.Time {
+func nextStart(schedule cron.Schedule, after time.Time) time.Time {
 	const yearsAhead = 5 // As far as cron looks.
 	for from, limit := after, after.AddDate(yearsAhead, 0, 0); from.Before(limit); {
 		_, offset := from.Zone()

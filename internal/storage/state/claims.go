@@ -21,8 +21,8 @@ func keyOf(location, name string) store.Key { return store.Key{Group: Group(loca
 // Claims keeps two workspaces from sharing a state.
 type Claims struct{ Store store.Store }
 
-// Claims form a chain that ends at the holder. A transfer creates the next link, which only one taker can do,
-// and deleting the first link releases the whole chain at once.
+// claim is a link in a chain whose last link names the owner. A transfer creates the next link, so only one of two
+// concurrent transfers succeeds. Deleting the first link releases the whole chain at once.
 type claim struct {
 	ID        string `json:"id"`
 	Location  string `json:"location"`
@@ -42,31 +42,31 @@ func (c claim) owner() types.NamespacedName {
 
 func (c claim) nextKey() store.Key { return keyOf(c.Location, claimName+"-after-"+c.ID) }
 
-// holding is a chain's last claim, and the keys of its links. It has no links when nobody holds the location.
-type holding struct {
+// claimChain is a chain's last claim, and the keys of its links. It has no links when nobody holds the location.
+type claimChain struct {
 	claim
 	links []store.Key
 }
 
-func (h holding) free() bool { return len(h.links) == 0 }
+func (c claimChain) free() bool { return len(c.links) == 0 }
 
-func (h holding) heldBy(owner types.NamespacedName) bool { return !h.free() && h.owner() == owner }
+func (c claimChain) heldBy(owner types.NamespacedName) bool { return !c.free() && c.owner() == owner }
 
-func (c Claims) holding(ctx context.Context, location string) (holding, error) {
-	var found holding
+func (c Claims) readChain(ctx context.Context, location string) (claimChain, error) {
+	var found claimChain
 	for key := keyOf(location, claimName); ; key = found.nextKey() {
 		link, err := store.GetJSON[claim](ctx, c.Store, key)
 		if err != nil {
 			return found, ignore(err, store.ErrNotFound)
 		}
-		found = holding{claim: link, links: append(found.links, key)}
+		found = claimChain{claim: link, links: append(found.links, key)}
 	}
 }
 
 // Claim makes location the owner's, or fails with problem.StateClaimed.
 func (c Claims) Claim(ctx context.Context, location string, owner types.NamespacedName) error {
 	for {
-		held, err := c.holding(ctx, location)
+		held, err := c.readChain(ctx, location)
 		if err != nil || held.heldBy(owner) {
 			return err
 		}
@@ -81,22 +81,22 @@ func (c Claims) Claim(ctx context.Context, location string, owner types.Namespac
 
 // Check fails as Claim would, and claims nothing.
 func (c Claims) Check(ctx context.Context, location string, owner types.NamespacedName) error {
-	held, err := c.holding(ctx, location)
+	held, err := c.readChain(ctx, location)
 	if err != nil || held.free() || held.heldBy(owner) {
 		return err
 	}
 	return held.refusal()
 }
 
-func (h holding) refusal() error {
+func (c claimChain) refusal() error {
 	return problem.New(problem.StateClaimed, "the state at %s belongs to the workspace %s, and two workspaces cannot share one; "+
-		"give this workspace a state key of its own", h.Location, h.owner())
+		"give this workspace a state key of its own", c.Location, c.owner())
 }
 
 // Transfer hands a renamed workspace's claim to its successor in environment. A free location stays free.
 func (c Claims) Transfer(ctx context.Context, location string, from, to types.NamespacedName, environment string) error {
 	for {
-		held, err := c.holding(ctx, location)
+		held, err := c.readChain(ctx, location)
 		if err != nil || held.free() || held.heldBy(to) {
 			return err
 		}
@@ -115,7 +115,7 @@ func (c Claims) Transfer(ctx context.Context, location string, from, to types.Na
 
 // Release gives up the owner's claim. Another workspace's claim stays.
 func (c Claims) Release(ctx context.Context, location string, owner types.NamespacedName) error {
-	held, err := c.holding(ctx, location)
+	held, err := c.readChain(ctx, location)
 	if err != nil || !held.heldBy(owner) {
 		return err
 	}

@@ -12,15 +12,15 @@ import (
 
 const createsName = "creates"
 
-// Creates is the record of what applies created, and the state is not known to hold. It belongs to the location,
-// whatever its backend, so that it outlives the run and the workspace.
+// Creates records the resources that applies created and that may be missing from the state. It is keyed by location,
+// for any backend, so that it outlives the run and the workspace.
 type Creates struct {
 	protocol.Creates
 	// Run wrote the record.
 	Run types.UID `json:"run"`
 }
 
-// Creates is empty when there is no record. A damaged one counts as a create without a name, so that a person looks.
+// Creates is empty when there is no record. A corrupt record counts as one unnamed resource, so that a person has to check.
 func (e Embedded) Creates(ctx context.Context, location string) (Creates, error) {
 	record, err := store.GetJSON[Creates](ctx, e.Store, keyOf(location, createsName))
 	if problem.Is(err, problem.StoreCorrupt) {
@@ -37,7 +37,7 @@ func (e Embedded) SaveCreates(ctx context.Context, location string, record Creat
 	return store.PutJSON(ctx, e.Store, keyOf(location, createsName), record)
 }
 
-// CopyCreates lets the record follow a state that moves.
+// CopyCreates copies the record to a moved state's new location.
 func (e Embedded) CopyCreates(ctx context.Context, from, to string) error {
 	record, err := e.Creates(ctx, from)
 	if err != nil {

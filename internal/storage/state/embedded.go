@@ -98,8 +98,8 @@ func inconsistent(location string, version int64) error {
 		versionKey(location, version), location)
 }
 
-// add stores the version after those found, or fails with store.ErrExists. It prunes any old version but
-// the spared one, which a repeat of a restore needs.
+// add stores the next version, or fails with store.ErrExists. It then prunes old versions, except spared:
+// a restore that is retried must still find the version that it restores.
 func (e Embedded) add(ctx context.Context, location string, found history, data []byte, spared int64) error {
 	if err := e.Store.Create(ctx, versionKey(location, found.last()+1), data); err != nil {
 		return err

@@ -13,7 +13,7 @@ type Choice struct {
 	Unsaved, Discarded bool
 }
 
-// Export returns the chosen state. That there is none is a problem, so that no empty file passes for a backup.
+// Export returns the chosen state. A missing state is an error, so that an empty file is never mistaken for a backup.
 func (e Embedded) Export(ctx context.Context, location string, choice Choice) (data []byte, err error) {
 	what := "embedded state"
 	switch {

@@ -20,7 +20,9 @@ func parseHeader(data []byte) (header, bool) {
 	if err := json.Unmarshal(data, &h); err != nil {
 		return header{}, false
 	}
-	return h, h.Version > 0 && h.Lineage != "" || h.EncryptionVersion != "" && h.EncryptedData != ""
+	plain := h.Version > 0 && h.Lineage != ""
+	encrypted := h.EncryptionVersion != "" && h.EncryptedData != ""
+	return h, plain || encrypted
 }
 
 func (h header) follows(current header, location string) error {

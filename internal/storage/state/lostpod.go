@@ -25,7 +25,8 @@ func (p LostPod) LockID() string { return LostPodPrefix + p.Name }
 // NoteLostPod records the pod. A repeat does not prolong the wait, and another pod does not shorten it.
 func (e Embedded) NoteLostPod(ctx context.Context, location string, pod LostPod) error {
 	known, err := e.LostPod(ctx, location)
-	if err != nil || known != nil && (known.Name == pod.Name || known.Until.After(pod.Until)) {
+	covered := known != nil && (known.Name == pod.Name || known.Until.After(pod.Until))
+	if err != nil || covered {
 		return err
 	}
 	return store.PutJSON(ctx, e.Store, keyOf(location, lostPodName), pod)

@@ -13,12 +13,12 @@ type originRecord struct {
 	Name      string `json:"name"`
 }
 
-// An origin is in no location's group, because it is what leads to the location.
+// originKey is outside every location's group, because the location is derived from the origin.
 func originKey(workspace types.NamespacedName) store.Key {
 	return store.Key{Group: "origins", Name: workspace.String()}
 }
 
-// SetOrigin records whose name a renamed workspace's state has.
+// SetOrigin records the original name of a renamed workspace, under which its state stays.
 func (c Claims) SetOrigin(ctx context.Context, workspace, origin types.NamespacedName) error {
 	if origin == workspace {
 		return c.Store.Delete(ctx, originKey(workspace))

@@ -21,8 +21,8 @@ func copyKey(location string, data []byte) store.Key {
 	return keyOf(location, fmt.Sprintf("%s%x", copyPrefix, sha256.Sum256(data)))
 }
 
-// Rescue keeps a state that the engine could not write to location. It belongs to the location and not to a run,
-// so that no clean-up takes it. A copy named for its content stays behind should a later rescue displace it.
+// Rescue stores a state that the engine could not write to location. It is keyed by location, so deleting the run does not
+// remove it. A second copy, named by its digest, survives if a later rescue overwrites the first.
 func (e Embedded) Rescue(ctx context.Context, location string, data []byte) error {
 	if err := ignore(e.Store.Create(ctx, copyKey(location, data), data), store.ErrExists); err != nil {
 		return err

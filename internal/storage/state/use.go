@@ -45,10 +45,10 @@ func (c Claims) ReleaseUnused(ctx context.Context, location string, owner types.
 	return c.Release(ctx, location, owner)
 }
 
-// Purge forgets the owner's location after a complete destroy. While a state is unsaved it removes nothing:
-// without the claim, that state would go to whoever came next. Displaced copies, which no run reads, always stay.
+// Purge deletes the location's records after a complete destroy. It deletes nothing while there is an unsaved state,
+// which the next workspace to claim the location would otherwise inherit. Displaced copies, which no run reads, always stay.
 func (c Claims) Purge(ctx context.Context, location string, owner types.NamespacedName) error {
-	held, err := c.holding(ctx, location)
+	held, err := c.readChain(ctx, location)
 	if err != nil || !held.heldBy(owner) {
 		return err
 	}

@@ -77,7 +77,9 @@ func (e Embedded) Restore(ctx context.Context, location string, number int64) er
 	var taken int64
 	for {
 		found, err := e.history(ctx, location)
-		if err != nil && !problem.Is(err, problem.StoreCorrupt) || err == nil && bytes.Equal(found.current, data) {
+		failed := err != nil && !problem.Is(err, problem.StoreCorrupt)
+		restored := err == nil && bytes.Equal(found.current, data)
+		if failed || restored {
 			return err
 		}
 		if found.last() < max(taken, number) {

@@ -32,7 +32,7 @@ type Budget struct {
 	admitted  int64 // Since the last count began.
 }
 
-// NewBudget makes no call.
+// NewBudget does not read the store: the first Admit does.
 func NewBudget(s Store, limit int64) *Budget { return &Budget{store: s, limit: limit, now: time.Now} }
 
 // Used is the bytes last counted plus those admitted since. It is 0 before the first Admit.
@@ -69,7 +69,7 @@ func (b *Budget) Admit(ctx context.Context, size int64) error {
 		"Approve or cancel the plans that wait, or raise the manager's --store-budget", readable(b.Used()), readable(size), readable(b.limit))
 }
 
-// take also gives the age of the count. Before the first count nothing fits.
+// take admits size bytes if they fit, and gives the age of the count. Before the first count nothing fits.
 func (b *Budget) take(size int64) (bool, time.Duration) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
@@ -109,7 +109,8 @@ func (b *Budget) count(ctx context.Context) error {
 
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	b.counted, b.countedAt, b.admitted = total, b.now(), b.admitted-before
+	b.counted, b.countedAt = total, b.now()
+	b.admitted -= before
 	return nil
 }
 

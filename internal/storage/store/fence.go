@@ -11,8 +11,8 @@ import (
 // readLease is how long reads trust the marker that was last read. A move waits that long before it opens the new store.
 const readLease = time.Second
 
-// fenced keeps a running manager off a store that is being moved, or has been. It looks at the marker after a call,
-// so a write that it confirms was complete before a move began, and is in the copy.
+// fenced stops a running manager from using a store that is being moved, or has been. It reads the marker after each call,
+// so a write that succeeds was complete before any move began, and the move copies it.
 type fenced struct {
 	store     Store
 	selector  Selector
@@ -31,7 +31,7 @@ func (f *fenced) confirm(ctx context.Context, lease time.Duration, result error)
 		return fmt.Errorf("the record of which store is in use is gone from %s; restore that namespace from a backup, and restart the manager",
 			f.selector.Secrets.namespace)
 	case err != nil:
-		return fmt.Errorf("checking which store is in use: %s", err.Error()) // Nor is its blob the corrupt one.
+		return fmt.Errorf("checking which store is in use: %s", err.Error()) // Not wrapped: the caller would take its own blob for corrupt.
 	case inUse.ID != f.id:
 		return fmt.Errorf("the store has moved; restart the manager with %s", inUse.Place.Flags())
 	case inUse.Move != "":
@@ -42,7 +42,7 @@ func (f *fenced) confirm(ctx context.Context, lease time.Duration, result error)
 	return result
 }
 
-// write also looks first, unless it just has, so that a store that was left behind is not filled again.
+// write also checks the marker before the call, so that nothing is written to a store that a move has emptied.
 func (f *fenced) write(ctx context.Context, call func() error) error {
 	if err := f.confirm(ctx, readLease, nil); err != nil {
 		return err

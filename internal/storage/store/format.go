@@ -29,7 +29,7 @@ const smallBlobBytes = 32 << 10
 
 var smallEncoders, largeEncoders = encoderPool(zstd.SpeedFastest), encoderPool(zstd.SpeedDefault)
 
-// encoderPool lets the encoders' tables go while nothing is written.
+// encoderPool lets the garbage collector free the encoders' tables while nothing is written.
 func encoderPool(level zstd.EncoderLevel) *sync.Pool {
 	return &sync.Pool{New: func() any {
 		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), // Constants are valid.
@@ -42,11 +42,11 @@ var decompressor = sync.OnceValues(func() (*zstd.Decoder, error) {
 	return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxBlobBytes))
 })
 
-// unnoticedBytes is what a call may allocate without telling package memory, so that no small record ever waits.
-const unnoticedBytes = 1 << 20
+// unreservedBytes is what a call may allocate without telling package memory, so that no small record ever waits.
+const unreservedBytes = 1 << 20
 
 func reserve(ctx context.Context, size int) error {
-	if size <= unnoticedBytes {
+	if size <= unreservedBytes {
 		return nil
 	}
 	return memory.Use(ctx, size)

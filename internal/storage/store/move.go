@@ -49,7 +49,7 @@ func (s Selector) Move(ctx context.Context, place Place) error {
 	if err := PutJSON(ctx, s.Secrets, markerKey, m.own); err != nil {
 		return err
 	}
-	if err := m.fill(ctx, place); err != nil {
+	if err := m.copyAll(ctx, place); err != nil {
 		reopened := m.own
 		reopened.Move = ""
 		return errors.Join(err, m.record(context.WithoutCancel(ctx), reopened))
@@ -74,13 +74,13 @@ func (m *move) record(ctx context.Context, next marker) error {
 	return PutJSON(ctx, m.Secrets, markerKey, next)
 }
 
-func (m *move) fill(ctx context.Context, place Place) error {
+func (m *move) copyAll(ctx context.Context, place Place) error {
 	leasesOver := time.After(2 * readLease)
 	items, err := contents(ctx, m.from)
 	if err != nil {
 		return err
 	}
-	if err := m.makeRoom(ctx, place, len(items) > 0); err != nil {
+	if err := m.prepareDestination(ctx, place, len(items) > 0); err != nil {
 		return err
 	}
 	for _, item := range items {
@@ -92,13 +92,14 @@ func (m *move) fill(ctx context.Context, place Place) error {
 	return nil
 }
 
-// makeRoom never mixes two stores. With nothing to copy, the destination is taken as it is, as after the loss of a cluster.
-func (m *move) makeRoom(ctx context.Context, place Place, needed bool) error {
+// prepareDestination refuses a destination that holds another store's blobs, and empties one that an earlier attempt filled.
+// With nothing to copy, as after the loss of a cluster, the destination is adopted with its content.
+func (m *move) prepareDestination(ctx context.Context, place Place, hasBlobs bool) error {
 	if slices.Contains(m.own.Leftovers, m.toID) {
 		return m.empty(ctx, m.to)
 	}
 	held, err := contents(ctx, m.to)
-	if err != nil || !needed {
+	if err != nil || !hasBlobs {
 		return err
 	}
 	if len(held) > 0 {

@@ -45,7 +45,8 @@ func NewS3(place Place, credentials aws.CredentialsProvider) *S3 {
 		ResponseChecksumValidation: aws.ResponseChecksumValidationWhenRequired,
 	}
 	if place.Endpoint != "" {
-		options.BaseEndpoint, options.UsePathStyle = &place.Endpoint, true
+		options.BaseEndpoint = &place.Endpoint
+		options.UsePathStyle = true
 	}
 	bucket, prefix, _ := strings.Cut(strings.TrimPrefix(place.URL, "s3://"), "/")
 	return &S3{client: s3.New(options), bucket: bucket, prefix: prefix + "/"}
@@ -100,7 +101,7 @@ func (s *S3) Get(ctx context.Context, key Key) ([]byte, error) {
 	ctx, end := memory.Blobs.Begin(ctx, "")
 	defer end()
 	// S3 drops a connection that is left waiting, so a large blob is asked for again once there is room for it.
-	stored, cost, err := s.read(ctx, key, unnoticedBytes)
+	stored, cost, err := s.read(ctx, key, unreservedBytes)
 	for err == nil && stored == nil {
 		err = reserve(ctx, cost)
 		if err == nil {
@@ -117,7 +118,7 @@ func (s *S3) Get(ctx context.Context, key Key) ([]byte, error) {
 	return data, nil
 }
 
-// read gives only the cost of a blob that would take more memory than room.
+// read returns the blob, or nil if reading it would take more memory than room. It returns that cost in both cases.
 func (s *S3) read(ctx context.Context, key Key, room int) (stored []byte, cost int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, s3Timeout)
 	defer cancel()

@@ -18,7 +18,7 @@ import (
 )
 
 // A blob's head is a Secret named for its key. It holds the first piece and names the chunks, which are Secrets
-// that hold the other pieces. Chunks are written first and never changed, so writing the head is the switch.
+// that hold the other pieces. Chunks are written first and never changed, so writing the head commits the blob.
 const (
 	secretType = corev1.SecretType("loam.dev/blob")
 	pieceBytes = 1000 << 10
@@ -35,8 +35,8 @@ const (
 	nameAnnotation    = "store.loam.dev/name"
 	sizeAnnotation    = "store.loam.dev/size"
 	writtenAnnotation = "store.loam.dev/written"
-	// chunksAnnotation names the chunks of the last write that had any. A small write leaves it in place, and so
-	// learns from its one call what it has replaced.
+	// chunksAnnotation names the chunks of the last write that had any. A write without chunks leaves it unchanged,
+	// so the API server's response tells that write which old chunks to delete.
 	chunksAnnotation = "store.loam.dev/chunks"
 )
 

@@ -89,7 +89,7 @@ func (s *Secrets) sweepKey(ctx context.Context, key Key, candidates []string) er
 	}
 	live, ok := parseChunks(string(head.Data[chunksKey]))
 	if !ok {
-		return nil // Whoever mends the head needs the chunks.
+		return nil // The head is corrupt. Keep the chunks, so that a person can repair it.
 	}
 	used := live.names(key)
 	for _, name := range candidates {

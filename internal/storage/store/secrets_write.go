@@ -80,7 +80,8 @@ func (s *Secrets) createHead(ctx context.Context, head *corev1.Secret) error {
 
 // discardUnused drops the chunks of a head that was refused, unless a repeat of the same request put it there.
 func (s *Secrets) discardUnused(ctx context.Context, refused *corev1.Secret) {
-	key, chunks := keyOf(refused), refused.Annotations[chunksAnnotation]
+	key := keyOf(refused)
+	chunks := refused.Annotations[chunksAnnotation]
 	if chunks == "" {
 		return
 	}

@@ -110,7 +110,7 @@ func (s Selector) verified(ctx context.Context, place Place, id string) (Store, 
 	return opened, nil
 }
 
-// choose writes the first marker. Secrets that hold anything are in use, whatever is wanted.
+// choose writes the first marker. If the store in Secrets already holds blobs, it is chosen whatever place says.
 func (s Selector) choose(ctx context.Context, place Place) (marker, error) {
 	held, err := contents(ctx, s.Secrets)
 	if err != nil {

@@ -58,7 +58,7 @@ type Store interface {
 	// Create is Put for a key that is not in use. Of several at once, all but one get ErrExists.
 	Create(ctx context.Context, key Key, data []byte) error
 	// Get fails with ErrNotFound, or with problem.StoreCorrupt when the blob is not what was written.
-	// For a large blob it waits for room. A caller that keeps the blob begins its work in package memory first.
+	// For a large blob it waits for memory. A caller that keeps the blob should call memory.Pool.Begin first.
 	Get(ctx context.Context, key Key) ([]byte, error)
 	// Delete removes a blob, if it is there.
 	Delete(ctx context.Context, key Key) error

@@ -54,7 +54,8 @@ func parseRequest(r *http.Request) (*request, error) {
 
 func (req *request) parseJSON(r *http.Request) error {
 	target := r.Header.Get("X-Amz-Target")
-	req.json, req.Action = true, target[strings.LastIndex(target, ".")+1:]
+	req.json = true
+	req.Action = target[strings.LastIndex(target, ".")+1:]
 	if req.Service != "dynamodb" {
 		return nil
 	}

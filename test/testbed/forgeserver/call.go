@@ -64,7 +64,8 @@ func (s *Server) route(mux *http.ServeMux, d dialect, prefix string, tables ...r
 
 func (s *Server) endpoint(d dialect, answer func(*call) reply) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		arrived, result := s.Now(), d.unauthorized()
+		arrived := s.Now()
+		result := d.unauthorized()
 		if signedIn, ok := d.authenticate(s, r); ok {
 			c := &call{Request: r, credential: signedIn, header: http.Header{}}
 			hooks := c.repo.change(func() { result = c.serve(d, answer) })

@@ -128,6 +128,7 @@ func (r *repository) enrol() (account control.ForgeAccount, err error) {
 		s.grant(account.Token, credential{repo: r})
 	}
 	r.users[r.client.login] = r.client
-	account.Login, account.UserIDs = r.client.login, map[string]int64{r.client.login: r.client.id}
+	account.Login = r.client.login
+	account.UserIDs = map[string]int64{r.client.login: r.client.id}
 	return account, nil
 }

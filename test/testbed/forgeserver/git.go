@@ -105,7 +105,8 @@ func (r *repository) addVersion(q *request, head string) {
 	// Unrelated histories and conflicts leave these empty, and the request stands.
 	v.forkedAt, _ = r.git("merge-base", v.base, v.head)
 	v.trial, _ = r.commitMerged("Trial merge", v.base, v.head, v.base, v.head)
-	q.versions, q.updated = append(q.versions, v), r.now()
+	q.versions = append(q.versions, v)
+	q.updated = r.now()
 }
 
 // commitMerged commits the tree that merging head into base gives.
@@ -123,7 +124,9 @@ func (r *repository) commitMerged(message, base, head string, parents ...string)
 
 // merge moves the base branch, and returns its new tip.
 func (r *repository) merge(q *request, how control.Ending) (tip string, err error) {
-	base, head, message := r.branches[q.Base], q.latest().head, fmt.Sprintf("Merge request %d", q.number)
+	base := r.branches[q.Base]
+	head := q.latest().head
+	message := fmt.Sprintf("Merge request %d", q.number)
 	var merged, squashed, rebased string
 	switch {
 	case how == control.Merge:

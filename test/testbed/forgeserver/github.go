@@ -177,7 +177,9 @@ func createGitHubStatus(c *call) reply {
 		return invalid("Status", "", "This SHA and context has reached the maximum number of statuses.")
 	}
 	c.repo.statuses = append(c.repo.statuses, s)
-	given.ID, given.Context, given.CreatedAt = c.repo.server.nextID(), s.Name, c.repo.now()
+	given.ID = c.repo.server.nextID()
+	given.Context = s.Name
+	given.CreatedAt = c.repo.now()
 	return jsonReply(http.StatusCreated, given)
 }
 

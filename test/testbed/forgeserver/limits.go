@@ -26,7 +26,8 @@ type limits struct {
 
 func (l *limits) renew(r *repository) {
 	if quota := quotas[r.Kind]; !r.now().Before(l.reset) {
-		l.remaining, l.reset = quota.calls, r.now().Add(quota.window).Truncate(time.Second)
+		l.remaining = quota.calls
+		l.reset = r.now().Add(quota.window).Truncate(time.Second)
 	}
 }
 
@@ -55,7 +56,8 @@ func (c *call) retryAfter(end time.Time) {
 }
 
 func (c *call) quotaHeaders(prefix, used string) {
-	l, quota := c.repo.limits, quotas[c.repo.Kind].calls
+	l := c.repo.limits
+	quota := quotas[c.repo.Kind].calls
 	c.header.Set(prefix+"Limit", strconv.Itoa(quota))
 	c.header.Set(prefix+"Remaining", strconv.Itoa(l.remaining))
 	c.header.Set(prefix+used, strconv.Itoa(quota-l.remaining))

@@ -153,7 +153,8 @@ func (r *repository) addComment(q *request, author *user, text string) *comment 
 }
 
 func (r *repository) editComment(c *comment, text string) {
-	c.edits, c.updated = c.edits+1, r.now()
+	c.edits++
+	c.updated = r.now()
 	r.setText(c, text)
 	r.events = append(r.events, event{action: "edited", request: c.request, comment: c})
 }
@@ -162,7 +163,8 @@ func (r *repository) setText(c *comment, text string) {
 	c.text = text
 	if r.Kind == control.GitLab {
 		rest, actions := extractQuickActions(text)
-		c.text, c.quickActions = rest, append(c.quickActions, actions...)
+		c.text = rest
+		c.quickActions = append(c.quickActions, actions...)
 	}
 }
 

@@ -17,7 +17,8 @@ var defaultPageSize = map[control.ForgeKind]int{control.GitHub: 30, control.GitL
 // page answers with the part of a list that was asked for.
 func page[In, Out any](c *call, all []In, view func(In) Out) reply {
 	size := min(c.positive("per_page", defaultPageSize[c.repo.Kind]), cmp.Or(c.repo.MaxPageSize, 100))
-	number, last := c.positive("page", 1), max(1, (len(all)+size-1)/size)
+	number := c.positive("page", 1)
+	last := max(1, (len(all)+size-1)/size)
 	var links []string
 	link := func(wanted bool, relation string, to int) string {
 		if !wanted {

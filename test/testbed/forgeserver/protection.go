@@ -98,7 +98,8 @@ func (r *repository) mergeState(number int64) (string, error) {
 
 // mergeableState is as the client's account sees it, so a restriction that leaves that account out blocks it.
 func (r *repository) mergeableState(q *request) string {
-	p, states := r.protectionOf(q.Base), r.checkStates(q.latest().head)
+	p := r.protectionOf(q.Base)
+	states := r.checkStates(q.latest().head)
 	switch {
 	case q.flags.Checking:
 		return "unknown"

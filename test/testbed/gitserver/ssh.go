@@ -99,7 +99,9 @@ func (s *Server) run(host, line string, env []string, channel ssh.Channel) error
 	}
 
 	git := exec.Command("git", program, filepath.Join(s.Dir, repo+".git"))
-	git.Env, git.Stdout, git.Stderr = env, channel, channel.Stderr()
+	git.Env = env
+	git.Stdout = channel
+	git.Stderr = channel.Stderr()
 	// With the channel as Stdin, Run would wait for a client that is itself waiting for the exit.
 	stdin, err := git.StdinPipe()
 	if err != nil {

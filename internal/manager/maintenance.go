@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 )
 
-func (p *parts) addChores() error {
+func (p *parts) addMaintenance() error {
 	if err := p.mgr.Add(everyReplica{p.resolver.Mirrors}); err != nil || !p.shard.Owns(nil) {
 		return err
 	}
@@ -20,11 +20,11 @@ func (p *parts) addChores() error {
 	)
 }
 
-// hourly runs a chore on the leader.
-func hourly(what string, chore func(context.Context) error) manager.RunnableFunc {
+// hourly runs a function on the leader.
+func hourly(what string, run func(context.Context) error) manager.RunnableFunc {
 	return func(ctx context.Context) error {
 		wait.UntilWithContext(ctx, func(ctx context.Context) {
-			if err := chore(ctx); err != nil {
+			if err := run(ctx); err != nil {
 				ctrl.LoggerFrom(ctx).Error(err, what)
 			}
 		}, time.Hour)
