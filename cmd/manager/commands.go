@@ -7,11 +7,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/loam-operator/loam/internal/manager"
 	"github.com/loam-operator/loam/internal/storage/state"
-	"github.com/loam-operator/loam/internal/storage/store"
 )
 
 // commands are for kubectl exec in a manager's pod.
@@ -19,14 +17,6 @@ func commands() *cobra.Command {
 	root := &cobra.Command{Use: "loam-manager", SilenceUsage: true, CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true}}
 	root.AddCommand(exportState(), moveStore())
 	return root
-}
-
-func stores() (store.Selector, error) {
-	config, err := ctrl.GetConfig()
-	if err != nil {
-		return store.Selector{}, err
-	}
-	return manager.Stores(config)
 }
 
 func exportState() *cobra.Command {
@@ -55,7 +45,7 @@ func exportState() *cobra.Command {
 }
 
 func export(ctx context.Context, location string, choice state.Choice) ([]byte, error) {
-	selector, err := stores()
+	selector, err := manager.Stores()
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +65,7 @@ func moveStore() *cobra.Command {
 	}
 	command.Flags().AddGoFlagSet(flags)
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		selector, err := stores()
+		selector, err := manager.Stores()
 		if err != nil {
 			return err
 		}

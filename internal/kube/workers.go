@@ -49,12 +49,12 @@ func (w Workers) pool(r reconcile.Reconciler) *pool {
 
 type pool struct {
 	Workers
+	Waker
 	inner reconcile.Reconciler
 	// failures backs off detached reconciles that fail. The controller cannot, since it was told that they succeeded.
 	failures workqueue.TypedRateLimiter[reconcile.Request]
 
 	mutex sync.Mutex
-	queue Queue
 	// detached has the reconciles that run in the background, and whether each object was enqueued again meanwhile.
 	detached map[reconcile.Request]bool
 	lanes    map[string]*lane
@@ -68,14 +68,6 @@ type lane struct {
 type outcome struct {
 	reconcile.Result
 	err error
-}
-
-// Start is called before the first reconcile.
-func (p *pool) Start(_ context.Context, queue Queue) error {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.queue = queue
-	return nil
 }
 
 // String keeps the controller's log from printing the pool.
@@ -149,12 +141,13 @@ func (p *pool) finish(ctx context.Context, request reconcile.Request, name strin
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	queue := *p.queue.Load() // The controller starts its sources before its workers.
 	in := p.lanes[name]
 	// Requeue postponed requests once the lane is half empty. Sooner, most would only be postponed again.
 	in.detached--
 	if in.detached <= p.Count/2 {
 		for postponed := range in.postponed {
-			p.queue.Add(postponed)
+			queue.Add(postponed)
 		}
 		clear(in.postponed)
 	}
@@ -163,9 +156,9 @@ func (p *pool) finish(ctx context.Context, request reconcile.Request, name strin
 	}
 	switch {
 	case p.detached[request]:
-		p.queue.Add(request)
+		queue.Add(request)
 	case ended.RequeueAfter > 0:
-		p.queue.AddAfter(request, ended.RequeueAfter)
+		queue.AddAfter(request, ended.RequeueAfter)
 	}
 	delete(p.detached, request)
 }

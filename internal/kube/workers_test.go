@@ -26,7 +26,8 @@ type crew struct {
 }
 
 func startCrew(t *testing.T, work reconcile.Func) *crew {
-	c := &crew{queue: workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedItemBasedRateLimiter[reconcile.Request]()), calls: map[string]int{}}
+	limiter := workqueue.DefaultTypedItemBasedRateLimiter[reconcile.Request]()
+	c := &crew{queue: workqueue.NewTypedRateLimitingQueue(limiter), calls: map[string]int{}}
 	t.Cleanup(c.queue.ShutDown)
 	workers := Workers{
 		Count: 2, FirstRetry: time.Hour, LongestRetry: 100 * time.Hour,
@@ -107,7 +108,7 @@ func TestWhatEndsAsideIsRequeuedAsItAsks(t *testing.T) {
 			// No one of these waits is long, but their sum is.
 			for range 3 {
 				end := waits.Begin(ctx)
-				time.Sleep(workerPatience / 2)
+				time.Sleep(detachAfter / 2)
 				end()
 			}
 			switch request.Name {
@@ -124,6 +125,7 @@ func TestWhatEndsAsideIsRequeuedAsItAsks(t *testing.T) {
 			c.ask(name, name)
 		}
 		// Failures come again after 1, 3 and 7 hours.
-		NewWithT(t).Expect(c.after(8*time.Hour + time.Minute)).To(Equal(map[string]int{"fails/fails": 4, "panics/panics": 4, "polls/polls": 9, "rests/rests": 1}))
+		NewWithT(t).Expect(c.after(8*time.Hour + time.Minute)).
+			To(Equal(map[string]int{"fails/fails": 4, "panics/panics": 4, "polls/polls": 9, "rests/rests": 1}))
 	})
 }

@@ -52,8 +52,7 @@ func (p *parts) addControllers(ctx context.Context) error {
 	}
 	err = errors.Join(
 		workspaces.SetUp(ctx, p.mgr), runs.SetUp(p.mgr), notifications.SetUp(p.mgr),
-		addWebhook(ctx, p.mgr, p.options.WebhookAddress, p.live, p.self, pushed),
-		p.addMonitoring(runs), p.mgr.Add(tracer),
+		p.addWebhook(ctx, pushed), p.addMonitoring(runs), p.mgr.Add(tracer),
 	)
 	if err != nil || !p.shard.Owns(nil) {
 		return err

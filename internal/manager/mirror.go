@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -59,16 +60,11 @@ func (o MirrorOptions) config() (config providers.Config, err error) {
 	if err != nil || config.MaxBytes < 1<<20 {
 		return config, fmt.Errorf("--package-cache-size is %q; give 1Mi or more, such as 4Gi", o.CacheSize)
 	}
-	config.Registries, err = registries(o.Registries)
-	if err != nil {
-		return config, err
-	}
-	config.TerraformReleases, err = webURL("--terraform-releases-url", o.TerraformReleases)
-	if err != nil {
-		return config, err
-	}
-	config.OpenTofuReleases, err = webURL("--opentofu-releases-url", o.OpenTofuReleases)
-	if err != nil {
+	var badRegistry, badTerraform, badOpenTofu error
+	config.Registries, badRegistry = registries(o.Registries)
+	config.TerraformReleases, badTerraform = webURL("--terraform-releases-url", o.TerraformReleases)
+	config.OpenTofuReleases, badOpenTofu = webURL("--opentofu-releases-url", o.OpenTofuReleases)
+	if err := cmp.Or(badRegistry, badTerraform, badOpenTofu); err != nil {
 		return config, err
 	}
 	if o.NetworkMirror != "" {

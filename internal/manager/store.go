@@ -7,7 +7,7 @@ import (
 	"flag"
 
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/client-go/rest"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/internal/cloud/awsauth"
@@ -80,7 +80,11 @@ func selector(live client.Client, aws *awsauth.Broker) store.Selector {
 }
 
 // Stores gives a command the manager's access to its stores.
-func Stores(config *rest.Config) (store.Selector, error) {
+func Stores() (store.Selector, error) {
+	config, err := ctrl.GetConfig()
+	if err != nil {
+		return store.Selector{}, err
+	}
 	live, clientErr := client.New(config, client.Options{})
 	aws, awsErr := awsauth.New()
 	return selector(live, aws), errors.Join(clientErr, awsErr)

@@ -18,7 +18,9 @@ func approval(plan, by string) string {
 }
 
 func planned(phase v1alpha1.RunPhase) v1alpha1.RunStatus {
-	return v1alpha1.RunStatus{Phase: phase, Inputs: &v1alpha1.RunInputs{Environment: "prod"}, Plan: &v1alpha1.Plan{ID: planID, Time: metav1.Now()}}
+	return v1alpha1.RunStatus{
+		Phase: phase, Inputs: &v1alpha1.RunInputs{Environment: "prod"}, Plan: &v1alpha1.Plan{ID: planID, Time: metav1.Now()},
+	}
 }
 
 func waiting() v1alpha1.RunStatus { return planned(v1alpha1.PhaseAwaitingApproval) }

@@ -62,7 +62,8 @@ func TestOnlyTheManagerMakesAPullRequestsRun(t *testing.T) {
 	w.Expect(w.as(manager).Create(t.Context(), run)).To(Succeed())
 	w.Expect(w.patch(editor, run, `spec: {cancel: true}`)).To(Succeed())
 
-	collector := w.grant("system:serviceaccount:kube-system:generic-garbage-collector", rule("patch", "terraformruns"), rule("delete", "terraformruns"))
+	collector := w.grant("system:serviceaccount:kube-system:generic-garbage-collector",
+		rule("patch", "terraformruns"), rule("delete", "terraformruns"))
 	for _, edit := range ownershipEdits {
 		w.Expect(w.patch(collector, run, edit)).To(Succeed(), edit)
 	}

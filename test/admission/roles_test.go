@@ -82,6 +82,7 @@ func TestListingEnvironmentsTakesAClusterRoleBinding(t *testing.T) {
 	w.Expect(list()).To(beRefused("at the cluster scope"))
 
 	b := w.binding(w.namespace, "ClusterRole", "loam-environment-viewer")
-	w.Expect(server.Client.Create(t.Context(), &rbacv1.ClusterRoleBinding{ObjectMeta: b.ObjectMeta, RoleRef: b.RoleRef, Subjects: b.Subjects})).To(Succeed())
+	everywhere := &rbacv1.ClusterRoleBinding{ObjectMeta: b.ObjectMeta, RoleRef: b.RoleRef, Subjects: b.Subjects}
+	w.Expect(server.Client.Create(t.Context(), everywhere)).To(Succeed())
 	w.Eventually(list, patience, poll).Should(Succeed())
 }

@@ -63,7 +63,8 @@ func TestAHoldIsADeliberateWaitOnlyWhileSomethingIsDue(t *testing.T) {
 func TestTheSandboxHasNoStringOrMathLibrary(t *testing.T) {
 	g := NewWithT(t)
 	for _, call := range []string{`string.len("a")`, `("a"):len()`, `math.abs(1)`} {
-		g.Expect(evaluate("return {"+call+"}", &unstructured.Unstructured{}, nil)).Error().To(MatchError(ContainSubstring("attempt to index")), call)
+		g.Expect(evaluate("return {"+call+"}", &unstructured.Unstructured{}, nil)).
+			Error().To(MatchError(ContainSubstring("attempt to index")), call)
 	}
 }
 

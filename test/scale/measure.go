@@ -200,7 +200,7 @@ func (b *bench) measureStore(ctx context.Context, results *table) error {
 	return err
 }
 
-// measureForeignSecrets restarts the manager, so that it lists Secrets that are none of its business.
+// measureForeignSecrets restarts the manager, so that it lists Secrets that no workspace uses.
 func (b *bench) measureForeignSecrets(ctx context.Context) error {
 	if err := inParallel(ctx, 0, foreignSecrets, func(ctx context.Context, i int) error {
 		return b.api.Client.Create(ctx, &corev1.Secret{

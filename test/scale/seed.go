@@ -27,7 +27,7 @@ import (
 const shortCommit = 12
 
 // seeder writes all that a first apply leaves behind, with the manager's own packages and in far fewer calls than a run.
-// A mistake here shows: the manager would start runs, or write, when it restarts.
+// If the seeded data were wrong, the restarted manager would start runs or write to the API server.
 type seeder struct {
 	client   client.Client
 	resolver *inputs.Resolver

@@ -75,7 +75,8 @@ func TestCheckAssumesEachRoleOnceWithoutAnyRight(t *testing.T) {
 	g.Expect(broker.Check(t.Context(), &v1alpha1.TerraformEnvironment{})).To(Succeed())
 	g.Expect(broker.Check(t.Context(), standIn.environment())).To(Succeed())
 	g.Expect(standIn.received("AssumeRole")).To(And(
-		ConsistOf(parameter("RoleArn", planRole), parameter("RoleArn", applyRole), parameter("RoleArn", dnsRole), parameter("RoleArn", stateRole)),
+		ConsistOf(parameter("RoleArn", planRole), parameter("RoleArn", applyRole),
+			parameter("RoleArn", dnsRole), parameter("RoleArn", stateRole)),
 		HaveEach(And(parameter("RoleSessionName", "loam-check"), parameter("Policy", denyAll), parameter("ExternalId", "external"))),
 	))
 }
@@ -87,7 +88,9 @@ func TestOtherPartitions(t *testing.T) {
 	} {
 		t.Run(region, func(t *testing.T) {
 			g, standIn := NewWithT(t), newStandIn(t)
-			broker, request, role := newBroker(t), standIn.request(protocol.StateProfile), "arn:"+test.partition+":iam::333333333333:role/team/path/state"
+			broker := newBroker(t)
+			request := standIn.request(protocol.StateProfile)
+			role := "arn:" + test.partition + ":iam::333333333333:role/team/path/state"
 			request.Environment.Spec.Backend.S3.RoleARN = v1alpha1.RoleARN(role)
 			_, err := broker.Session(t.Context(), request)
 			g.Expect(err).To(failure(false, "partition "+test.partition, "eu-west-1"))
@@ -102,7 +105,8 @@ func TestOtherPartitions(t *testing.T) {
 			client, err := broker.client(t.Context(), target{region: region})
 			g.Expect(err).NotTo(HaveOccurred())
 			options := client.Options()
-			g.Expect(options.EndpointResolverV2.ResolveEndpoint(t.Context(), sts.EndpointParameters{Region: &options.Region, Endpoint: options.BaseEndpoint})).
+			where := sts.EndpointParameters{Region: &options.Region, Endpoint: options.BaseEndpoint}
+			g.Expect(options.EndpointResolverV2.ResolveEndpoint(t.Context(), where)).
 				To(HaveField("URI.Host", test.host))
 		})
 	}

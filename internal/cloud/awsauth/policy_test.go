@@ -37,7 +37,8 @@ func TestTheStateSessionGrowsWithTheRun(t *testing.T) {
 		more    []string
 	}{
 		{"reading", Request{ReadOnly: true}, []string{
-			"s3:ListBucket arn:aws:s3:::b", "s3:GetObject" + object, "kms:Decrypt " + kmsKey, "dynamodb:GetItem" + table, "dynamodb:GetItem" + table + "-md5",
+			"s3:ListBucket arn:aws:s3:::b", "s3:GetObject" + object, "kms:Decrypt " + kmsKey,
+			"dynamodb:GetItem" + table, "dynamodb:GetItem" + table + "-md5",
 		}},
 		{"planning", Request{}, []string{
 			"s3:GetObject" + lock, "s3:PutObject" + lock, "s3:PutObjectAcl" + lock, "s3:PutObjectTagging" + lock, "s3:DeleteObject" + lock,

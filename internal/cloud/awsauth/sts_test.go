@@ -77,9 +77,11 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		reply = `{"AccessKeyId":"pod-identity","SecretAccessKey":"secret","Token":"token"}`
 	case refused:
 		w.WriteHeader(no.status)
-		reply = fmt.Sprintf(`<ErrorResponse><Error><Code>%s</Code><Message>no</Message></Error><RequestId>%d</RequestId></ErrorResponse>`, no.code, len(s.calls))
+		reply = fmt.Sprintf(`<ErrorResponse><Error><Code>%s</Code><Message>no</Message></Error><RequestId>%d</RequestId></ErrorResponse>`,
+			no.code, len(s.calls))
 	default:
-		reply = fmt.Sprintf(`<%[1]sResponse><%[1]sResult><Arn>the-caller</Arn><Credentials><AccessKeyId>%s</AccessKeyId><SecretAccessKey>secret</SecretAccessKey>`+
+		reply = fmt.Sprintf(`<%[1]sResponse><%[1]sResult><Arn>the-caller</Arn><Credentials><AccessKeyId>%s</AccessKeyId>`+
+			`<SecretAccessKey>secret</SecretAccessKey>`+
 			`<SessionToken>token</SessionToken><Expiration>%s</Expiration></Credentials></%[1]sResult></%[1]sResponse>`,
 			action, role[strings.LastIndex(role, "/")+1:], time.Now().Add(time.Hour).UTC().Format(time.RFC3339))
 	}

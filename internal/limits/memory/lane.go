@@ -84,9 +84,3 @@ func (l *lane) heldBy(tenant string) (slots int) {
 	}
 	return slots
 }
-
-func (l *lane) length() int {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return len(l.queue)
-}

@@ -106,6 +106,3 @@ func (p *Pool) laneFor(bytes int) *lane {
 	}
 	return &p.large
 }
-
-// Waiting counts the work that waits for a slot.
-func (p *Pool) Waiting() int { return p.small.length() + p.middle.length() + p.large.length() }

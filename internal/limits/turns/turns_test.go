@@ -25,5 +25,5 @@ func TestAFullKeyHoldsUpNoOtherAndIsForgottenOnceFree(t *testing.T) {
 	take("full")()
 	second()
 	other()
-	g.Expect(keyed.lines).To(BeEmpty())
+	g.Expect(keyed.semaphores).To(BeEmpty())
 }

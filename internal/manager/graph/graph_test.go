@@ -23,9 +23,17 @@ func TestACommitIsProvenOnlyByAnUnbrokenSoak(t *testing.T) {
 	}{
 		{"healthy since its apply", []metav1.Condition{ready}, time.Hour},
 		{"Ready again later", []metav1.Condition{condition(v1alpha1.ConditionReady, "True", v1alpha1.ReasonApplied, time.Hour)}, 2 * time.Hour},
-		{"its drift ended later", []metav1.Condition{ready, condition(v1alpha1.ConditionDrifted, "False", v1alpha1.ReasonNoDrift, time.Hour)}, 2 * time.Hour},
+		{
+			"its drift ended later",
+			[]metav1.Condition{ready, condition(v1alpha1.ConditionDrifted, "False", v1alpha1.ReasonNoDrift, time.Hour)},
+			2 * time.Hour,
+		},
 		{"drifted", []metav1.Condition{ready, condition(v1alpha1.ConditionDrifted, "True", v1alpha1.ReasonDriftDetected, 0)}, 0},
-		{"its checks passed later", []metav1.Condition{ready, condition(v1alpha1.ConditionChecksFailed, "False", v1alpha1.ReasonChecksPassed, time.Hour)}, 2 * time.Hour},
+		{
+			"its checks passed later",
+			[]metav1.Condition{ready, condition(v1alpha1.ConditionChecksFailed, "False", v1alpha1.ReasonChecksPassed, time.Hour)},
+			2 * time.Hour,
+		},
 		{"a check fails", []metav1.Condition{ready, condition(v1alpha1.ConditionChecksFailed, "True", v1alpha1.ReasonCheckFailed, 0)}, 0},
 		{"not Ready", []metav1.Condition{condition(v1alpha1.ConditionReady, "False", "ApplyFailed", 0)}, 0},
 	} {

@@ -122,7 +122,8 @@ func (f *fixture) publish(version string) {
 
 func (f *fixture) describe(version, sum, keys string) {
 	f.put("/v1/acme/thing/"+version+"/download/linux/amd64", fmt.Sprintf(`{"os":"linux","arch":"amd64","filename":"thing.zip","shasum":%[2]q,
-		"download_url":"/%[1]s/thing.zip","shasums_url":"/%[1]s/sums","shasums_signature_url":"/%[1]s/sig","signing_keys":{"gpg_public_keys":[%[3]s]}}`,
+		"download_url":"/%[1]s/thing.zip","shasums_url":"/%[1]s/sums","shasums_signature_url":"/%[1]s/sig",
+		"signing_keys":{"gpg_public_keys":[%[3]s]}}`,
 		version, sum, keys))
 }
 

@@ -24,7 +24,9 @@ func TestTheDemosRegistryIsMirrored(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	public, err := testbed.PublicKey(key)
 	g.Expect(err).NotTo(HaveOccurred())
-	upstream := &testbed.Server{Providers: files, Engines: files, Published: t.TempDir(), Zips: t.TempDir(), Key: key, Journal: &journal.Journal{}}
+	upstream := &testbed.Server{
+		Providers: files, Engines: files, Published: t.TempDir(), Zips: t.TempDir(), Key: key, Journal: &journal.Journal{},
+	}
 	server := httptest.NewServer(upstream.Handler())
 	defer server.Close()
 	base, err := url.Parse(server.URL + "/")

@@ -40,8 +40,9 @@ func TestWhatStopsAProvider(t *testing.T) {
 		says      string
 		transient bool
 	}{
-		"another zip":     {func(f *fixture) { f.put(zipPath, f.zipOf("other")) }, problem.ChecksumMismatch, "has the SHA-256", false},
-		"other checksums": {func(f *fixture) { f.put("/1.0.0/sums", sumOf(f.zip)+"  thing.zip\n") }, problem.ChecksumMismatch, "not a good signature", false},
+		"another zip": {func(f *fixture) { f.put(zipPath, f.zipOf("other")) }, problem.ChecksumMismatch, "has the SHA-256", false},
+		"other checksums": {func(f *fixture) { f.put("/1.0.0/sums", sumOf(f.zip)+"  thing.zip\n") },
+			problem.ChecksumMismatch, "not a good signature", false},
 		"a stranger's key": {func(f *fixture) {
 			f.describe("1.0.0", sumOf(f.zip), fmt.Sprintf(`{"ascii_armor":%q}`, f.newSigner(packet.Config{}).public))
 		}, problem.ChecksumMismatch, "not a good signature", false},

@@ -64,8 +64,10 @@ func TestOnAnAPIServer(t *testing.T) {
 			{"stranger", "other", "10.0.0.4", corev1.PodRunning},
 			{"shard", "loam-manager", "fd00::5", corev1.PodRunning},
 		} {
-			pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: p.name, Labels: map[string]string{"app.kubernetes.io/name": p.app}}}
-			pod.Spec.Containers = []corev1.Container{{Name: "manager", Image: "loam", Ports: []corev1.ContainerPort{{Name: "webhook", ContainerPort: 8090}}}}
+			pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: p.name}}
+			pod.Labels = map[string]string{"app.kubernetes.io/name": p.app}
+			ports := []corev1.ContainerPort{{Name: "webhook", ContainerPort: 8090}}
+			pod.Spec.Containers = []corev1.Container{{Name: "manager", Image: "loam", Ports: ports}}
 			g.Expect(c.Create(ctx, pod)).To(Succeed())
 			pod.Status.Phase, pod.Status.PodIP = p.phase, p.ip
 			g.Expect(c.Status().Update(ctx, pod)).To(Succeed())

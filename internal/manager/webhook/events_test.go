@@ -25,7 +25,8 @@ func TestOnlyNewsOfARequestCountsAsAPushToItsTarget(t *testing.T) {
 		return fmt.Sprintf(`{"action":%q,"issue":%s,"comment":{"id":1,"body":%q},%s}`, action, issue, text, hub)
 	}
 	note := func(more, on, text string) string {
-		return fmt.Sprintf(`{"object_kind":"note",%s,"object_attributes":{%s"noteable_type":%q,"note":%q}}`, lab, more, on, text) //nolint:misspell // GitLab spells it so.
+		//nolint:misspell // GitLab spells it so.
+		return fmt.Sprintf(`{"object_kind":"note",%s,"object_attributes":{%s"noteable_type":%q,"note":%q}}`, lab, more, on, text)
 	}
 	own := comment.Render(comment.Report{Name: "loam", Headline: "loam apply"}, 1000, nil)
 	for name, c := range map[string]struct {

@@ -78,10 +78,14 @@ func (r replica) post(t *testing.T, path, body string, with headers) int {
 
 func TestEachForgesPushFetchesOnlyWithTheToken(t *testing.T) {
 	const (
-		hub    = `{"ref":"refs/tags/v1","repository":{"url":"https://api.example.com/1","clone_url":"` + cloneURL + `","ssh_url":"git@git.example.com:team/infra.git"}}`
-		lab    = `{"object_kind":"push","project":{"id":1,"git_http_url":"` + cloneURL + `","git_ssh_url":"git@git.example.com:team/infra.git"},"repository":{"name":"infra"}}`
-		cloud  = `{"push":{"changes":[]},"repository":{"links":{"self":{"href":"https://api.example.com/1"},"html":{"href":"https://git.example.com/team/infra"}}}}`
-		center = `{"eventKey":"repo:refs_changed","repository":{"project":{"key":"TEAM"},"links":{"self":[{"href":"x"}],"clone":[{"name":"http","href":"` + cloneURL + `"}]}}}`
+		hub = `{"ref":"refs/tags/v1","repository":{"url":"https://api.example.com/1","clone_url":"` + cloneURL +
+			`","ssh_url":"git@git.example.com:team/infra.git"}}`
+		lab = `{"object_kind":"push","project":{"id":1,"git_http_url":"` + cloneURL +
+			`","git_ssh_url":"git@git.example.com:team/infra.git"},"repository":{"name":"infra"}}`
+		cloud = `{"push":{"changes":[]},"repository":{"links":{"self":{"href":"https://api.example.com/1"},` +
+			`"html":{"href":"https://git.example.com/team/infra"}}}}`
+		center = `{"eventKey":"repo:refs_changed","repository":{"project":{"key":"TEAM"},` +
+			`"links":{"self":[{"href":"x"}],"clone":[{"name":"http","href":"` + cloneURL + `"}]}}}`
 	)
 	form := url.Values{"payload": {hub}}.Encode()
 	for name, c := range map[string]struct{ forge, body, eventHeader, event, proofHeader, prefix, signs string }{

@@ -92,7 +92,8 @@ func TestOnlyCommitsOfAdmittedRefsRun(t *testing.T) {
 	}
 	git, err := exec.LookPath("git")
 	g.Expect(err).NotTo(HaveOccurred())
-	server := httptest.NewServer(&cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + dir, "GIT_HTTP_EXPORT_ALL=1"}})
+	variables := []string{"GIT_PROJECT_ROOT=" + dir, "GIT_HTTP_EXPORT_ALL=1"}
+	server := httptest.NewServer(&cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: variables})
 	defer server.Close()
 
 	mirrors, remote := source.NewMirrors(t.TempDir()), source.Remote{URL: server.URL + "/infra.git"}

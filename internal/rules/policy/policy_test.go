@@ -15,7 +15,8 @@ import (
 
 const plan = `{"format_version": "1.2", "resource_changes": [
  {"address": "module.db.a_b.new", "module_address": "module.db", "mode": "managed", "type": "a_b", "name": "new", "provider_name": "x/y/a",
-  "change": {"actions": ["create"], "before": null, "after": {"password": "canary(", "big": 9007199254740993, "half": 0.5, "none": null, "list": [1]},
+  "change": {"actions": ["create"], "before": null,
+   "after": {"password": "canary(", "big": 9007199254740993, "half": 0.5, "none": null, "list": [1]},
   "after_unknown": {"id": true}}},
  {"name": "same", "mode": "managed", "change": {"actions": ["no-op"]}},
  {"name": "data", "mode": "data", "change": {"actions": ["delete"]}},
@@ -31,7 +32,8 @@ var workspace = &v1alpha1.TerraformWorkspace{
 func environment(conditions ...string) *v1alpha1.TerraformEnvironment {
 	env := &v1alpha1.TerraformEnvironment{ObjectMeta: metav1.ObjectMeta{Name: "prod"}}
 	for i, when := range conditions {
-		env.Spec.Policies = append(env.Spec.Policies, v1alpha1.Policy{Name: "p" + strconv.Itoa(i), Action: v1alpha1.PolicyDeny, When: when, Message: "no"})
+		env.Spec.Policies = append(env.Spec.Policies,
+			v1alpha1.Policy{Name: "p" + strconv.Itoa(i), Action: v1alpha1.PolicyDeny, When: when, Message: "no"})
 	}
 	return env
 }
@@ -45,10 +47,11 @@ func TestWhatPoliciesSee(t *testing.T) {
 		"empty sides":       `changes[0].before == {} && !has(changes[3].after.id) && changes[3].afterUnknown.size() == 0`,
 		"unknown and null":  `changes[0].afterUnknown.id && !has(changes[0].after.id) && changes[0].after.none == null`,
 		"exact integers":    `changes[0].after.big - 9007199254740992 == 1 && changes[0].after.half < 1`,
-		"workspace":         `[workspace.name, workspace.namespace, workspace.path, workspace.labels.team] == ['orders', 'payments', 'orders', 'a']`,
-		"environment":       `environment.name == 'prod' && environment.stage == 'prod' && environment.labels.?tier.orValue('x') == 'x'`,
-		"extensions":        `sets.contains(workspace.url.split('/').distinct(), ['infra.git'])`,
-		"a mark and CRLF":   "\ufefftrue &&\r\n true\r\n",
+		"workspace": `[workspace.name, workspace.namespace, workspace.path, workspace.labels.team] ==
+			['orders', 'payments', 'orders', 'a']`,
+		"environment":     `environment.name == 'prod' && environment.stage == 'prod' && environment.labels.?tier.orValue('x') == 'x'`,
+		"extensions":      `sets.contains(workspace.url.split('/').distinct(), ['infra.git'])`,
+		"a mark and CRLF": "\ufefftrue &&\r\n true\r\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			NewWithT(t).Expect(Evaluate(t.Context(), []byte(plan), workspace, environment("false", when))).
@@ -59,9 +62,11 @@ func TestWhatPoliciesSee(t *testing.T) {
 
 func TestPoliciesSeeActionsAndUnknownKinds(t *testing.T) {
 	const plan = `{"format_version": "1.2",
- "resource_changes": [{"address": "a_b.c", "mode": "borrowed", "change": {"actions": ["transmute"]}}, {"mode": "ephemeral", "change": {"actions": ["open"]}}],
+ "resource_changes": [{"address": "a_b.c", "mode": "borrowed", "change": {"actions": ["transmute"]}},
+  {"mode": "ephemeral", "change": {"actions": ["open"]}}],
  "action_invocations": [{"address": "module.m[0].action.a_run.warm[1]", "type": "a_run", "name": "warm", "provider_name": "x/y/a",
-  "config_values": {"command": "sh"}, "config_unknown": {"stdin": true}, "lifecycle_action_trigger": {"triggering_resource_address": "a_b.c"}}]}`
+  "config_values": {"command": "sh"}, "config_unknown": {"stdin": true},
+  "lifecycle_action_trigger": {"triggering_resource_address": "a_b.c"}}]}`
 	env := environment(
 		`changes.map(c, c.actions) == [['transmute'], ['invoke']]`,
 		`changes.exists(c, [c.module, c.type, c.name, c.provider, c.trigger] == ['module.m[0]', 'a_run', 'warm', 'x/y/a', 'a_b.c'])`,
@@ -82,7 +87,8 @@ func TestBrokenPoliciesAreNamedWithTheirPlace(t *testing.T) {
 		g, env := NewWithT(t), environment("true", when)
 		g.Expect(problem.From(Validate(env))).To(And(
 			HaveField("Reason", problem.EnvironmentInvalid), HaveField("Message", And(ContainSubstring(`"p1"`), ContainSubstring(want)))))
-		g.Expect(Evaluate(t.Context(), []byte(plan), workspace, env)).To(HaveExactElements(HaveField("Errored", false), HaveField("Errored", true)))
+		g.Expect(Evaluate(t.Context(), []byte(plan), workspace, env)).
+			To(HaveExactElements(HaveField("Errored", false), HaveField("Errored", true)))
 	}
 }
 
@@ -115,8 +121,10 @@ func TestUnreadablePlansAndInterruptionsAreErrors(t *testing.T) {
 }
 
 func TestAPlanThatIsTooLargeToDecodeIsHeld(t *testing.T) {
-	for _, changes := range []string{strings.Repeat("{},", maxChanges), `{"change": {"after": {"a": [` + strings.Repeat("1,", maxValues) + `1]}}},`} {
-		verdicts := Evaluate(t.Context(), []byte(`{"format_version": "1.2", "resource_changes": [`+changes+`{}]}`), workspace, environment("false"))
+	for _, changes := range []string{strings.Repeat("{},", maxChanges),
+		`{"change": {"after": {"a": [` + strings.Repeat("1,", maxValues) + `1]}}},`} {
+		verdicts := Evaluate(t.Context(), []byte(`{"format_version": "1.2", "resource_changes": [`+changes+`{}]}`), workspace,
+			environment("false"))
 		NewWithT(t).Expect(verdicts).To(ConsistOf(And(HaveField("Errored", true), HaveField("Message", ContainSubstring("split the workspace")))))
 	}
 }

@@ -71,11 +71,14 @@ func TestBadWindowsAreRefusedBesideAnOpenOne(t *testing.T) {
 func TestNextAgreesWithWatchingTheClockAroundDSTChanges(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := NewWithT(t)
-		zone, err := time.LoadLocation(rapid.SampledFrom([]string{"Europe/Paris", "America/New_York", "America/Santiago", "America/Havana", "Australia/Lord_Howe"}).Draw(t, "zone"))
+		zones := []string{"Europe/Paris", "America/New_York", "America/Santiago", "America/Havana", "Australia/Lord_Howe"}
+		zone, err := time.LoadLocation(rapid.SampledFrom(zones).Draw(t, "zone"))
 		g.Expect(err).NotTo(HaveOccurred())
 		_, change := time.Date(2026, time.Month(rapid.IntRange(1, 12).Draw(t, "month")), 1, 12, 0, 0, 0, zone).ZoneBounds()
 		now := change.Add(time.Duration(rapid.IntRange(-3000, 3000).Draw(t, "minutes from the change")) * time.Minute)
-		minute, hour, day := rapid.IntRange(0, 59).Draw(t, "minute"), rapid.IntRange(0, 23).Draw(t, "hour"), rapid.IntRange(0, 6).Draw(t, "weekday")
+		minute := rapid.IntRange(0, 59).Draw(t, "minute")
+		hour := rapid.IntRange(0, 23).Draw(t, "hour")
+		day := rapid.IntRange(0, 6).Draw(t, "weekday")
 		open := time.Duration(rapid.IntRange(1, 3000).Draw(t, "minutes open")) * time.Minute
 
 		want := now.Add(time.Minute - open).In(zone)

@@ -91,7 +91,8 @@ func TestS3(t *testing.T) {
 func s3Damage(t *testing.T, g *WithT, m moto) {
 	s := NewS3(m.place(t, nil), testKeys)
 	for _, object := range []string{s.object(key), s.prefix + "README", s.prefix + "another/store/id"} {
-		g.Expect(s.client.PutObject(t.Context(), &s3.PutObjectInput{Bucket: &s.bucket, Key: &object, Body: strings.NewReader("x")})).Error().To(Succeed())
+		g.Expect(s.client.PutObject(t.Context(), &s3.PutObjectInput{Bucket: &s.bucket, Key: &object, Body: strings.NewReader("x")})).
+			Error().To(Succeed())
 	}
 	_, err := s.Get(t.Context(), key)
 	g.Expect(problem.From(err)).To(And(HaveField("Reason", problem.StoreCorrupt), MatchError(ContainSubstring(s.object(key)))))
@@ -101,5 +102,6 @@ func s3Damage(t *testing.T, g *WithT, m moto) {
 func s3NoBucket(t *testing.T, g *WithT, m moto) {
 	place := m.place(t, nil)
 	place.URL = "s3://absent/loam"
-	g.Expect(NewS3(place, testKeys).Get(t.Context(), key)).Error().To(And(MatchError(ContainSubstring("NoSuchBucket")), Not(MatchError(ErrNotFound))))
+	g.Expect(NewS3(place, testKeys).Get(t.Context(), key)).
+		Error().To(And(MatchError(ContainSubstring("NoSuchBucket")), Not(MatchError(ErrNotFound))))
 }

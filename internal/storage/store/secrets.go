@@ -68,7 +68,11 @@ func (s *Secrets) Get(ctx context.Context, key Key) ([]byte, error) {
 	for err == nil {
 		stored, readErr := s.join(ctx, key, head)
 		if readErr == nil {
-			return s.decode(key, stored)
+			data, err := decode(stored)
+			if err != nil {
+				return nil, s.corrupt(key, err)
+			}
+			return data, nil
 		}
 		if !apierrors.IsNotFound(readErr) {
 			return nil, readErr
@@ -81,14 +85,6 @@ func (s *Secrets) Get(ctx context.Context, key Key) ([]byte, error) {
 		}
 	}
 	return nil, err
-}
-
-func (s *Secrets) decode(key Key, stored []byte) ([]byte, error) {
-	data, err := decode(stored)
-	if err != nil {
-		return nil, s.corrupt(key, err)
-	}
-	return data, nil
 }
 
 func (s *Secrets) corrupt(key Key, cause error) error {

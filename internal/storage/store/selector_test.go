@@ -17,7 +17,8 @@ var (
 )
 
 func newCluster(t *testing.T) Selector {
-	return Selector{Secrets: emptySecrets(t), Credentials: func(context.Context, string, string) (aws.CredentialsProvider, error) { return testKeys, nil }}
+	credentials := func(context.Context, string, string) (aws.CredentialsProvider, error) { return testKeys, nil }
+	return Selector{Secrets: emptySecrets(t), Credentials: credentials}
 }
 
 func open(t *testing.T, s Selector, place Place) Store {

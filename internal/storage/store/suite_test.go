@@ -132,7 +132,8 @@ func lists(t *testing.T, g *WithT, s Store) {
 	}
 	g.Expect(s.List(t.Context(), key.Group)).To(HaveExactElements(
 		And(HaveField("Key", key), HaveField("Size", BeNumerically("~", len(other), 1000))),
-		And(HaveField("Key", second), HaveField("Size", BeNumerically("<", 10_000)), HaveField("Created", BeTemporally("~", time.Now(), time.Hour))),
+		And(HaveField("Key", second), HaveField("Size", BeNumerically("<", 10_000)),
+			HaveField("Created", BeTemporally("~", time.Now(), time.Hour))),
 	))
 	g.Expect(s.List(t.Context(), "")).To(HaveExactElements(HaveField("Key", odd), HaveField("Key", key), HaveField("Key", second)))
 	g.Expect(s.List(t.Context(), "unused")).To(BeEmpty())

@@ -82,7 +82,7 @@ func (f *Front) judge(req *request) (*session, *refusal) {
 	case req.Action == "AssumeRoleWithWebIdentity":
 		return assumeWithToken(req, f.TokenKey)
 	case req.caller == nil:
-		// Made-up keys are how people and tests look into any account.
+		// Keys that the front did not issue are allowed everything, so that people and tests can inspect any account.
 		return nil, nil
 	case !req.Time.Before(req.caller.expires):
 		return nil, &refusal{http.StatusBadRequest, "ExpiredToken", "The security token included in the request is expired"}

@@ -13,7 +13,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 )
 
-// Who trusts whom. Beyond this, a word in a role's name gives it a trait.
+// The roles' trust relationships. Certain words in a role's name change how the front treats it.
 const (
 	hubRole    = "arn:aws:iam::999999999999:role/loam-manager"
 	hubSubject = "system:serviceaccount:loam-system:loam-manager"

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Forge plays the people and the weather of one repository on the local GitHub or GitLab.
+// Forge simulates the users, rate limits and outages of one repository on the local GitHub or GitLab.
 type Forge struct {
 	ForgeAccount
 	url, name string

@@ -136,7 +136,7 @@ func (c *call) origin() string {
 	return "https://" + c.Host
 }
 
-// number is zero, which nothing has, for a path segment that is no number.
+// number parses a path segment. An invalid one gives 0, which matches no object.
 func (c *call) number(name string) int64 {
 	n, _ := strconv.ParseInt(c.PathValue(name), 10, 64)
 	return n

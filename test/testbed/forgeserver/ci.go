@@ -117,7 +117,7 @@ func (r *repository) matchingPipeline(commit, ref string, id int64) *pipeline {
 	return nil
 }
 
-// addStatus makes a pipeline if there is none. That then heads each request from its branch, whatever CI said before.
+// addStatus makes a pipeline if there is none. It becomes the head pipeline of the branch's requests, replacing CI's.
 func (r *repository) addStatus(p *pipeline, s control.ForgeStatus) {
 	if p == nil {
 		p = &pipeline{id: r.server.nextID(), commit: s.Commit, head: s.Commit, ref: s.Ref, source: "external"}

@@ -102,7 +102,7 @@ func (r *repository) follow(q *request) (moved bool, err error) {
 
 func (r *repository) addVersion(q *request, head string) {
 	v := version{id: r.server.nextID(), head: head, base: r.branches[q.Base], created: r.now()}
-	// Unrelated histories and conflicts leave these empty, and the request stands.
+	// With unrelated histories or a conflict these stay empty, and the request stays open.
 	v.forkedAt, _ = r.git("merge-base", v.base, v.head)
 	v.trial, _ = r.commitMerged("Trial merge", v.base, v.head, v.base, v.head)
 	q.versions = append(q.versions, v)

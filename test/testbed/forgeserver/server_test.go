@@ -169,7 +169,8 @@ func TestRateLimitsSayWhenTheyEnd(t *testing.T) {
 		f := newFixture(t, control.ForgeRepository{Kind: tc.kind})
 		end, err := f.Limit(t.Context(), control.ForgeLimit{Secondary: tc.secondary, For: time.Minute})
 		f.Expect(err).NotTo(HaveOccurred())
-		f.Expect(f.get(tc.path)).To(And(answers(tc.status, tc.text), HaveHTTPHeaderWithValue(tc.header, BeElementOf("60", fmt.Sprint(end.Unix())))))
+		f.Expect(f.get(tc.path)).
+			To(And(answers(tc.status, tc.text), HaveHTTPHeaderWithValue(tc.header, BeElementOf("60", fmt.Sprint(end.Unix())))))
 		f.now = end
 		f.Expect(f.get(tc.path)).To(HaveHTTPStatus(200))
 		f.Expect(f.Calls(t.Context())).To(HaveExactElements(HaveField("Status", tc.status), HaveField("Status", 200)))
@@ -181,7 +182,8 @@ func TestAnAppTradesItsJWTForATokenThatExpires(t *testing.T) {
 	key, err := jwt.ParseRSAPrivateKeyFromPEM([]byte(f.AppKey))
 	f.Expect(err).NotTo(HaveOccurred())
 	signIn := func(life time.Duration) {
-		f.Token, err = jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.MapClaims{"iss": f.AppID, "iat": f.now.Unix(), "exp": f.now.Add(life).Unix()}).SignedString(key)
+		claims := jwt.MapClaims{"iss": f.AppID, "iat": f.now.Unix(), "exp": f.now.Add(life).Unix()}
+		f.Token, err = jwt.NewWithClaims(jwt.SigningMethodRS256, claims).SignedString(key)
 		f.Expect(err).NotTo(HaveOccurred())
 	}
 	signIn(11 * time.Minute)
@@ -194,7 +196,8 @@ func TestAnAppTradesItsJWTForATokenThatExpires(t *testing.T) {
 		Token string
 	}
 	f.Expect(json.Unmarshal(f.get(onGitHub+"/installation").Body.Bytes(), &granted)).To(Succeed())
-	f.Expect(json.Unmarshal(f.ask(http.MethodPost, fmt.Sprintf("/api/v3/app/installations/%d/access_tokens", granted.ID), "").Body.Bytes(), &granted)).To(Succeed())
+	issued := f.ask(http.MethodPost, fmt.Sprintf("/api/v3/app/installations/%d/access_tokens", granted.ID), "")
+	f.Expect(json.Unmarshal(issued.Body.Bytes(), &granted)).To(Succeed())
 	f.Token = granted.Token
 	f.Expect(f.get(onGitHub + "/pulls")).To(HaveHTTPStatus(200))
 	f.Expect(f.get("/api/v3/user")).To(answers(403, "not accessible by integration"))

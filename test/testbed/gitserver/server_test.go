@@ -80,7 +80,8 @@ func (f *forge) shell(script string) (string, error) {
 	command.Dir = f.home
 	command.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + f.home, "GIT_TERMINAL_PROMPT=0", "GIT_SSL_CAINFO=" + f.home + "/ca.crt",
-		fmt.Sprintf("GIT_SSH_COMMAND=ssh -F none -o BatchMode=yes -o IdentitiesOnly=yes -i %[1]s/key -o UserKnownHostsFile=%[1]s/known_hosts", f.home),
+		fmt.Sprintf("GIT_SSH_COMMAND=ssh -F none -o BatchMode=yes -o IdentitiesOnly=yes -i %[1]s/key -o UserKnownHostsFile=%[1]s/known_hosts",
+			f.home),
 	}
 	output, err := command.CombinedOutput()
 	return string(output), err
@@ -121,7 +122,8 @@ func TestEveryProtocolClonesPushesAndFails(t *testing.T) {
 
 func TestWrongCredentialsAreRefused(t *testing.T) {
 	f := newForge(t)
-	f.Expect(f.refused("git ls-remote " + strings.Replace(f.urls["https"], "secret", "guess", 1) + "/infra.git")).To(ContainSubstring("Authentication failed"))
+	f.Expect(f.refused("git ls-remote " + strings.Replace(f.urls["https"], "secret", "guess", 1) + "/infra.git")).
+		To(ContainSubstring("Authentication failed"))
 	f.newKey("key")
 	f.Expect(f.refused("git ls-remote " + f.urls["ssh"] + "/infra.git")).To(ContainSubstring("Permission denied"))
 }

@@ -46,7 +46,8 @@ func TestAFaultLastsUntilItIsRemoved(t *testing.T) {
 func TestAFaultNeedsAServiceAndAnErrorStatus(t *testing.T) {
 	g := NewWithT(t)
 	_, client := serve(t)
-	g.Expect(client.AddFault(t.Context(), control.Fault{Status: 500})).Error().To(MatchError(ContainSubstring("give git, sts, s3, registry or inbox")))
+	g.Expect(client.AddFault(t.Context(), control.Fault{Status: 500})).
+		Error().To(MatchError(ContainSubstring("give git, sts, s3, registry or inbox")))
 	g.Expect(client.AddFault(t.Context(), control.Fault{Service: control.S3})).Error().To(MatchError(ContainSubstring("from 400 to 599")))
 }
 
