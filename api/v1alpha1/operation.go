@@ -39,7 +39,7 @@ const (
 
 // traits say how Loam treats an operation. Each is explained at the predicate that reads it.
 type traits struct {
-	plans, converges, pinned, readOnly, concurrent, inspects, edits, needsApprover bool
+	plans, converges, pinned, readOnly, concurrent, inspects, edits, restores, needsApprover bool
 }
 
 // operationTraits has a row for each value of the enum. An operation that does not plan also needs a handler in controllers/run.
@@ -53,7 +53,7 @@ var operationTraits = map[Operation]traits{
 
 	OperationUnlock:              {},
 	OperationMoveState:           {needsApprover: true},
-	OperationRestoreState:        {needsApprover: true},
+	OperationRestoreState:        {restores: true, needsApprover: true},
 	OperationRecoverState:        {needsApprover: true},
 	OperationDiscardUnsavedState: {needsApprover: true},
 
@@ -73,6 +73,11 @@ func (o Operation) Inspects() bool { return operationTraits[o].inspects }
 
 // Edits reports whether the operation has the engine change the state as a person asks.
 func (o Operation) Edits() bool { return operationTraits[o].edits }
+
+// OutdatesPlans reports whether the operation changes the state at a person's request, so that a stored plan could not be applied.
+func (o Operation) OutdatesPlans() bool {
+	return operationTraits[o].edits || operationTraits[o].restores
+}
 
 // Exclusive reports whether a run of this operation needs its workspace to itself.
 func (o Operation) Exclusive() bool { return !operationTraits[o].concurrent }

@@ -30,6 +30,21 @@ func (f facts) driftCheckOutdated() bool {
 	return f.run.Spec.Operation == v1alpha1.OperationDriftCheck && changeDue
 }
 
+// The checks of decideWithJob and decideReported. The run has a Job.
+
+func (f facts) podReported() bool { return f.run.Status.Job.Report != nil }
+
+func (f facts) podNotConnected() bool { return f.run.Status.Job.PodUID == "" }
+
+// stoppedBeforeApply reports whether the gate refused the plan, or the run was told to stop while it planned.
+func (f facts) stoppedBeforeApply() bool {
+	return f.run.Status.Failure != nil && f.run.Status.Phase == v1alpha1.PhasePlanning
+}
+
+func (f facts) succeededWithoutVerdict() bool {
+	return f.run.Status.Plan == nil || !toldNotToApply(f.run.Status.Plan)
+}
+
 // The checks of decideQueued, in its order. The workspace exists.
 
 func (f facts) plansForDeletedWorkspace() bool {

@@ -36,7 +36,7 @@ func (r *Reconciler) cleanUp(ctx context.Context, f facts) error {
 	return r.trimHistory(ctx, f)
 }
 
-// needs reads the runs before the workspace: a run lets go of its finalizer only after the workspace refers to it.
+// needs reads the runs before the workspace: a run loses its finalizer only after the workspace refers to it.
 func (r *Reconciler) needs(ctx context.Context, finished *v1alpha1.TerraformRun) (records.Needs, error) {
 	var needs records.Needs
 	runs, err := kube.RunsOf(ctx, r.Live, finished.WorkspaceKey())

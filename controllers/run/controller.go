@@ -75,6 +75,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err := r.adopt(ctx, f); err != nil {
 		return kube.Result(0, client.IgnoreNotFound(err))
 	}
+	// This must follow adopt, whose patch replaces the run in memory with the stored one.
+	if err := r.evaluatePolicies(ctx, f); err != nil {
+		return kube.Result(0, client.IgnoreNotFound(err))
+	}
 
 	next := decide(f)
 	if err := r.prepare(ctx, f, &next); err != nil {
@@ -102,7 +106,7 @@ func (r *Reconciler) report(ctx context.Context, f facts, next step) error {
 		r.Tracer.RunMoved(before, f.run, f.now)
 	}
 	if next.phase.HasJob() {
-		r.occupy(f) // It may have come from another shard.
+		r.occupy(f) // A run that moved here from another shard has no place yet.
 	} else if !next.queued {
 		r.leave(client.ObjectKeyFromObject(f.run))
 	}

@@ -13,7 +13,7 @@ import (
 // keepCreates updates the record of resources that may exist outside the state, before the run ends and the next one reads it.
 func (r *Reconciler) keepCreates(ctx context.Context, run *v1alpha1.TerraformRun, next v1alpha1.RunPhase) error {
 	in := run.Status.Inputs
-	if next == v1alpha1.PhaseSucceeded && run.Spec.Operation == v1alpha1.OperationMoveState {
+	if next == v1alpha1.PhaseSucceeded && stateHandlers[run.Spec.Operation].movesState {
 		return r.State.CopyCreates(ctx, in.State.Location, in.MoveTo)
 	}
 	if !next.Finished() || !killedWhileApplying(run.Status) {
@@ -28,6 +28,8 @@ func (r *Reconciler) keepCreates(ctx context.Context, run *v1alpha1.TerraformRun
 	return r.State.SaveCreates(ctx, in.State.Location, record)
 }
 
+// killedWhileApplying reports whether the engine ended without saving its state. It has to read the failure's message:
+// a killed engine shares its reasons with one that stopped cleanly, and Jobs of earlier releases report nothing else.
 func killedWhileApplying(status v1alpha1.RunStatus) bool {
 	if status.Phase != v1alpha1.PhaseApplying || status.Job.PodUID == "" {
 		return false

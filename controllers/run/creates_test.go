@@ -22,7 +22,8 @@ func TestAKilledPodWithoutARecordMayHaveCreatedAllOfItsPlan(t *testing.T) {
 
 	record := withPlanned(protocol.Creates{}, &v1alpha1.Plan{
 		ChangeCounts: v1alpha1.ChangeCounts{Add: 5},
-		Changes:      []v1alpha1.ResourceChange{{Address: "a.a", Action: "replace"}, {Address: "a.b", Action: "update"}, {Address: "a.c", Action: "create"}},
+		Changes: []v1alpha1.ResourceChange{{Address: "a.a", Action: "replace"}, {Address: "a.b", Action: "update"},
+			{Address: "a.c", Action: "create"}},
 	})
 	g.Expect(record.Listed).To(HaveExactElements(And(HaveField("Address", "a.a"), HaveField("Replaces", true)), HaveField("Address", "a.c")))
 	g.Expect(record.Unlisted).To(BeEquivalentTo(3))

@@ -16,7 +16,7 @@ func decide(f facts) step {
 		return ended(f, *stopCause(f))
 	case kube.Deleting(f.run):
 		return superseded("the run was deleted before it applied anything")
-	case f.inTheWay:
+	case f.mustYield:
 		return superseded("the run made way for one that a person asked for")
 	case f.run.Status.Phase == v1alpha1.PhaseAwaitingApproval:
 		return decideWaiting(f)

@@ -26,18 +26,18 @@ func applying(run *v1alpha1.TerraformRun) step {
 	return in(v1alpha1.PhaseApplying, conditions.Working, v1alpha1.ReasonApplying, "applying plan %s (%s)", plan.ID, gate.Counts(plan))
 }
 
+// decideWithJob follows a run whose Job is starting, working or done. The first check that holds decides.
 func decideWithJob(f facts) step {
-	recorded := f.run.Status.Job
 	switch {
 	case unjudgeable(f.run):
 		return ended(f, conditions.Failure(problem.Retry(problem.Interrupted,
 			"the run's pod is of an earlier release of Loam, whose plans the gate cannot judge. "+
 				"Nothing was applied, and the next run plans afresh")))
-	case recorded.Report != nil:
+	case f.podReported():
 		return decideReported(f)
-	case recorded.PodUID == "" && stopCause(f) != nil:
+	case f.podNotConnected() && stopCause(f) != nil:
 		return ended(f, *stopCause(f))
-	case recorded.PodUID == "":
+	case f.podNotConnected():
 		return decideStarting(f)
 	case f.job.Ended:
 		return interrupted(f)
@@ -61,7 +61,7 @@ func toldNotToApply(plan *v1alpha1.Plan) bool {
 	return plan.Verdict == runjob.VerdictStore || plan.Verdict == runjob.VerdictFinish
 }
 
-// running leaves the Job at its work. A failure in status makes the gateway tell it to stop.
+// running lets the Job go on. A failure in status makes the gateway tell it to stop.
 func running(f facts) step {
 	next := planning(f)
 	switch {
@@ -80,7 +80,7 @@ func running(f facts) step {
 	return next
 }
 
-// slowStart is how long a pod may take before status says what keeps it.
+// slowStart is how long a pod may take before status says what delays it.
 const slowStart = 5 * time.Second
 
 func decideStarting(f facts) step {
@@ -117,10 +117,11 @@ func interrupted(f facts) step {
 	return next
 }
 
+// decideReported acts on the pod's final report. The first check that holds decides.
 func decideReported(f facts) step {
 	status := f.run.Status
 	switch plan := status.Plan; {
-	case status.Failure != nil && status.Phase == v1alpha1.PhasePlanning:
+	case f.stoppedBeforeApply():
 		return ended(f, *status.Failure)
 	case status.Job.Report.Failure != nil:
 		return ended(f, *status.Job.Report.Failure)
@@ -128,7 +129,7 @@ func decideReported(f facts) step {
 		return handlerOf(f.run).done(f.run)
 	case status.Phase == v1alpha1.PhaseApplying:
 		return succeeded(v1alpha1.ReasonApplied, "applied plan %s: %s", plan.ID, plan.Done())
-	case plan == nil || !toldNotToApply(plan):
+	case f.succeededWithoutVerdict():
 		return failedWith(problem.Retry(problem.InternalError, "the run's pod reported success before the gate had judged its plan"))
 	case plan.Verdict == runjob.VerdictStore:
 		return planStored(f)

@@ -23,8 +23,8 @@ type gathered struct {
 	from *v1alpha1.RunReference
 }
 
-// fixInputs resolves and records the run's inputs just before it starts, so that a burst of commits gives one run of the newest.
-func (r *Reconciler) fixInputs(ctx context.Context, f facts) error {
+// recordInputs resolves and records the run's inputs just before it starts, so that a burst of commits gives one run of the newest.
+func (r *Reconciler) recordInputs(ctx context.Context, f facts) error {
 	ctx, end := memory.Code.Begin(ctx, f.run.Namespace) // The inputs and the snapshot are held until they are saved.
 	defer end()
 	ws, operation := f.ws, f.run.Spec.Operation
@@ -46,7 +46,8 @@ func (r *Reconciler) fixInputs(ctx context.Context, f facts) error {
 		WorkspaceUID: ws.UID, Environment: env.Name, Commit: in.Commit, Fingerprint: in.Fingerprint,
 		Settings: inputs.Settings(ws, env), Engine: in.Engine, State: ws.Status.State, PinnedTo: in.from,
 	}
-	fixed.State.Location, fixed.State.Lock, fixed.State.Versions = in.Backend.Location, nil, nil
+	fixed.State.Location = in.Backend.Location
+	fixed.State.Lock, fixed.State.Versions = nil, nil
 	f.run.Status.Inputs = fixed
 	notePullRequest(f)
 
@@ -61,7 +62,7 @@ func (r *Reconciler) fixInputs(ctx context.Context, f facts) error {
 		return err
 	}
 	switch {
-	case operation == v1alpha1.OperationMoveState:
+	case stateHandlers[operation].movesState:
 		fixed.MoveTo, err = r.claimDestination(ctx, f, env)
 	case operation.Pinned() && in.Fingerprint != ws.Status.LastApplied.Fingerprint:
 		err = problem.Retry(problem.PlanStale, inputsFirst)
@@ -93,10 +94,12 @@ func (r *Reconciler) save(ctx context.Context, f facts, in gathered) (err error)
 	return errors.Join(err, own.SaveInputs(ctx, in.Inputs))
 }
 
-// gather picks the run's inputs. A final destroy and the state operations, except Import, use those of the last attempted apply,
+// gather picks the run's inputs. A final destroy and most state operations use those of the last attempted apply,
 // because the branch or the Secrets may be gone.
 func (r *Reconciler) gather(ctx context.Context, f facts, env *v1alpha1.TerraformEnvironment) (gathered, error) {
-	if !f.run.Final() && !f.run.Spec.Operation.Maintains() || f.run.Spec.Operation == v1alpha1.OperationImport {
+	operation := f.run.Spec.Operation
+	usesRecorded := f.run.Final() || operation.Maintains() && !stateHandlers[operation].currentCode
+	if !usesRecorded {
 		return r.current(ctx, f, env)
 	}
 	in, err := r.recorded(ctx, f.ws)
@@ -105,8 +108,8 @@ func (r *Reconciler) gather(ctx context.Context, f facts, env *v1alpha1.Terrafor
 	}
 	if err == nil && f.run.Final() && f.ws.Status.Destroy.Mended {
 		// In another region a destroy would find no resources, and report success.
-		if mended, failed := r.current(ctx, f, env); failed == nil && mended.Region == in.Region {
-			return mended, nil
+		if repaired, failed := r.current(ctx, f, env); failed == nil && repaired.Region == in.Region {
+			return repaired, nil
 		}
 	}
 	return in, err
@@ -143,13 +146,15 @@ func (r *Reconciler) firstRecorded(ctx context.Context, ws *v1alpha1.TerraformWo
 	for _, run := range ws.PastRuns() {
 		past := r.Records.OfPast(ws, run)
 		in, err := past.Inputs(ctx)
-		if errors.Is(err, store.ErrNotFound) || err == nil && (in.Backend.Location != ws.Status.State.Location || in.Limited != limited) {
+		matches := in.Backend.Location == ws.Status.State.Location && in.Limited == limited
+		if errors.Is(err, store.ErrNotFound) || err == nil && !matches {
 			continue
 		}
 		if err != nil {
 			return gathered{}, err
 		}
-		in.Recorded, in.Ignore, in.Targets = true, nil, nil
+		in.Recorded = true
+		in.Ignore, in.Targets = nil, nil
 		snapshot, err := past.Artifact(ctx, records.Snapshot)
 		return gathered{Inputs: in, snapshot: snapshot, from: &run}, err
 	}
@@ -171,7 +176,8 @@ func (r *Reconciler) claimDestination(ctx context.Context, f facts, env *v1alpha
 	return destination, r.Claims.Use(ctx, destination, f.run.WorkspaceKey(), env.Name)
 }
 
-// pin holds a drift check or a correction to the versions of the last apply, and a correction to what may be corrected.
+// pin makes a drift check or a correction use the provider and module versions of the last apply.
+// It also limits a correction to the resources that may be corrected.
 func (r *Reconciler) pin(ctx context.Context, f facts, in *inputs.Inputs) error {
 	f.run.Status.Inputs.PinnedTo = &f.ws.Status.LastApplied.RunReference
 	in.Ignore = f.ws.Spec.Drift.Ignore

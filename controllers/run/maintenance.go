@@ -49,7 +49,7 @@ func (r *Reconciler) noteLostPod(ctx context.Context, f facts) error {
 // checkStateWritable stops a run that writes while a lost pod may hold the state, or an earlier run's unsaved state is not written back.
 func (r *Reconciler) checkStateWritable(ctx context.Context, f facts, location string) error {
 	operation := f.run.Spec.Operation
-	if operation.ReadOnly() || operation == v1alpha1.OperationUnlock {
+	if operation.ReadOnly() || stateHandlers[operation].unblocks {
 		return nil
 	}
 	lost, lostErr := r.State.LostPod(ctx, location)
@@ -62,7 +62,7 @@ func (r *Reconciler) checkStateWritable(ctx context.Context, f facts, location s
 		return problem.Retry(problem.StateLocked, "pod %s was lost with its node, and may be at work until %s. Loam waits until then; "+
 			"if the machine is certainly off, create an Unlock run with the lockID %s",
 			lost.Name, lost.Until.UTC().Format(time.RFC3339), lost.LockID())
-	case unsaved != nil && operation != v1alpha1.OperationRecoverState:
+	case unsaved != nil && !stateHandlers[operation].writesUnsaved:
 		return problem.Retry(problem.StateUnsaved, "an earlier run left a state that is not at %s yet; Loam writes that first", location)
 	}
 	return nil

@@ -29,8 +29,8 @@ type facts struct {
 	ws  *v1alpha1.TerraformWorkspace
 	env *v1alpha1.TerraformEnvironment
 
-	// inTheWay is set on an idle run of Loam's own that must make way for another.
-	inTheWay bool
+	// mustYield is set on an automatic run without a Job that another run supersedes.
+	mustYield bool
 
 	jobExists     bool
 	job           job.Observation
@@ -39,7 +39,7 @@ type facts struct {
 	leadingSince time.Time
 }
 
-// observe reads the run and its workspace from the API server: no Job starts, and no gate opens, on cached status.
+// observe changes nothing. It reads the run and its workspace from the API server: no Job starts, and no gate opens, on cached status.
 func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (facts, error) {
 	f := facts{now: r.Clock.Now(), run: &v1alpha1.TerraformRun{}, startDeadline: r.StartDeadline, leadingSince: r.leadingSince}
 	if err := r.Live.Get(ctx, key, f.run); err != nil {
@@ -69,12 +69,9 @@ func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (facts, 
 	if err == nil && f.run.Automatic() && !f.run.Status.Phase.HasJob() {
 		var runs []v1alpha1.TerraformRun
 		runs, err = kube.RunsOf(ctx, r.Cache, f.run.WorkspaceKey())
-		f.inTheWay = slices.ContainsFunc(runs, func(other v1alpha1.TerraformRun) bool { return makesWay(f.run, &other) })
+		f.mustYield = slices.ContainsFunc(runs, func(other v1alpha1.TerraformRun) bool { return makesWay(f.run, &other) })
 	}
 	f.recorded = f.run.Status.DeepCopy()
-	if err == nil && f.env != nil && atGate(f.run) && f.run.Status.Plan.HasChanges {
-		err = r.evaluatePolicies(ctx, f)
-	}
 	return f, err
 }
 
@@ -85,14 +82,17 @@ func makesWay(run, other *v1alpha1.TerraformRun) bool {
 	case other.UID == run.UID || other.Status.Phase.Finished():
 		return false
 	case run.Status.Phase == v1alpha1.PhaseAwaitingApproval:
-		return (operation.Edits() || operation == v1alpha1.OperationRestoreState) && other.Spec.Environment == run.Status.Inputs.Environment
+		return operation.OutdatesPlans() && other.Spec.Environment == run.Status.Inputs.Environment
 	default:
 		return run.Spec.Operation == v1alpha1.OperationDriftCheck && operation.Exclusive()
 	}
 }
 
-// evaluatePolicies judges the plan by today's policies, so that one added while it waits still counts.
+// evaluatePolicies puts the results of today's policies into a plan at the gate, so that one added while it waits still counts.
 func (r *Reconciler) evaluatePolicies(ctx context.Context, f facts) error {
+	if f.env == nil || !atGate(f.run) || !f.run.Status.Plan.HasChanges {
+		return nil
+	}
 	f.run.Status.Plan.Policies = nil
 	if len(f.env.Spec.Policies) == 0 {
 		return nil
@@ -101,7 +101,7 @@ func (r *Reconciler) evaluatePolicies(ctx context.Context, f facts) error {
 	defer end()
 	document, err := r.Records.Of(f.run).Artifact(ctx, protocol.PlanJSON)
 	if problem.Is(err, problem.StoreCorrupt) {
-		document, err = nil, nil // Every policy then fails to judge, which holds the plan and leaves the run free to end.
+		document, err = nil, nil // Every policy then fails to judge, so the plan waits and the run can still end.
 	}
 	if err == nil {
 		f.run.Status.Plan.Policies = policy.Evaluate(ctx, document, f.ws, f.env)

@@ -19,20 +19,33 @@ type stateHandler struct {
 	working func(*v1alpha1.TerraformRun) step
 	// perform does the operation in the manager, where it needs no engine.
 	perform func(ctx context.Context, states state.Embedded, location string, spec v1alpha1.RunSpec) error
+	// needsNoEngine chooses perform over task, for an operation that has both.
+	needsNoEngine func(facts) bool
 	// done is the run's status once it has succeeded.
 	done func(*v1alpha1.TerraformRun) step
+
+	// currentCode runs on the branch's code, instead of that of the last attempted apply.
+	currentCode bool
+	// unblocks runs even while a lost pod or an unsaved state keeps other runs from writing.
+	unblocks bool
+	// writesUnsaved runs although there is an unsaved state, and drops Loam's copy of it on success.
+	writesUnsaved bool
+	// movesState claims the state's new location first, and copies the record of creates there on success.
+	movesState bool
 }
 
-// stateHandlers has a row for each operation that Maintains.
+// stateHandlers has a row for each operation that Maintains. For one that plans, the zero value is right: every option is off.
 var stateHandlers = map[v1alpha1.Operation]stateHandler{
-	v1alpha1.OperationUnlock:              {task: runjob.TaskUnlock, working: freeingLock, perform: forgetLostPod, done: lockFreed},
-	v1alpha1.OperationMoveState:           {task: runjob.TaskPull, working: readingState, done: stateMoved},
-	v1alpha1.OperationRecoverState:        {task: runjob.TaskPush, working: recoveringState, done: stateRecovered},
+	v1alpha1.OperationUnlock: {
+		task: runjob.TaskUnlock, working: freeingLock, perform: forgetLostPod, needsNoEngine: loamsOwnLock, done: lockFreed, unblocks: true,
+	},
+	v1alpha1.OperationMoveState:           {task: runjob.TaskPull, working: readingState, done: stateMoved, movesState: true},
+	v1alpha1.OperationRecoverState:        {task: runjob.TaskPush, working: recoveringState, done: stateRecovered, writesUnsaved: true},
 	v1alpha1.OperationRestoreState:        {perform: restoreVersion, done: versionRestored},
 	v1alpha1.OperationDiscardUnsavedState: {perform: discardUnsaved, done: unsavedDiscarded},
 	v1alpha1.OperationListResources:       {working: readingState, done: answered},
 	v1alpha1.OperationPullState:           {working: readingState, done: answered},
-	v1alpha1.OperationImport:              {working: readingState, done: answered},
+	v1alpha1.OperationImport:              {working: readingState, done: answered, currentCode: true},
 	v1alpha1.OperationRemoveFromState:     {working: editingState, done: stateEdited},
 	v1alpha1.OperationMoveInState:         {working: editingState, done: stateEdited},
 	v1alpha1.OperationPushState:           {working: editingState, done: stateEdited},
@@ -54,16 +67,15 @@ func begin(f facts) step {
 		return step{phase: v1alpha1.PhaseMaintaining, start: runjob.Task(f.run.Spec.Operation)}
 	case !known:
 		return step{phase: v1alpha1.PhasePlanning, start: runjob.TaskPlan}
-	case found.perform != nil && (found.task == "" || unlocksWithoutEngine(f)):
+	case found.perform != nil && (found.task == "" || found.needsNoEngine(f)):
 		return step{perform: true}
 	}
 	return step{phase: v1alpha1.PhaseMaintaining, start: found.task}
 }
 
-// unlocksWithoutEngine reports whether the run frees a lock that only Loam knows of, and no backend.
-func unlocksWithoutEngine(f facts) bool {
-	ownLock := strings.HasPrefix(f.run.Spec.LockID, state.LostPodPrefix) || embedded(f.ws.Status.State.Location)
-	return f.run.Spec.Operation == v1alpha1.OperationUnlock && ownLock
+// loamsOwnLock reports whether the run frees a lock that only Loam knows of, and no backend.
+func loamsOwnLock(f facts) bool {
+	return strings.HasPrefix(f.run.Spec.LockID, state.LostPodPrefix) || embedded(f.ws.Status.State.Location)
 }
 
 func forgetLostPod(ctx context.Context, states state.Embedded, location string, spec v1alpha1.RunSpec) error {

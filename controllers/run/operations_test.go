@@ -23,6 +23,7 @@ func TestEveryOperationThatMakesNoPlanHasAHandler(t *testing.T) {
 			startsJob := found.task != "" || operation.Inspects() || operation.Edits()
 			g.Expect(startsJob || found.perform != nil).To(BeTrue(), "neither a Job nor the manager does it")
 			g.Expect(found.working != nil).To(Equal(startsJob))
+			g.Expect(found.needsNoEngine != nil).To(Equal(found.task != "" && found.perform != nil))
 			g.Expect(found.done).NotTo(BeNil())
 		})
 	}

@@ -41,8 +41,8 @@ func (r *Reconciler) leave(run client.ObjectKey) {
 	r.Queue.Leave(run)
 }
 
-// keepingPlace calls work, and gives the run's place to another if git is slow. The run's next try makes do with
-// the answer that it has waited for, and keeps its place, so that a server which is always slow starves nobody.
+// keepingPlace calls work, and gives the run's place to another if git is slow. The run's next try uses the fetch
+// that it has waited for, and keeps its place, so that a run whose git server is always slow still starts.
 func (r *Reconciler) keepingPlace(ctx context.Context, f facts, work func(context.Context, facts) error) (kept bool, err error) {
 	key := client.ObjectKeyFromObject(f.run)
 	if asked, again := r.asked.Load(key); again {

@@ -20,7 +20,8 @@ func TestARunThatWaitsForGitGivesItsPlaceAwayOnce(t *testing.T) {
 		g, env := NewWithT(t), &v1alpha1.TerraformEnvironment{}
 		r, seated := &Reconciler{Queue: queue.New(1)}, make(chan string, 10)
 		r.Queue.Open(func(run client.ObjectKey) { seated <- run.Namespace })
-		slow, other := &v1alpha1.TerraformRun{ObjectMeta: metav1.ObjectMeta{Namespace: "slow"}}, &v1alpha1.TerraformRun{ObjectMeta: metav1.ObjectMeta{Namespace: "other"}}
+		slow := &v1alpha1.TerraformRun{ObjectMeta: metav1.ObjectMeta{Namespace: "slow"}}
+		other := &v1alpha1.TerraformRun{ObjectMeta: metav1.ObjectMeta{Namespace: "other"}}
 		r.Queue.Enter(slow, env)
 		r.Queue.Enter(other, env)
 		g.Expect(seated).To(Receive(Equal("slow")))

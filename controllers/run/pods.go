@@ -20,10 +20,11 @@ const lostNodeCheck = 30 * time.Second
 type podReleaser struct{ *Reconciler }
 
 func (r podReleaser) Reconcile(ctx context.Context, pod *corev1.Pod) (reconcile.Result, error) {
+	deletedBeforeScheduling := kube.Deleting(pod) && pod.Spec.NodeName == ""
 	switch {
 	case !kube.Held(pod) || !r.Shard.Owns(nil):
 		return reconcile.Result{}, nil
-	case job.ObservePod(pod, r.Clock.Now()).Ended, kube.Deleting(pod) && pod.Spec.NodeName == "":
+	case job.ObservePod(pod, r.Clock.Now()).Ended, deletedBeforeScheduling:
 	case kube.Deleting(pod):
 		return kube.Result(lostNodeCheck, nil)
 	default:
@@ -38,6 +39,7 @@ func (r podReleaser) Reconcile(ctx context.Context, pod *corev1.Pod) (reconcile.
 	return kube.Result(0, kube.Release(ctx, r.Live, pod))
 }
 
+// awaits reports whether the run has yet to record how this pod ended.
 func awaits(status v1alpha1.RunStatus, pod *corev1.Pod) bool {
 	if !status.Phase.HasJob() || status.Job.Report != nil {
 		return false

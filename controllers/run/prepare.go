@@ -11,7 +11,7 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 )
 
-// prepare does what must be done before the step is recorded, and changes the step where that cannot be done.
+// prepare makes the writes that must come before the step is in status. If one fails, or the queue is full, it replaces the step.
 func (r *Reconciler) prepare(ctx context.Context, f facts, next *step) error {
 	if next.start != "" {
 		if admitted, why := r.Queue.Enter(f.run, f.env); !admitted {
@@ -28,7 +28,7 @@ func (r *Reconciler) prepare(ctx context.Context, f facts, next *step) error {
 		err = r.prepareJob(ctx, f, next)
 	case next.lost:
 		err = r.noteLostPod(ctx, f)
-	case next.phase == v1alpha1.PhaseSucceeded && f.run.Spec.Operation == v1alpha1.OperationRecoverState:
+	case unsavedStateWritten(f, *next):
 		err = r.State.DropRescued(ctx, f.run.Status.Inputs.State.Location)
 	case firstUseOfState(f, *next):
 		err = r.useState(ctx, f)
@@ -47,23 +47,25 @@ func (r *Reconciler) prepare(ctx context.Context, f facts, next *step) error {
 
 // prepareJob fetches from git before the Job exists, so that no pod keeps a place in the queue while it waits for git.
 func (r *Reconciler) prepareJob(ctx context.Context, f facts, next *step) error {
-	task, ready := next.start, r.fixInputs
-	if task == runjob.TaskApply {
-		ready = r.fetchPlannedSource
+	task := next.start
+	appliesStoredPlan := task == runjob.TaskApply
+	fetch := r.recordInputs
+	if appliesStoredPlan {
+		fetch = r.fetchPlannedSource
 	}
-	kept, err := r.keepingPlace(ctx, f, ready)
+	keptPlace, err := r.keepingPlace(ctx, f, fetch)
 	switch {
-	case task == runjob.TaskApply && problem.Is(err, problem.GitUnavailable):
+	case appliesStoredPlan && problem.Is(err, problem.GitUnavailable):
 		*next = waitForRoom(f, fmt.Sprintf("plan %s may be applied, and waits for its source: %v", f.run.Status.Plan.ID, err))
 		next.queued = false
 		next.after = sourceRetry
 	case err != nil:
 		return err
-	case !kept:
+	case !keptPlace:
 		f.run.Status.Inputs = f.recorded.Inputs
 		_, why := r.Queue.Enter(f.run, f.env) // If there is a place, the queue wakes the run, which then decides on fresh facts.
 		*next = waitForRoom(f, cmp.Or(why, "git has answered"))
-	case task != runjob.TaskApply:
+	case !appliesStoredPlan:
 		*next = running(f)
 		next.start = task
 	case firstUseOfState(f, *next):
@@ -85,6 +87,11 @@ func waitForRoom(f facts, why string) step {
 	return next
 }
 
+func unsavedStateWritten(f facts, next step) bool {
+	return next.phase == v1alpha1.PhaseSucceeded && stateHandlers[f.run.Spec.Operation].writesUnsaved
+}
+
+// firstUseOfState reports whether the step applies to, or takes over, a state that the workspace has not used before.
 func firstUseOfState(f facts, next step) bool {
 	opens := next.phase == v1alpha1.PhaseApplying && f.run.Status.Phase != v1alpha1.PhaseApplying
 	endsAfterPlan := next.phase == v1alpha1.PhaseSucceeded && f.run.Status.Phase == v1alpha1.PhasePlanning

@@ -43,7 +43,8 @@ func (r *Reconciler) resolveRef(
 	ref := f.run.Spec.Ref
 	at := func(ref v1alpha1.GitRef) (*inputs.Resolved, error) {
 		moved := f.ws.DeepCopy()
-		moved.Spec.Source.Ref, moved.Status.Hold = ref, nil
+		moved.Spec.Source.Ref = ref
+		moved.Status.Hold = nil
 		return r.Resolver.Resolve(ctx, moved, env, notBefore)
 	}
 	resolved, err := at(v1alpha1.GitRef{Branch: cmp.Or(ref.Branch, ref.Name), Tag: ref.Tag, Commit: ref.Commit})

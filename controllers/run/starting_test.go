@@ -30,12 +30,14 @@ func TestAPodThatGaveUpItsRoomIsReplacedWithoutAFailure(t *testing.T) {
 	next := decide(f)
 	next.record(f)
 	g.Expect(next.replace).To(BeTrue())
-	g.Expect(f.run.Status).To(And(HaveField("Phase", v1alpha1.PhaseApplying), HaveField("Failure", BeNil()), HaveField("Approval", Not(BeNil()))))
+	g.Expect(f.run.Status).To(And(HaveField("Phase", v1alpha1.PhaseApplying), HaveField("Failure", BeNil()),
+		HaveField("Approval", Not(BeNil()))))
 	g.Expect(f.run.Status.Job.Deadline.Time).To(Equal(back.Add(f.ws.JobTimeout())))
 
 	f.now = back.Add(f.startDeadline)
-	g.Expect(decide(f).failure).To(And(HaveField("Reason", string(problem.PodNotStarted)), HaveField("Message", ContainSubstring("network policies"))),
-		"pods that never reach a manager that runs are not replaced for ever")
+	g.Expect(decide(f).failure).
+		To(And(HaveField("Reason", string(problem.PodNotStarted)), HaveField("Message", ContainSubstring("network policies"))),
+			"pods that never reach a manager that runs are not replaced for ever")
 
 	f.now, f.run.Status.Job.PodUID = back, "served"
 	g.Expect(decide(f).replace).To(BeFalse(), "a pod that was served may have applied")

@@ -23,15 +23,15 @@ type step struct {
 	approval *v1alpha1.Approval
 	// start asks for a Job.
 	start runjob.Task
-	// replace asks for the same Job anew, with its whole time.
+	// replace deletes the Job, so that it is created again with a new deadline.
 	replace bool
 	// perform asks for an operation that the manager does itself.
 	perform bool
 	// lost is set when the Job's pod has ended for Kubernetes, and is not proven dead.
 	lost bool
-	// queued is set while the run waits for room to start one.
+	// queued is set while the run waits for a place in the queue.
 	queued bool
-	// after is when to look again, if nothing happens first.
+	// after is when to reconcile again, if nothing happens first.
 	after time.Duration
 }
 
