@@ -29,7 +29,7 @@ func (f *facts) applied(p part) bool {
 	return p.Claimed && hasInputs && p.ws.Status.FailedActions == nil && nothingPlanned
 }
 
-// unapplied reports whether the request has something for the workspace that it lacks.
+// unapplied reports whether the request changes the workspace, or may, and that change is not applied.
 func (f *facts) unapplied(p part) bool {
 	effect, measured := f.effects[p.Key()]
 	return (effect.Changes || p.Claimed || !measured) && !f.applied(p)
@@ -165,7 +165,7 @@ func (r *Reconciler) checkApplicable(ctx context.Context, f *facts, parts []part
 	if refusal != "" || !answered {
 		return refusal, answered
 	}
-	if f.currentBase == nil && !lookAtBase(ctx, f) {
+	if f.currentBase == nil && !readCurrentBase(ctx, f) {
 		return "", false
 	}
 	if f.currentBase.refusal != "" {
@@ -188,14 +188,12 @@ func (r *Reconciler) checkApplicable(ctx context.Context, f *facts, parts []part
 }
 
 func unapproved(ctx context.Context, f *facts, parts []part) (refusal string, answered bool) {
-	if f.review == nil && !f.ask(func() error {
-		review, err := f.forge.Review(ctx, f.pr.Spec.PullRequestFacts)
-		if err == nil {
-			f.review = &review
+	if f.review == nil {
+		review, answered := f.ask(func() (forge.Review, error) { return f.forge.Review(ctx, f.pr.Spec.PullRequestFacts) })
+		if !answered {
+			return "", false
 		}
-		return err
-	}) {
-		return "", false
+		f.review = &review
 	}
 	return judgeReview(*f.review, parts, f.pr.Spec.Head), true
 }
@@ -215,12 +213,9 @@ func judgeReview(review forge.Review, parts []part, head string) string {
 	return ""
 }
 
-func lookAtBase(ctx context.Context, f *facts) bool {
-	var current forge.Request
-	if !f.ask(func() (err error) {
-		current, err = f.forge.Request(ctx, f.pr.Spec.Number)
-		return err
-	}) {
+func readCurrentBase(ctx context.Context, f *facts) bool {
+	current, answered := f.ask(func() (forge.Request, error) { return f.forge.Request(ctx, f.pr.Spec.Number) })
+	if !answered {
 		return false
 	}
 	if spec := f.pr.Spec; current.State != spec.State || current.Head != spec.Head || current.BaseBranch != spec.BaseBranch {

@@ -19,12 +19,16 @@ func noteHead(pr *v1alpha1.TerraformPullRequest) {
 	if status.Head == pr.Spec.Head {
 		return
 	}
-	status.Head, status.Trusted, status.HeadShownAt, status.Answer = pr.Spec.Head, false, nil, ""
+	status.Head = pr.Spec.Head
+	status.Trusted = false
+	status.HeadShownAt = nil
+	status.Answer = ""
 	status.Told = v1alpha1.PullRequestTold{CommentID: status.Told.CommentID, Text: status.Told.Text}
 	for i := range status.Workspaces {
 		part := &status.Workspaces[i]
 		if part.Apply != nil {
-			part.Apply, status.Answer = nil, "A new commit called off what `loam apply` had not yet started."
+			part.Apply = nil
+			status.Answer = "A new commit called off what `loam apply` had not yet started."
 		}
 		if part.Failed != "" {
 			part.Basis = ""
@@ -32,14 +36,15 @@ func noteHead(pr *v1alpha1.TerraformPullRequest) {
 	}
 }
 
-// trust asks about the author once for each commit.
+// trust asks the forge whether the author has write access, until the comment has named the commit.
 func (r *Reconciler) trust(ctx context.Context, f *facts) {
-	if status := &f.pr.Status; len(f.members) > 0 && !status.Trusted && !f.pr.Spec.Fork && status.HeadShownAt == nil {
-		f.trustUnknown = !f.ask(func() (err error) {
-			status.Trusted, err = f.forge.CanWrite(ctx, f.pr.Spec.Author)
-			return err
-		})
+	status := &f.pr.Status
+	if len(f.members) == 0 || status.Trusted || f.pr.Spec.Fork || status.HeadShownAt != nil {
+		return
 	}
+	writer, answered := f.ask(func() (bool, error) { return f.forge.CanWrite(ctx, f.pr.Spec.Author) })
+	status.Trusted = writer
+	f.trustUnknown = !answered
 }
 
 // findChanges finds the workspaces that the request changes. It fetches nothing of a commit that is not trusted.
@@ -108,7 +113,7 @@ func (r *Reconciler) effectOn(ctx context.Context, f *facts, m member, code v1al
 // updateParts makes the request's parts those that it changes or holds.
 func updateParts(f *facts) {
 	status := &f.pr.Status
-	// A fault that will pass says nothing about the parts that could not be measured.
+	// After a transient error, keep the parts that could not be measured.
 	unknown := f.trustUnknown || transient(f.obstacle)
 	known := map[client.ObjectKey]bool{}
 	var kept []v1alpha1.PullRequestWorkspace
@@ -148,7 +153,7 @@ func sortParts(parts []v1alpha1.PullRequestWorkspace) {
 	slices.SortFunc(parts, func(a, b v1alpha1.PullRequestWorkspace) int { return compareKeys(a.Key(), b.Key()) })
 }
 
-// inBase reports whether the base now has the very inputs that were planned, as it does between a merge and the forge's word of it.
+// inBase reports whether the base now has the very inputs that were planned, as after a merge that the forge has yet to report.
 func inBase(f *facts, part v1alpha1.PullRequestWorkspace, effect inputs.Effect) bool {
 	return f.recorded.Head == f.pr.Spec.Head && part.Plan != nil && part.Fingerprint == effect.Fingerprint
 }

@@ -22,16 +22,16 @@ const (
 
 // handleCommands runs the new commands in order, and reports whether there were any. One that a forge error interrupts is retried.
 func (r *Reconciler) handleCommands(ctx context.Context, f *facts) (handled bool) {
-	status, unread := &f.pr.Status, false
-	r.repositories.with(repositoryOf(f.pr), func(w *watched) {
-		unread, w.request(f.pr.Spec.Number).unread = w.request(f.pr.Spec.Number).unread, false
-	})
+	status := &f.pr.Status
+	var unread bool
+	r.repositories.withRequest(f.pr, func(a *activity) { unread, a.unread = a.unread, false })
 	// Before Loam has commented or found a workspace to plan, there is nothing that a command could refer to.
 	nothingToReport := status.Told.CommentID == 0 && status.Trusted && len(status.Workspaces) == 0
 	if !unread || len(f.members) == 0 || nothingToReport {
 		return false
 	}
-	done, commands := r.readComments(ctx, f), 0
+	done := f.readComments(ctx)
+	commands := 0
 	for _, written := range f.comments {
 		if written.ID <= status.LastComment {
 			continue
@@ -47,25 +47,18 @@ func (r *Reconciler) handleCommands(ctx context.Context, f *facts) (handled bool
 		status.LastComment = written.ID
 	}
 	if !done {
-		r.readAgain(f)
+		r.repositories.withRequest(f.pr, func(a *activity) { a.unread = true })
 		f.wakeIn(pollRetry)
 	}
 	return handled
 }
 
-func (r *Reconciler) readAgain(f *facts) {
-	r.repositories.with(repositoryOf(f.pr), func(w *watched) { w.request(f.pr.Spec.Number).unread = true })
-}
-
-// readComments also finds Loam's own. If somebody changed that, what it had shown no longer counts as shown.
-func (r *Reconciler) readComments(ctx context.Context, f *facts) bool {
+// readComments also finds Loam's own comment. If somebody edited it, its plans must be shown again before they can be applied.
+func (f *facts) readComments(ctx context.Context) bool {
 	if f.commentsRead {
 		return true
 	}
-	f.commentsRead = f.ask(func() (err error) {
-		f.comments, err = f.forge.Comments(ctx, f.pr.Spec.Number)
-		return err
-	})
+	f.comments, f.commentsRead = f.ask(func() ([]forge.Comment, error) { return f.forge.Comments(ctx, f.pr.Spec.Number) })
 	status := &f.pr.Status
 	for _, written := range f.comments {
 		if !written.Own || !comment.IsReport(written.Text, f.pr.Spec.Forge) {
@@ -88,11 +81,8 @@ func (r *Reconciler) readComments(ctx context.Context, f *facts) bool {
 
 // handleCommand reports whether the command was answered.
 func (r *Reconciler) handleCommand(ctx context.Context, f *facts, written forge.Comment, command comment.Command) bool {
-	var writer bool
-	if !f.ask(func() (err error) {
-		writer, err = f.forge.CanWrite(ctx, written.Author)
-		return err
-	}) {
+	writer, answered := f.ask(func() (bool, error) { return f.forge.CanWrite(ctx, written.Author) })
+	if !answered {
 		return false
 	}
 	answer := "was not understood. " + usage
@@ -106,7 +96,6 @@ func (r *Reconciler) handleCommand(ctx context.Context, f *facts, written forge.
 	case command.Verb == comment.Unlock && len(command.Args) == 0:
 		answer = unlock(f)
 	case command.Verb == comment.Apply:
-		var answered bool
 		answer, answered = r.askToApply(ctx, f, written, command.Args)
 		if !answered {
 			return false
@@ -146,7 +135,8 @@ func unlock(f *facts) string {
 	for i := range f.pr.Status.Workspaces {
 		recorded := &f.pr.Status.Workspaces[i]
 		freed = freed || recorded.Claimed || recorded.Apply != nil
-		recorded.Claimed, recorded.Apply = false, nil
+		recorded.Claimed = false
+		recorded.Apply = nil
 	}
 	if !freed {
 		return "did nothing: this request holds no workspace."

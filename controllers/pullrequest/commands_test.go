@@ -21,12 +21,15 @@ func TestWhatAnApplyCommandMeans(t *testing.T) {
 	}{
 		{name: "every changed workspace", chosen: 2},
 		{name: "those that it names, once", named: []string{"db", "shop/db"}, chosen: 1},
-		{name: "none that only a merge applies", change: func(f *facts) { f.part("db").ws.Spec.PullRequests.ApplyBeforeMerge = false }, chosen: 1},
+		{name: "none that only a merge applies", change: func(f *facts) { f.part("db").ws.Spec.PullRequests.ApplyBeforeMerge = false },
+			chosen: 1},
 		{name: "none that is on its way", change: func(f *facts) { f.queue("db") }, chosen: 1},
-		{name: "an applier, however spelt", change: func(f *facts) { f.part("db").env.Spec.PullRequests.Appliers = []string{"@writer"} }, chosen: 2},
+		{name: "an applier, however spelt", change: func(f *facts) { f.part("db").env.Spec.PullRequests.Appliers = []string{"@writer"} },
+			chosen: 2},
 		{name: "another writer", change: func(f *facts) { f.part("db").env.Spec.PullRequests.Appliers = []string{"lead"} }, refusal: "appliers"},
 		{name: "an unchanged workspace", named: []string{"dns"}, refusal: "changes no workspace `dns`"},
-		{name: "an environment's default", change: func(f *facts) { f.part("db").env.Spec.PullRequests.ApplyBeforeMerge = false }, refusal: "applyBeforeMerge"},
+		{name: "an environment's default", change: func(f *facts) { f.part("db").env.Spec.PullRequests.ApplyBeforeMerge = false },
+			refusal: "applyBeforeMerge"},
 		{name: "an untrusted commit", change: func(f *facts) { f.pr.Status.Trusted = false }, refusal: "loam plan"},
 		{name: "a plan under way", change: func(f *facts) { forgetPlan(f.part("db").PullRequestWorkspace) }, refusal: "has no plan"},
 		{name: "a denied plan", change: func(f *facts) { f.part("db").Plan.Denied = true }, refusal: "denies"},
@@ -77,7 +80,8 @@ func TestTheStrictestEnvironmentSetsTheApprovals(t *testing.T) {
 	one := forge.Review{Approvers: []string{"a"}}
 	g.Expect(judgeReview(forge.Review{}, f.parts(), "")).To(ContainSubstring("needs 1 approval "))
 	g.Expect(judgeReview(one, f.parts(), "")).To(BeEmpty())
-	g.Expect(judgeReview(forge.Review{Approvers: one.Approvers, Objectors: []string{"b"}}, f.parts(), "")).To(ContainSubstring("`b` asked for changes"))
+	g.Expect(judgeReview(forge.Review{Approvers: one.Approvers, Objectors: []string{"b"}}, f.parts(), "")).
+		To(ContainSubstring("`b` asked for changes"))
 	parts := f.parts()
 	parts[1].env = &v1alpha1.TerraformEnvironment{Spec: v1alpha1.EnvironmentSpec{PullRequests: v1alpha1.PullRequestRules{Approvals: 2}}}
 	g.Expect(judgeReview(one, parts, "")).To(ContainSubstring("needs 2 approvals"))
@@ -135,7 +139,10 @@ func TestTheApplyStatusCanBeARequiredCheck(t *testing.T) {
 		"successful with nothing to apply":       {func(f *facts) { f.push("2", nil) }, forge.Success},
 		"pending for a commit that is unplanned": {func(f *facts) { f.push("2", nil); f.pr.Status.Trusted = false }, forge.Pending},
 		"absent where nothing applies early":     {func(f *facts) { f.part("app").env.Spec.PullRequests.ApplyBeforeMerge = false }, ""},
-		"taken back on closing":                  {func(f *facts) { f.pr.Spec.State, f.pr.Status.Told.ApplyStatus = v1alpha1.PullRequestClosed, "told" }, forge.Failure},
+		"taken back on closing": {func(f *facts) {
+			f.pr.Spec.State = v1alpha1.PullRequestClosed
+			f.pr.Status.Told.ApplyStatus = "told"
+		}, forge.Failure},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := shown()

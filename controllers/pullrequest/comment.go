@@ -15,10 +15,10 @@ func commentFor(f *facts, ahead *v1alpha1.PullRequestReference) comment.Report {
 	spec, status := f.pr.Spec, f.pr.Status
 	said := comment.Report{Name: spec.Forge}
 	switch {
-	case spec.State == v1alpha1.PullRequestClosed:
+	case f.closed():
 		said.Headline = fmt.Sprintf("Closed without a merge. The plans are discarded, and any workspace that was held goes back to `%s`.",
 			spec.BaseBranch)
-	case spec.State == v1alpha1.PullRequestMerged:
+	case f.merged():
 		said.Headline = fmt.Sprintf("Merged as `%.12s`: %s.", spec.MergeCommit, cmp.Or(mergeVerdict(f).text, "no workspace is followed"))
 	case !status.Trusted && len(f.members) > 0:
 		said.Headline = fmt.Sprintf("Commit `%.12s` is not planned: it is from a fork, or its author has no write access.", spec.Head)
@@ -43,7 +43,7 @@ func commentFor(f *facts, ahead *v1alpha1.PullRequestReference) comment.Report {
 		if !p.planning() {
 			row.Run = p.Run
 		}
-		if spec.State == v1alpha1.PullRequestMerged {
+		if f.merged() {
 			describeMerged(f, p, &row)
 		} else {
 			describePlan(f, p, &row)

@@ -29,17 +29,10 @@ func repositoryOf(pr *v1alpha1.TerraformPullRequest) client.ObjectKey {
 	return repositoryKey(pr.Spec.Repository, pr.Spec.Forge)
 }
 
-// served is the forge that has the workspace's pull requests, if it takes part in any.
-func served(ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment) (v1alpha1.Forge, bool) {
-	if !ws.PlansPullRequests() || kube.Deleting(ws) {
-		return v1alpha1.Forge{}, false
-	}
-	return forge.Serving(env, ws.Spec.Source.URL)
-}
-
+// repositoryServed is the repository whose pull requests plan the workspace, if any do.
 func repositoryServed(ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment) (client.ObjectKey, bool) {
-	serving, found := served(ws, env)
-	if !found {
+	serving, found := forge.Serving(env, ws.Spec.Source.URL)
+	if !found || !ws.PlansPullRequests() || kube.Deleting(ws) {
 		return client.ObjectKey{}, false
 	}
 	return repositoryKey(giturl.Identity(ws.Spec.Source.URL), serving.ShownName()), true
@@ -58,7 +51,7 @@ func (m member) readsGit() bool {
 	return !meta.IsStatusConditionFalse(m.ws.Status.Conditions, v1alpha1.ConditionSourceReady)
 }
 
-// mark changes with whatever a request should look at the workspace again for.
+// mark changes whenever the workspace's pull requests must be reconciled again.
 func (m member) mark() string {
 	return fmt.Sprint(m.ws.UID, m.ws.Generation, m.env.Generation, m.readsGit())
 }
@@ -67,7 +60,7 @@ func (m member) mark() string {
 type membership struct {
 	members    []member
 	bystanders []bystander
-	// refused are those that their environment does not allow just now. They cause no call, and lose no hold.
+	// refused are those that their environment does not allow just now. Nothing is fetched for them, and they keep their holds.
 	refused map[client.ObjectKey]bool
 }
 

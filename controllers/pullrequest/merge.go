@@ -37,7 +37,7 @@ func (r *Reconciler) followMerge(ctx context.Context, f *facts) {
 	}
 }
 
-// findMergedChanges adds what was never planned, as of a fork, and drops the plans that are still being made.
+// findMergedChanges adds the changed workspaces that were never planned, as for a fork's request, and drops unfinished plans.
 func (r *Reconciler) findMergedChanges(ctx context.Context, f *facts) {
 	status := &f.pr.Status
 	if len(f.members) > 0 {
@@ -93,7 +93,7 @@ func (r *Reconciler) hasNoticed(ctx context.Context, f *facts, p part) (bool, er
 	return false, err
 }
 
-// judgeOutcome lets a retry of the same inputs turn a failure into a success, but not a later commit.
+// judgeOutcome records how the merge fared in the workspace. A failure stands, unless a retry of the same inputs succeeds.
 func judgeOutcome(p part) {
 	if p.Outcome == v1alpha1.OutcomeFailed && p.Fingerprint != p.ws.Status.Fingerprint {
 		return
@@ -113,5 +113,5 @@ func (f *facts) ended() bool {
 		retrying := p.Fingerprint == p.ws.Status.Fingerprint && conditions.Read(p.ws.Status.Conditions).Health != conditions.Stalled
 		return p.Outcome == "" || p.Outcome == v1alpha1.OutcomeFailed && retrying
 	}
-	return f.pr.Spec.State == v1alpha1.PullRequestClosed || f.pr.Status.Merged && f.howMany(open) == 0
+	return f.closed() || f.pr.Status.Merged && f.howMany(open) == 0
 }

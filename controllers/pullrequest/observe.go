@@ -1,7 +1,6 @@
 package pullrequest
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -33,7 +32,7 @@ type observed struct {
 	pr  *v1alpha1.TerraformPullRequest
 	// recorded is the request's status as it is stored. Each write of status renews it.
 	recorded *v1alpha1.PullRequestStatus
-	// members follow the request's base branch, or do as far as Loam can tell.
+	// members follow the request's base branch. While git cannot name the default branch, that includes those that follow the default.
 	members map[client.ObjectKey]member
 	refused map[client.ObjectKey]bool
 	// bystanders may get the merge, although no request plans them.
@@ -62,20 +61,20 @@ type decided struct {
 	effects map[client.ObjectKey]inputs.Effect
 	// unplanned are the bystanders that the request changes.
 	unplanned []bystander
-	// unchecked is how many workspaces are taken as unchanged, because git fails for them while it works for others.
+	// unchecked is how many workspaces count as unchanged, because git fails for them while it works for others.
 	unchecked int
 	// obstacle says why Loam cannot tell what the request changes.
 	obstacle error
 	// behind is set if the request's head lacks the tip of its base.
 	behind bool
-	// noticed are the members that have looked at their branch since the merge.
+	// noticed are the members whose status reflects the merge.
 	noticed map[client.ObjectKey]bool
 
-	// after is when to look again, if nothing happens first.
+	// after is when to reconcile again, if nothing happens first.
 	after time.Duration
 }
 
-// observe gives nil for a request whose repository is not watched yet. The poller then wakes it.
+// observe changes nothing. It gives nil for a request whose repository is not watched yet. The poller then wakes it.
 func (r *Reconciler) observe(ctx context.Context, pr *v1alpha1.TerraformPullRequest) (*facts, error) {
 	f := &facts{observed: observed{now: r.Clock.Now(), pr: pr, recorded: pr.Status.DeepCopy(), members: map[client.ObjectKey]member{}}}
 	r.repositories.with(repositoryOf(pr), func(w *watched) { f.forge, f.gitSince = w.forge, w.gitSince })
@@ -98,7 +97,7 @@ func (r *Reconciler) observe(ctx context.Context, pr *v1alpha1.TerraformPullRequ
 	return f, err
 }
 
-// findBase picks the members that the request goes into. While git cannot name the default branch, those that follow it may be among them.
+// findBase picks the members that the request goes into, and the tip of their branch.
 func (f *facts) findBase(members []member, tips map[string]tip) {
 	for _, m := range members {
 		branch := m.ws.Spec.Source.Ref.Branch
@@ -113,22 +112,34 @@ func (f *facts) findBase(members []member, tips map[string]tip) {
 	}
 }
 
+func (f *facts) merged() bool { return f.pr.Spec.State == v1alpha1.PullRequestMerged }
+
+func (f *facts) closed() bool { return f.pr.Spec.State == v1alpha1.PullRequestClosed }
+
 func transient(err error) bool { return err != nil && problem.From(err).Transient }
 
 // asTransient makes a git error one to retry, because it says nothing about the request.
 func asTransient(err error) error { return problem.Retry(problem.From(err).Reason, "%v", err) }
 
-// ask calls the forge unless it is known not to answer, and reports whether the call succeeded.
-func (f *facts) ask(call func() error) bool {
+// try calls the forge unless it is known not to answer, and reports whether the call succeeded.
+func (f *facts) try(call func() error) bool {
 	if transient(f.forgeErr) {
 		return false
 	}
 	err := call()
-	if transient(err) {
+	if f.forgeErr == nil || transient(err) {
 		f.forgeErr = err
 	}
-	f.forgeErr = cmp.Or(f.forgeErr, err)
 	return err == nil
+}
+
+// ask is try for a call that has a result.
+func (f *facts) ask[T any](call func() (T, error)) (result T, answered bool) {
+	answered = f.try(func() (err error) {
+		result, err = call()
+		return err
+	})
+	return result, answered
 }
 
 // part is a workspace's part in the request, with the workspace.
@@ -162,6 +173,7 @@ func (f *facts) wakeIn(after time.Duration) {
 // answer replaces what the comment says about the last command, and has the comment updated at once.
 func (f *facts) answer(text string) {
 	if status := &f.pr.Status; status.Answer != text {
-		status.Answer, status.Told.Report = text, ""
+		status.Answer = text
+		status.Told.Report = ""
 	}
 }

@@ -21,7 +21,9 @@ import (
 const maxLost = 2
 
 func forgetPlan(recorded *v1alpha1.PullRequestWorkspace) {
-	recorded.Run, recorded.Basis, recorded.Lost, recorded.Plan, recorded.Failed = "", "", 0, nil, ""
+	recorded.Run, recorded.Basis, recorded.Failed = "", "", ""
+	recorded.Lost = 0
+	recorded.Plan = nil
 }
 
 func (p part) runKey() client.ObjectKey { return client.ObjectKey{Namespace: p.Namespace, Name: p.Run} }
@@ -47,7 +49,7 @@ func (p part) returning() bool {
 	return status.Hold == nil && status.LastApplied != nil && status.LastApplied.Unmerged && status.PendingPlan != nil
 }
 
-// readRun takes in the result of a run that has ended. The cache strips finished runs, so it asks the API server.
+// readRun records the result of a run that has ended. The cache strips finished runs, so it asks the API server.
 func (r *Reconciler) readRun(ctx context.Context, f *facts, p part) error {
 	if known := f.runs[p.runKey()]; !p.planning() || known == nil || !known.Status.Phase.Finished() {
 		return nil
@@ -95,12 +97,11 @@ func plan(f *facts, p part) {
 	othersChanges := f.heldByOther(p) != nil || p.Apply != nil && p.returning()
 	outdated := p.Basis != basis || p.stale() && !p.busy() && !othersChanges
 	keepPlan := p.Basis != "" && (!outdated || p.at(v1alpha1.ApplyOrdered) || f.applied(p))
-	switch {
-	case keepPlan:
-	case p.ws.Spec.Suspend:
-		forgetPlan(p.PullRequestWorkspace)
-	default:
-		forgetPlan(p.PullRequestWorkspace)
+	if keepPlan {
+		return
+	}
+	forgetPlan(p.PullRequestWorkspace)
+	if !p.ws.Spec.Suspend {
 		p.Basis = basis
 		nameRun(f, p)
 	}

@@ -29,7 +29,8 @@ func TestWhatIsPlannedAgain(t *testing.T) {
 		{"a workspace whose state was edited", func(f *facts) { f.part("app").ws.Status.State.Serial++ }, []string{"app"}},
 		{"not while it is still at work", func(f *facts) {
 			applyElsewhere(f)
-			conditions.Summarise(&f.part("app").ws.Status.Conditions, 0, conditions.Summary{Health: conditions.Working, Reason: v1alpha1.ReasonApplying})
+			conditions.Summarise(&f.part("app").ws.Status.Conditions, 0,
+				conditions.Summary{Health: conditions.Working, Reason: v1alpha1.ReasonApplying})
 		}, nil},
 		{"nor while another request holds it", func(f *facts) { applyElsewhere(f); f.part("app").ws.Status.Hold = &v1alpha1.Hold{} }, nil},
 		{"nor, with an apply queued, while its way back waits", func(f *facts) {
@@ -38,7 +39,8 @@ func TestWhatIsPlannedAgain(t *testing.T) {
 			status := &f.part("app").ws.Status
 			status.LastApplied, status.PendingPlan = &v1alpha1.AppliedRun{Unmerged: true}, &v1alpha1.PendingPlan{}
 		}, nil},
-		{"nor once the base has the change", func(f *facts) { applyElsewhere(f); f.effects[keyOf("app")] = inputs.Effect{Fingerprint: "a1"} }, nil},
+		{"nor once the base has the change", func(f *facts) { applyElsewhere(f); f.effects[keyOf("app")] = inputs.Effect{Fingerprint: "a1"} },
+			nil},
 		{"nor while it is suspended", func(f *facts) { applyElsewhere(f); f.part("app").ws.Spec.Suspend = true }, nil},
 		{"everything, on request", func(f *facts) { replan(f, writtenAt(noon), "") }, []string{"app", "db"}},
 	} {
@@ -56,7 +58,8 @@ func TestALostRunIsMadeAgainButNotForEver(t *testing.T) {
 	runs := map[string]bool{}
 	for f.part("app").planning() {
 		runs[f.part("app").Run] = true
-		recordPlanResult(f, f.part("app"), v1alpha1.RunStatus{Phase: v1alpha1.PhaseFailed, Failure: &v1alpha1.Failure{Reason: string(problem.Interrupted), Transient: true}})
+		recordPlanResult(f, f.part("app"),
+			v1alpha1.RunStatus{Phase: v1alpha1.PhaseFailed, Failure: &v1alpha1.Failure{Reason: string(problem.Interrupted), Transient: true}})
 		f.settle()
 	}
 	g.Expect(runs).To(HaveLen(1 + maxLost))

@@ -23,7 +23,7 @@ import (
 // pollRetry is the longest wait after a poll that failed, unless a rate limit asks for more.
 const pollRetry = 15 * time.Second
 
-// Poked has a repository, named by its giturl.Identity, polled now. A look at git from at or after then is fresh enough.
+// Poked has a repository, named by its giturl.Identity, polled now. Git is fetched again unless that was done since at.
 func (r *Reconciler) Poked(repository string, at time.Time) {
 	r.repositories.each(func(key client.ObjectKey, w *watched) {
 		if key.Name == repository {
@@ -74,15 +74,17 @@ func (r *Reconciler) reconcileRepository(ctx context.Context, request reconcile.
 	}
 
 	due := r.repositories.watch(key, now)
-	ways := waysTo(all.members)
+	candidates := onePerEnvironment(all.members)
 	var pokedAt time.Time
 	r.repositories.with(key, func(w *watched) { pokedAt, w.pokedAt = w.pokedAt, time.Time{} })
-	if digest := r.digestOf(ctx, ways); !pokedAt.IsZero() || !now.Before(due.next) || digest != due.ways {
+	digest := r.credentialsDigest(ctx, candidates)
+	if !pokedAt.IsZero() || !now.Before(due.next) || digest != due.credentials {
 		byInterval := func(a, b member) int { return cmp.Compare(a.forge.PollInterval(), b.forge.PollInterval()) }
-		interval := slices.MinFunc(ways, byInterval).forge.PollInterval()
+		interval := slices.MinFunc(candidates, byInterval).forge.PollInterval()
 		r.needGitSince(key, latest(pokedAt, now.Add(-interval)))
-		due.ways, due.next = digest, now.Add(interval)
-		if err := r.poll(ctx, key, ways, due, records); err != nil {
+		due.credentials = digest
+		due.next = now.Add(interval)
+		if err := r.poll(ctx, key, candidates, due, records); err != nil {
 			log.FromContext(ctx).Error(err, "polling a forge", "repository", key.Name)
 			due.next = latest(forge.RetryAt(err), now.Add(min(interval, pollRetry)))
 		}
@@ -97,8 +99,8 @@ func (r *Reconciler) needGitSince(key client.ObjectKey, since time.Time) {
 	r.repositories.with(key, func(w *watched) { w.gitSince = latest(w.gitSince, since) })
 }
 
-// waysTo has one member of each environment, by the environments' names.
-func waysTo(members []member) []member {
+// onePerEnvironment picks a member of each environment, whose forge credential a poll can try. They are sorted by environment.
+func onePerEnvironment(members []member) []member {
 	byEnvironment := map[string]member{}
 	for _, m := range members {
 		byEnvironment[m.env.Name] = m
@@ -106,33 +108,33 @@ func waysTo(members []member) []member {
 	return slices.SortedFunc(maps.Values(byEnvironment), func(a, b member) int { return cmp.Compare(a.env.Name, b.env.Name) })
 }
 
-func (r *Reconciler) digestOf(ctx context.Context, ways []member) string {
+func (r *Reconciler) credentialsDigest(ctx context.Context, candidates []member) string {
 	var parts []string
-	for _, way := range ways {
+	for _, via := range candidates {
 		secret := kube.Metadata(string(inputs.Secret))
-		key := client.ObjectKey{Namespace: r.Resolver.Namespace, Name: way.forge.SecretRef.Name}
+		key := client.ObjectKey{Namespace: r.Resolver.Namespace, Name: via.forge.SecretRef.Name}
 		_ = r.Cache.Get(ctx, key, secret) // A missing one has no version.
-		parts = append(parts, fmt.Sprint(way.forge.Type, way.forge.WebURL(), way.forge.PollInterval(), secret.ResourceVersion))
+		parts = append(parts, fmt.Sprint(via.forge.Type, via.forge.WebURL(), via.forge.PollInterval(), secret.ResourceVersion))
 	}
 	return names.Digest(slices.Compact(parts)...)
 }
 
 // poll goes through the first environment whose credential the forge accepts.
 func (r *Reconciler) poll(
-	ctx context.Context, key client.ObjectKey, ways []member, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest,
+	ctx context.Context, key client.ObjectKey, candidates []member, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest,
 ) (err error) {
 	faults, tried := map[string]error{}, map[string]error{}
 	defer func() { r.noteFaults(key, faults) }()
-	for _, way := range ways {
-		id := way.forge.WebURL() + " " + way.forge.SecretRef.Name
+	for _, via := range candidates {
+		id := via.forge.WebURL() + " " + via.forge.SecretRef.Name
 		if tried[id] == nil && (err == nil || !problem.From(err).Transient) {
 			var found listing
-			if found, err = r.list(ctx, key, way, due, records); err == nil {
+			if found, err = r.list(ctx, key, via, due, records); err == nil {
 				return r.record(ctx, key, found, due, records)
 			}
 			tried[id] = err
 		}
-		faults[way.env.Name] = cmp.Or(tried[id], err)
+		faults[via.env.Name] = cmp.Or(tried[id], err)
 	}
 	return err
 }
@@ -183,7 +185,7 @@ func (r *Reconciler) wakeIfMoved(
 	}
 }
 
-// abandon stops watching a repository that has no members. Its records stay while some are merely refused.
+// abandon stops watching a repository that has no members. With keep, as while an environment refuses a workspace, its records stay.
 func (r *Reconciler) abandon(ctx context.Context, key client.ObjectKey, records map[int64]*v1alpha1.TerraformPullRequest, keep bool) error {
 	r.noteFaults(key, nil)
 	r.repositories.forget(key)

@@ -13,18 +13,17 @@ import (
 const (
 	// undecidedRetry is how soon a forge is asked again whether a request can be merged.
 	undecidedRetry = 10 * time.Second
-	// recheckInterval is how often an apply that waits is held against the forge's rules again.
+	// recheckInterval is how often an apply that waits is checked against the forge's rules again.
 	recheckInterval = time.Minute
 )
 
-// recheck calls off what was asked for once the request is no longer fit. A review or a return to draft
-// shows as activity, like a comment. A check that turns red, or a new rule, does not.
+// recheck cancels waiting applies once the request can no longer be merged. A review or a return to draft shows as activity,
+// like a comment, and is checked at once. A failed check or a new rule does not, so those are polled for.
 func (r *Reconciler) recheck(ctx context.Context, f *facts) {
 	asked := f.partsThat(func(p part) bool { return p.Apply != nil })
 	due := len(asked) > 0 && f.commentsRead
 	if len(asked) > 0 && !slices.ContainsFunc(asked, part.busy) {
-		r.repositories.with(repositoryOf(f.pr), func(w *watched) {
-			seen := w.request(f.pr.Spec.Number)
+		r.repositories.withRequest(f.pr, func(seen *activity) {
 			due = due || f.now.Sub(seen.recheckedAt) >= recheckInterval
 			if due {
 				seen.recheckedAt = f.now
@@ -32,8 +31,10 @@ func (r *Reconciler) recheck(ctx context.Context, f *facts) {
 			f.wakeIn(seen.recheckedAt.Add(recheckInterval).Sub(f.now))
 		})
 	}
-	if due {
-		refusal, _ := unmergeable(ctx, f, asked)
+	if !due {
+		return
+	}
+	if refusal, _ := unmergeable(ctx, f, asked); refusal != "" {
 		f.cancelApplies(asked, refusal)
 	}
 }
@@ -44,14 +45,13 @@ func unmergeable(ctx context.Context, f *facts, parts []part) (refusal string, a
 	if refusal != "" || !answered {
 		return refusal, answered
 	}
-	if f.protection == nil && !f.ask(func() error {
-		protection, err := f.forge.Protection(ctx, f.pr.Spec.PullRequestFacts, f.pr.Spec.Forge)
-		if err == nil {
-			f.protection = &protection
+	if f.protection == nil {
+		spec := f.pr.Spec
+		protection, answered := f.ask(func() (forge.Protection, error) { return f.forge.Protection(ctx, spec.PullRequestFacts, spec.Forge) })
+		if !answered {
+			return "", false
 		}
-		return err
-	}) {
-		return "", false
+		f.protection = &protection
 	}
 	return judgeProtection(f, *f.protection), true
 }
@@ -78,11 +78,8 @@ func (f *facts) awaitsRequiredPlan() bool {
 
 // mayNotMerge refuses a command by somebody who could not merge the request.
 func mayNotMerge(ctx context.Context, f *facts, user v1alpha1.ForgeUser, parts []part) (refusal string, answered bool) {
-	var right forge.MergeRight
-	if !f.ask(func() (err error) {
-		right, err = f.forge.MergeRight(ctx, user, f.pr.Spec.BaseBranch)
-		return err
-	}) {
+	right, answered := f.ask(func() (forge.MergeRight, error) { return f.forge.MergeRight(ctx, user, f.pr.Spec.BaseBranch) })
+	if !answered {
 		return "", false
 	}
 	return judgeRight(right, user.Login, f.pr.Spec.BaseBranch, parts), true

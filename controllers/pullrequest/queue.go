@@ -56,7 +56,7 @@ func (r *Reconciler) moveApplies(ctx context.Context, f *facts) {
 			f.cancelApply(p.PullRequestWorkspace, "the request no longer changes it")
 		case p.at(v1alpha1.ApplyQueued) && p.ws.Spec.Suspend:
 			f.cancelApply(p.PullRequestWorkspace, "it is suspended")
-		case p.Claimed && f.heldByOther(p) != nil: // Two requests took the same turn.
+		case p.Claimed && f.heldByOther(p) != nil: // Two requests claimed it at once, and the other one won.
 			p.Claimed = false
 			if p.Apply != nil {
 				p.Apply.Stage = v1alpha1.ApplyQueued
@@ -70,9 +70,7 @@ func (r *Reconciler) moveApplies(ctx context.Context, f *facts) {
 
 func (f *facts) cancelApplies(parts []part, why string) {
 	for _, p := range parts {
-		if why != "" {
-			f.cancelApply(p.PullRequestWorkspace, why)
-		}
+		f.cancelApply(p.PullRequestWorkspace, why)
 	}
 }
 
@@ -97,7 +95,8 @@ func (r *Reconciler) takeTurn(ctx context.Context, f *facts) {
 		f.wakeIn(undecidedRetry)
 	default:
 		for _, p := range queued {
-			p.Claimed, p.Apply.Stage = true, v1alpha1.ApplyAccepted
+			p.Claimed = true
+			p.Apply.Stage = v1alpha1.ApplyAccepted
 			p.Apply.PullRequestCode = v1alpha1.PullRequestCode{Base: f.currentBase.commit, Head: f.pr.Spec.Head}
 		}
 	}

@@ -55,14 +55,14 @@ type listing struct {
 
 // list takes two or three calls, and more for each request that has ended without saying enough.
 func (r *Reconciler) list(
-	ctx context.Context, key client.ObjectKey, way member, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest,
+	ctx context.Context, key client.ObjectKey, via member, due *schedule, records map[int64]*v1alpha1.TerraformPullRequest,
 ) (listing, error) {
 	found := listing{requests: map[int64]forge.Request{}, merged: map[int64]bool{}}
-	credential, err := r.credential(ctx, way.env, way.forge)
+	credential, err := r.credential(ctx, via.env, via.forge)
 	if err != nil {
 		return found, err
 	}
-	repository, err := r.clients.Open(way.forge, credential, key.Name)
+	repository, err := r.clients.Open(via.forge, credential, key.Name)
 	if err != nil {
 		return found, err
 	}

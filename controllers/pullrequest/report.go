@@ -44,7 +44,7 @@ func (r *Reconciler) reportInStatuses(ctx context.Context, f *facts) error {
 		return err
 	}
 	spec, told := f.pr.Spec, &f.pr.Status.Told
-	if spec.State == v1alpha1.PullRequestMerged {
+	if f.merged() {
 		// The merge commit may be the head of another request, and reach other branches, so the name is the branch's own.
 		merge := forge.Status{Commit: spec.MergeCommit, Branch: spec.BaseBranch, URL: spec.URL}
 		r.setStatus(ctx, f, merge, redact.Clip("merged/"+spec.BaseBranch, maxKindBytes), mergeVerdict(f), &told.ApplyStatus)
@@ -60,14 +60,14 @@ func (r *Reconciler) reportInStatuses(ctx context.Context, f *facts) error {
 func (r *Reconciler) setStatus(ctx context.Context, f *facts, status forge.Status, kind string, due verdict, told *string) {
 	status.Name, status.State, status.Description = f.pr.Spec.Forge+"/"+kind, due.state, due.text
 	var pipeline int64
-	r.repositories.with(repositoryOf(f.pr), func(w *watched) { pipeline = w.request(f.pr.Spec.Number).pipeline })
+	r.repositories.withRequest(f.pr, func(a *activity) { pipeline = a.pipeline })
 	digest := names.Digest(fmt.Sprint(status, pipeline))
-	if due != (verdict{}) && digest != *told && f.ask(func() error { return f.forge.SetStatus(ctx, status) }) {
+	if due != (verdict{}) && digest != *told && f.try(func() error { return f.forge.SetStatus(ctx, status) }) {
 		*told = digest
 	}
 }
 
-// worthAComment is false for a request that is no concern of Loam's, or one that cannot be merged anyway.
+// worthAComment is false for a request that changes no workspace, or that has a merge conflict and no comment yet.
 func worthAComment(f *facts) bool {
 	status := f.pr.Status
 	waitsForAsk := f.pr.Spec.State == v1alpha1.PullRequestOpen && !status.Trusted && len(f.members) > 0
@@ -78,8 +78,9 @@ func worthAComment(f *facts) bool {
 // inProgress reports whether the report will change again by itself, and soon.
 func inProgress(f *facts) bool {
 	return f.howMany(func(p part) bool {
-		working := p.busy() || f.pr.Spec.State == v1alpha1.PullRequestMerged && !f.noticed[p.Key()]
-		return p.planning() || working && (p.Apply != nil || f.pr.Spec.State == v1alpha1.PullRequestMerged && p.Outcome == "")
+		working := p.busy() || f.merged() && !f.noticed[p.Key()]
+		awaited := p.Apply != nil || f.merged() && p.Outcome == ""
+		return p.planning() || working && awaited
 	}) > 0
 }
 
@@ -95,18 +96,16 @@ func (r *Reconciler) reportInComment(ctx context.Context, f *facts) {
 		return
 	}
 	var wait time.Duration
-	r.repositories.with(repositoryOf(f.pr), func(w *watched) {
-		wait = w.request(f.pr.Spec.Number).commentedAt.Add(progressInterval).Sub(f.now)
-	})
+	r.repositories.withRequest(f.pr, func(a *activity) { wait = a.commentedAt.Add(progressInterval).Sub(f.now) })
 	if wait > 0 && status.Told.Report != "" && inProgress(f) && !f.ended() {
 		f.wakeIn(wait)
 		return
 	}
 	// An earlier attempt may have posted it and lost the forge's response.
-	if status.Told.CommentID == 0 && !r.readComments(ctx, f) {
+	if status.Told.CommentID == 0 && !f.readComments(ctx) {
 		return
 	}
-	f.ask(func() error { return r.putComment(ctx, f, said, digest) })
+	f.try(func() error { return r.putComment(ctx, f, said, digest) })
 }
 
 // putComment writes the report, and records what the forge then shows.
@@ -136,7 +135,7 @@ func (r *Reconciler) putComment(ctx context.Context, f *facts, said comment.Repo
 		row, read := withText[p.Key()]
 		return read && comment.HasWholePlan(text, row)
 	})
-	r.repositories.with(repositoryOf(f.pr), func(w *watched) { w.request(f.pr.Spec.Number).commentedAt = f.now })
+	r.repositories.withRequest(f.pr, func(a *activity) { a.commentedAt = f.now })
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/forge"
 )
 
@@ -28,13 +29,13 @@ type watched struct {
 	schedule schedule
 }
 
-// schedule is the poller's own.
+// schedule is used only by the repository's poller, and so needs no lock.
 type schedule struct {
 	// A request that was merged before since, and has no record, gets none.
 	since time.Time
 	next  time.Time
-	// ways and seen are digests of the credentials that were last tried, and of the members and branches that requests last saw.
-	ways, seen string
+	// credentials and seen are digests of the credentials that were last tried, and of the members and branches that requests last saw.
+	credentials, seen string
 	// merged are the lately merged requests that have had their record.
 	merged map[int64]bool
 }
@@ -59,10 +60,12 @@ func (a *activity) ran(pipeline int64) bool {
 // polled notes that the request is open, and reports whether there may be new comments.
 func (a *activity) polled(updatedAt, now time.Time) bool {
 	if !updatedAt.Equal(a.updatedAt) || a.readUntil.IsZero() {
-		a.updatedAt, a.readUntil = updatedAt, now.Add(commentsLag)
+		a.updatedAt = updatedAt
+		a.readUntil = now.Add(commentsLag)
 	}
 	if a.lastRead.Before(a.readUntil) {
-		a.lastRead, a.unread = now, true
+		a.lastRead = now
+		a.unread = true
 	}
 	return a.unread
 }
@@ -87,6 +90,11 @@ func (r *repositories) with(key client.ObjectKey, use func(*watched)) {
 	if known := r.byKey[key]; known != nil {
 		use(known)
 	}
+}
+
+// withRequest is with, for one request's activity.
+func (r *repositories) withRequest(pr *v1alpha1.TerraformPullRequest, use func(*activity)) {
+	r.with(repositoryOf(pr), func(w *watched) { use(w.request(pr.Spec.Number)) })
 }
 
 // watch returns the repository's schedule, which only its own reconcile touches.

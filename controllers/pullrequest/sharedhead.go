@@ -27,7 +27,7 @@ func (r *Reconciler) shareVerdicts(ctx context.Context, f *facts) (headVerdicts,
 	spec := f.pr.Spec
 	own := headVerdicts{spec.Number, spec.Head, planVerdict(f), applyVerdict(f)}
 	records, err := r.recordsOf(ctx, repositoryOf(f.pr))
-	var twins []headVerdicts
+	var sameHead []headVerdicts
 	r.repositories.with(repositoryOf(f.pr), func(w *watched) {
 		before := w.request(spec.Number).verdicts
 		w.request(spec.Number).verdicts = own
@@ -39,14 +39,14 @@ func (r *Reconciler) shareVerdicts(ctx context.Context, f *facts) (headVerdicts,
 				r.waker.Wake(client.ObjectKeyFromObject(record))
 			}
 			if record.Spec.Head == own.head {
-				twins = append(twins, w.request(number).verdicts.of(number, own.head))
+				sameHead = append(sameHead, w.request(number).verdicts.of(number, own.head))
 			}
 		}
 	})
-	if spec.State != v1alpha1.PullRequestOpen && len(twins) > 0 {
+	if spec.State != v1alpha1.PullRequestOpen && len(sameHead) > 0 {
 		return headVerdicts{}, err
 	}
-	return worstOf(own, twins), err
+	return worstOf(own, sameHead), err
 }
 
 // of is pending for a request that has not been looked at with that head.
@@ -60,16 +60,16 @@ func (v headVerdicts) of(number int64, head string) headVerdicts {
 
 var severity = map[forge.State]int{forge.Success: 1, forge.Pending: 2, forge.Failure: 3}
 
-// worstOf is the same for each of the twins, except that it starts no status that own does not have.
-func worstOf(own headVerdicts, twins []headVerdicts) headVerdicts {
-	if len(twins) == 0 {
+// worstOf is the same for all requests with one head, except that it starts no status that own does not have.
+func worstOf(own headVerdicts, sameHead []headVerdicts) headVerdicts {
+	if len(sameHead) == 0 {
 		return own
 	}
 	pick := func(kind func(headVerdicts) verdict) verdict {
 		if kind(own) == (verdict{}) {
 			return verdict{}
 		}
-		worst := slices.MaxFunc(slices.Concat(twins, []headVerdicts{own}), func(a, b headVerdicts) int {
+		worst := slices.MaxFunc(slices.Concat(sameHead, []headVerdicts{own}), func(a, b headVerdicts) int {
 			return cmp.Or(cmp.Compare(severity[kind(a).state], severity[kind(b).state]), cmp.Compare(a.number, b.number))
 		})
 		return verdict{kind(worst).state, fmt.Sprintf("request %d: %s", worst.number, kind(worst).text)}

@@ -91,13 +91,11 @@ func applyVerdict(f *facts) verdict {
 	applied := f.howMany(f.applied)
 	left := f.howMany(func(p part) bool { return p.mayApply() && f.unapplied(p) })
 	allQueued := asked > 0 && asked == len(f.partsAt(v1alpha1.ApplyQueued))
-	noStatusNeeded := !reported && (!offered || f.pr.Spec.State == v1alpha1.PullRequestClosed)
+	noStatusNeeded := !reported && (!offered || f.closed())
 	switch {
-	case f.pr.Spec.State == v1alpha1.PullRequestMerged:
+	case f.merged(), noStatusNeeded:
 		return verdict{}
-	case noStatusNeeded:
-		return verdict{}
-	case f.pr.Spec.State == v1alpha1.PullRequestClosed:
+	case f.closed():
 		return says(forge.Failure, "closed without a merge")
 	case allQueued:
 		return says(forge.Pending, "waiting for its turn to apply")
@@ -149,16 +147,16 @@ func mergeVerdict(f *facts) verdict {
 // summary is the request's state in a few words.
 func summary(f *facts) string {
 	switch {
-	case f.pr.Spec.State == v1alpha1.PullRequestClosed:
+	case f.closed():
 		return "closed"
 	case len(f.members) == 0:
 		return "no workspace follows " + f.pr.Spec.BaseBranch
-	case f.pr.Spec.State == v1alpha1.PullRequestMerged:
+	case f.merged():
 		return redact.Clip(mergeVerdict(f).text, maxAnswerBytes)
 	}
 	said := planVerdict(f)
-	if f.howMany(func(p part) bool { return p.Apply != nil || f.applyFailure(p) != nil }) > 0 ||
-		said.state == forge.Success && f.howMany(f.applied) > 0 {
+	applyPendingOrFailed := f.howMany(func(p part) bool { return p.Apply != nil || f.applyFailure(p) != nil }) > 0
+	if applyPendingOrFailed || said.state == forge.Success && f.howMany(f.applied) > 0 {
 		said = applyVerdict(f)
 	}
 	return redact.Clip(said.text, maxAnswerBytes)

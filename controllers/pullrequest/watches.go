@@ -116,7 +116,7 @@ func (r *Reconciler) workspaces(ctx context.Context, which client.ListOption) []
 	return workspaces.Items
 }
 
-// everyRepository may have a new credential. Each one sees for itself whether to poll.
+// everyRepository wakes all pollers when a Secret in the manager's namespace changes. Each polls only if that was its credential.
 func (r *Reconciler) everyRepository(_ context.Context, secret client.Object) (requests []reconcile.Request) {
 	if secret.GetNamespace() == r.Resolver.Namespace {
 		r.repositories.each(func(key client.ObjectKey, _ *watched) {
@@ -171,7 +171,7 @@ var runEnded = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 	return e.ObjectOld.(*v1alpha1.TerraformRun).Status.Phase.Finished() != e.ObjectNew.(*v1alpha1.TerraformRun).Status.Phase.Finished()
 }}
 
-// workspaceMoved passes over what no request looks at, such as a clean drift check.
+// workspaceMoved filters out changes that matter to no request, such as a clean drift check.
 var workspaceMoved = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 	before, after := &e.ObjectOld.(*v1alpha1.TerraformWorkspace).Status, &e.ObjectNew.(*v1alpha1.TerraformWorkspace).Status
 	seen := func(s *v1alpha1.WorkspaceStatus) string {

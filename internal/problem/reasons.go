@@ -1,5 +1,7 @@
 package problem
 
+import "slices"
+
 // Reason is a condition's reason. docs/troubleshooting.md explains each.
 type Reason string
 
@@ -99,10 +101,11 @@ var (
 	InvalidRequest = define("InvalidRequest")
 )
 
+// GitReasons are the reasons for which a repository cannot be read.
+var GitReasons = []Reason{GitUnavailable, GitAuthFailed, HostKeyRejected, RepositoryNotFound, RefNotFound}
+
 // FromGit reports whether the reason is that a repository could not be read.
-func (r Reason) FromGit() bool {
-	return r == GitAuthFailed || r == HostKeyRejected || r == RepositoryNotFound || r == RefNotFound || r == GitUnavailable
-}
+func (r Reason) FromGit() bool { return slices.Contains(GitReasons, r) }
 
 // Awaited reports whether the reason is no failure, only a wait for another workspace.
 func (r Reason) Awaited() bool { return r == DependencyNotReady || r == AwaitingPromotion }

@@ -3,9 +3,7 @@ package gateway
 import (
 	"context"
 	"errors"
-	"io"
 	"maps"
-	"net/http"
 	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -21,8 +19,10 @@ import (
 	"github.com/loam-operator/loam/internal/storage/store"
 )
 
-// setting returns the run's stored inputs and its current environment, so that a corrected role or a rotated token applies at once.
-func (g *Gateway) setting(ctx context.Context, run *v1alpha1.TerraformRun) (inputs.Inputs, *v1alpha1.TerraformEnvironment, error) {
+// inputsAndEnvironment returns the run's stored inputs, and today's environment: a corrected role or a rotated token applies at once.
+func (g *Gateway) inputsAndEnvironment(
+	ctx context.Context, run *v1alpha1.TerraformRun,
+) (inputs.Inputs, *v1alpha1.TerraformEnvironment, error) {
 	env := &v1alpha1.TerraformEnvironment{}
 	if err := g.Cache.Get(ctx, client.ObjectKey{Name: run.Status.Inputs.Environment}, env); err != nil {
 		return inputs.Inputs{}, nil, err
@@ -31,13 +31,15 @@ func (g *Gateway) setting(ctx context.Context, run *v1alpha1.TerraformRun) (inpu
 	if errors.Is(err, store.ErrNotFound) {
 		err = problem.New(problem.InternalError, "the run's inputs are no longer in the store")
 	}
-	if now := env.StateBucket(); in.Backend.StateSession && in.StateBucket != nil && (now == nil || now.Bucket != in.StateBucket.Bucket) {
+	current := env.StateBucket()
+	bucketChanged := in.StateBucket != nil && (current == nil || current.Bucket != in.StateBucket.Bucket)
+	if in.Backend.StateSession && bucketChanged { // The state is still in the old bucket, which needs the old role.
 		env.Spec.Backend = &v1alpha1.Backend{S3: *in.StateBucket}
 	}
 	return in, env, err
 }
 
-// origin is a run's setting, and its repository with today's credentials.
+// origin is a run's inputs and environment, and its repository with today's credentials.
 type origin struct {
 	in     inputs.Inputs
 	env    *v1alpha1.TerraformEnvironment
@@ -45,7 +47,7 @@ type origin struct {
 }
 
 func (g *Gateway) origin(ctx context.Context, run *v1alpha1.TerraformRun) (origin, error) {
-	in, env, err := g.setting(ctx, run)
+	in, env, err := g.inputsAndEnvironment(ctx, run)
 	if err != nil {
 		return origin{}, err
 	}
@@ -123,7 +125,7 @@ func (g *Gateway) source(ctx context.Context, c *call) error {
 	}
 	bundle, err := g.Resolver.Source(ctx, from.remote, from.in)
 	if err != nil && from.in.Recorded {
-		if snapshot, _ := g.Records.Of(c.run).Artifact(ctx, records.Snapshot); snapshot != nil { // Without one, git's fault is the one to tell.
+		if snapshot, _ := g.Records.Of(c.run).Artifact(ctx, records.Snapshot); snapshot != nil { // Without one, report git's error.
 			return c.send(snapshot)
 		}
 	}
@@ -131,14 +133,11 @@ func (g *Gateway) source(ctx context.Context, c *call) error {
 		return err
 	}
 	defer bundle.Close()
-	if _, err := io.Copy(c.response, bundle); err != nil {
-		panic(http.ErrAbortHandler) // Half a repository must never look like a whole one.
-	}
-	return nil
+	return c.stream(bundle)
 }
 
 func (g *Gateway) credentials(ctx context.Context, c *call) error {
-	in, env, err := g.setting(ctx, c.run)
+	in, env, err := g.inputsAndEnvironment(ctx, c.run)
 	if err != nil {
 		return err
 	}

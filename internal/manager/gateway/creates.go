@@ -38,8 +38,9 @@ func (g *Gateway) saveCreates(ctx context.Context, run *v1alpha1.TerraformRun, r
 // closeCreates handles the final report of an apply, or of a plan that passed the gate with nothing to apply.
 func (g *Gateway) closeCreates(ctx context.Context, run *v1alpha1.TerraformRun, result protocol.Result) error {
 	status := run.Status
-	settled := !run.Spec.Operation.ReadOnly() && status.Failure == nil && status.Plan != nil && status.Plan.Verdict == runjob.VerdictFinish
-	if result.Creates == nil || status.Phase != v1alpha1.PhaseApplying && !settled {
+	nothingToApply := status.Failure == nil && status.Plan != nil && status.Plan.Verdict == runjob.VerdictFinish
+	mayRecord := status.Phase == v1alpha1.PhaseApplying || nothingToApply && !run.Spec.Operation.ReadOnly()
+	if result.Creates == nil || !mayRecord {
 		return nil
 	}
 	return g.saveCreates(ctx, run, *result.Creates)

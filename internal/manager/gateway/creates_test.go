@@ -40,7 +40,8 @@ func TestTheRecordOfCreatesKeepsItsFormatAndADamagedOneStillCounts(t *testing.T)
 		f.Expect(f.gateway.State.Store.Put(t.Context(), key, []byte(content))).To(Succeed())
 		return f.gateway.earlierCreates(t.Context(), f.run)
 	}
-	f.Expect(read(`{"version":1,"value":{"run":"r","unlisted":2,"listed":[{"stage":"Planned","address":"queue.a","addressKey":"a020f8a4902ddef317ad","replaces":true}]}}`)).
+	f.Expect(read(`{"version":1,"value":{"run":"r","unlisted":2,` +
+		`"listed":[{"stage":"Planned","address":"queue.a","addressKey":"a020f8a4902ddef317ad","replaces":true}]}}`)).
 		To(Equal(protocol.Creates{Unlisted: 2, Listed: []protocol.Creation{creates.Assumed("queue.a", true)}}))
 	f.Expect(read(`{"version":1,"val`)).To(Equal(protocol.Creates{Unlisted: 1}))
 }

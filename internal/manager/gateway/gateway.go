@@ -1,4 +1,4 @@
-// Package gateway is a Job's only door to Loam. Every replica serves it, from run status, the store and git.
+// Package gateway is the only server of Loam's that a Job calls. Every replica serves it, from run status, the store and git.
 // It records what a pod reports, and decides nothing: the run controller does.
 package gateway
 
@@ -101,7 +101,7 @@ func (g *Gateway) Handler() http.Handler {
 	return mux
 }
 
-// metered makes a call one piece of work, so that what it reads from its body or the store counts until it has answered.
+// metered counts what a call reads, from its body or the store, against the memory limit until the call has answered.
 func (g *Gateway) metered(serve func(context.Context, *call) error) func(context.Context, *call) error {
 	return func(ctx context.Context, c *call) error {
 		done, err := g.ofRun.Take(ctx, string(c.run.UID), callsPerRun)

@@ -64,14 +64,16 @@ func TestAJudgedPlanCannotBeSwapped(t *testing.T) {
 	f.Expect(reply.Body.String()).To(MatchJSON(`{"verdict":"Hold"}`))
 	f.Expect(f.status().Plan.ID).To(Equal("judged"))
 	for _, artifact := range []protocol.Artifact{protocol.PlanJSON, protocol.Dependencies, "inputs", "outputs"} {
-		f.Expect(f.call(token, http.MethodPut, protocol.ArtifactRoute+string(artifact), "x").Code).To(Equal(http.StatusForbidden), string(artifact))
+		f.Expect(f.call(token, http.MethodPut, protocol.ArtifactRoute+string(artifact), "x").Code).
+			To(Equal(http.StatusForbidden), string(artifact))
 	}
 }
 
 func TestWhatAPodSaysIsBounded(t *testing.T) {
 	f := newFixture(t)
 	long := strings.Repeat("x", 2<<20)
-	result := protocol.Result{Problem: problem.New("not a reason", "%s", long), EngineVersion: long, Steps: make([]protocol.Step, 1000), Log: long}
+	result := protocol.Result{Problem: problem.New("not a reason", "%s", long), EngineVersion: long, Steps: make([]protocol.Step, 1000),
+		Log: long}
 	f.Expect(f.call(f.ownToken(), http.MethodPost, protocol.ResultRoute, encoded(f, result)).Code).To(Equal(http.StatusOK))
 	f.Expect(len(encoded(f, f.status()))).To(BeNumerically("<", 8<<10))
 	f.Expect(f.status().Job.Report.Failure.Reason).To(BeEquivalentTo(problem.InternalError))
@@ -80,9 +82,11 @@ func TestWhatAPodSaysIsBounded(t *testing.T) {
 
 func TestSomebodyElsesConfigMapIsLeftAlone(t *testing.T) {
 	f := newFixture(t)
-	theirs := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: "web-1-log"}, Data: map[string]string{"log": "theirs"}}
+	theirs := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: "web-1-log"},
+		Data: map[string]string{"log": "theirs"}}
 	f.Expect(server.Client.Create(t.Context(), theirs)).To(Succeed())
-	f.Expect(f.call(f.ownToken(), http.MethodPost, protocol.ProgressRoute, encoded(f, protocol.Progress{Log: "ours"})).Code).To(Equal(http.StatusOK))
+	f.Expect(f.call(f.ownToken(), http.MethodPost, protocol.ProgressRoute, encoded(f, protocol.Progress{Log: "ours"})).Code).
+		To(Equal(http.StatusOK))
 
 	for name, text := range map[string]string{theirs.Name: "theirs", f.status().LogConfigMap: "ours"} {
 		found := &corev1.ConfigMap{}

@@ -21,7 +21,8 @@ func (g *Gateway) lock(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	mark, pods := job.StateMark(g.Jobs, c.run), &corev1.PodList{}
+	mark := job.StateMark(g.Jobs, c.run)
+	pods := &corev1.PodList{}
 	if err := g.Live.List(ctx, pods, client.InNamespace(g.Jobs.Namespace), client.MatchingLabels{v1alpha1.StateLabel: mark}); err != nil {
 		return err
 	}

@@ -55,7 +55,8 @@ func TestALongPlanSaysThatItIsCutAndCanBeReadWhole(t *testing.T) {
 
 	parts := f.run.Status.PlanCut.Whole.Parts
 	f.Expect(parts).To(HaveLen(2))
-	f.Expect(server.Client.Delete(t.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: parts[1]}})).To(Succeed())
+	f.Expect(server.Client.Delete(t.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: parts[1]}})).
+		To(Succeed())
 	f.Expect(reader.PlanText(t.Context(), f.run)).Error().To(MatchError(ContainSubstring("is gone")))
 }
 
@@ -67,8 +68,10 @@ func TestAPlanThatCannotBeReadWholeEndsBySayingSo(t *testing.T) {
 		return shown[len(shown)-200:]
 	}
 	g := NewWithT(t)
-	g.Expect(ending(noise(17 << 20))).To(ContainSubstring("not the whole plan: its middle is cut, and at 17.0 MiB the whole was too long to keep"))
+	g.Expect(ending(noise(17 << 20))).
+		To(ContainSubstring("not the whole plan: its middle is cut, and at 17.0 MiB the whole was too long to keep"))
 	// Stored plans exist that were cut to this size before they reached the gateway.
-	g.Expect(ending(noise(393208) + "\n[... cut ...]\n" + noise(393208))).To(ContainSubstring("not the whole plan: its middle is cut, and was not kept"))
+	g.Expect(ending(noise(393208) + "\n[... cut ...]\n" + noise(393208))).
+		To(ContainSubstring("not the whole plan: its middle is cut, and was not kept"))
 	g.Expect(ending(noise(protocol.MaxTextBytes))).NotTo(ContainSubstring("Warning"))
 }

@@ -25,7 +25,8 @@ func TestTheMirrorAnswersOrEndsTheRun(t *testing.T) {
 	base, err := url.Parse(upstream.URL)
 	f.Expect(err).NotTo(HaveOccurred())
 	f.gateway.Packages, err = providers.New(providers.Config{
-		Dir: t.TempDir(), Registries: map[string]*url.URL{"listed.invalid": base}, NetworkMirror: base, TerraformReleases: base, OpenTofuReleases: base,
+		Dir: t.TempDir(), Registries: map[string]*url.URL{"listed.invalid": base}, NetworkMirror: base, TerraformReleases: base,
+		OpenTofuReleases: base,
 	})
 	f.Expect(err).NotTo(HaveOccurred())
 	token := f.ownToken()

@@ -59,9 +59,10 @@ func (r *PodReviewer) review(ctx context.Context, token string) (Pod, error) {
 		return Pod{}, err
 	}
 	user := review.Status.User
-	if !review.Status.Authenticated || !slices.Contains(review.Status.Audiences, protocol.Audience) ||
-		!strings.HasPrefix(user.Username, "system:serviceaccount:"+r.namespace+":") ||
-		len(user.Extra[podNameKey]) != 1 || len(user.Extra[podUIDKey]) != 1 {
+	validForGateway := review.Status.Authenticated && slices.Contains(review.Status.Audiences, protocol.Audience)
+	inNamespace := strings.HasPrefix(user.Username, "system:serviceaccount:"+r.namespace+":")
+	boundToPod := len(user.Extra[podNameKey]) == 1 && len(user.Extra[podUIDKey]) == 1
+	if !validForGateway || !inNamespace || !boundToPod {
 		return Pod{}, errUnproven
 	}
 

@@ -36,14 +36,15 @@ func (g *Gateway) progress(ctx context.Context, c *call) error {
 	}
 	logName := g.showLog(ctx, c, report.Log)
 	if err := g.record(ctx, c, func(status *v1alpha1.RunStatus) {
-		status.Progress, status.LogConfigMap = redact.Clip(report.Message, maxProgressBytes), logName
+		status.Progress = redact.Clip(report.Message, maxProgressBytes)
+		status.LogConfigMap = logName
 	}); err != nil {
 		return err
 	}
 	return reply(c, protocol.ProgressReply{Cancel: stopping(c.run.Status)})
 }
 
-// stopping reports whether the controller wants the engine interrupted. A Job that the gate has turned away ends by itself.
+// stopping reports whether the controller wants the engine interrupted. A Job whose plan was refused ends by itself.
 func stopping(status v1alpha1.RunStatus) bool {
 	return status.Failure != nil && (status.Plan == nil || status.Plan.Verdict != runjob.VerdictFinish)
 }
@@ -75,7 +76,7 @@ func (g *Gateway) plan(ctx context.Context, c *call) error {
 	}); err != nil {
 		return err
 	}
-	c.release() // The gate may need the room.
+	c.release() // Evaluating policies may need the memory.
 	verdict, err := g.awaitVerdict(ctx, c.run)
 	if err != nil {
 		return err
@@ -134,7 +135,9 @@ func (g *Gateway) result(ctx context.Context, c *call) error {
 	}
 	logName := g.showLog(ctx, c, result.Log)
 	return g.record(ctx, c, func(status *v1alpha1.RunStatus) {
-		status.Job.Report, status.LogConfigMap, status.Progress = jobReport(result), logName, ""
+		status.Job.Report = jobReport(result)
+		status.LogConfigMap = logName
+		status.Progress = ""
 	})
 }
 

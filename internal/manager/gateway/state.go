@@ -36,7 +36,9 @@ func (g *Gateway) writeState(ctx context.Context, c *call) error {
 		return err
 	}
 	defer received.close()
-	location, arrived, lasting := c.run.Status.Inputs.State.Location, time.Now(), context.WithoutCancel(ctx)
+	location := c.run.Status.Inputs.State.Location
+	arrived := time.Now()
+	lasting := context.WithoutCancel(ctx)
 	done, err := g.atState.Take(lasting, location, 1)
 	if err != nil {
 		return err

@@ -21,8 +21,8 @@ func (g *Gateway) readArtifact(ctx context.Context, c *call) error {
 		}
 		return c.send(data)
 	}
-	heldPlan := artifact == protocol.PlanJSON && c.run.Status.Job.Task == runjob.TaskApply
-	if artifact != protocol.PlanArchive && artifact != protocol.Dependencies && !heldPlan {
+	storedPlan := artifact == protocol.PlanJSON && c.run.Status.Job.Task == runjob.TaskApply
+	if artifact != protocol.PlanArchive && artifact != protocol.Dependencies && !storedPlan {
 		return forbidden("a runner cannot read this artifact")
 	}
 	from := g.Records.Of(c.run)

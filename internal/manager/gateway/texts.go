@@ -2,7 +2,7 @@ package gateway
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -89,10 +89,10 @@ func (g *Gateway) show(ctx context.Context, run *v1alpha1.TerraformRun, key stri
 		}
 		return name, refused(g.Live.Update(ctx, configMap), name)
 	}
-	return "", refused(apierrors.NewForbidden(corev1.Resource("configmaps"), key, fmt.Errorf("its name is taken")), key)
+	return "", refused(apierrors.NewForbidden(corev1.Resource("configmaps"), key, errors.New("its name is taken")), key)
 }
 
-// refused ends the run's attempt where the runner's own retries would not help, as with a full quota.
+// refused turns a forbidden write, as with a full quota, into an error that the runner does not retry.
 func refused(err error, name string) error {
 	if apierrors.IsForbidden(err) {
 		return problem.New(problem.InternalError, "ConfigMap %q cannot be written: %v", name, err)

@@ -1,4 +1,4 @@
-// Package job builds a run's Jobs, and reads from their pods how they fare.
+// Package job builds a run's Jobs, and reads from their pods whether they run, wait or have ended.
 package job
 
 import (

@@ -17,8 +17,8 @@ import (
 
 const (
 	maxQuotedRunes = 400
-	// silence is how long past the end of its grace a deleted pod may still seem to run before its node counts as lost.
-	silence = 2 * time.Minute
+	// lostNodeAfter is how long past the end of its grace a deleted pod may still seem to run before its node counts as lost.
+	lostNodeAfter = 2 * time.Minute
 )
 
 // Observation is what Kubernetes knows of a Job.
@@ -96,7 +96,7 @@ func ObservePod(pod *corev1.Pod, now time.Time) Observation {
 		return Observation{Ended: true, Dead: true, GaveUp: gaveUp, Detail: join(disturbed, termination(Container, runner.Terminated))}
 	case pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded:
 		return Observation{Ended: true, Detail: cmp.Or(disturbed, "the pod ended, and its runner was not seen to stop")}
-	case pod.DeletionTimestamp != nil && now.Sub(pod.DeletionTimestamp.Time) > silence:
+	case pod.DeletionTimestamp != nil && now.Sub(pod.DeletionTimestamp.Time) > lostNodeAfter:
 		return Observation{Ended: true, Detail: join(disturbed, "its node does not answer")}
 	case runner.Running != nil:
 		return Observation{Placed: true, Detail: disturbed}

@@ -99,14 +99,13 @@ func container(name, image string, runner v1alpha1.Runner, command ...string) co
 
 func environment(config Config, run *v1alpha1.TerraformRun, runner v1alpha1.Runner) []corev1.EnvVar {
 	env := slices.DeleteFunc(runner.Env, func(variable corev1.EnvVar) bool { return strings.HasPrefix(variable.Name, "LOAM_") })
-	env = append(env,
+	return append(env,
 		corev1.EnvVar{Name: protocol.EnvGatewayURL, Value: config.GatewayURL},
 		corev1.EnvVar{Name: protocol.EnvGatewayCA, Value: config.GatewayCA},
 		corev1.EnvVar{Name: protocol.EnvTokenFile, Value: tokenPath},
 		corev1.EnvVar{Name: protocol.EnvRun, Value: runID(run)},
 		corev1.EnvVar{Name: protocol.EnvWorkDir, Value: workDir},
 	)
-	return env
 }
 
 // share mounts a claim, if there is one, and names its folder in a variable. It is read-only, because other runs use it too.

@@ -13,9 +13,9 @@ const (
 	// Each further pod would compete for room with every other tenant's.
 	maxPending = 2
 	// The scheduler tries a pod less often the longer it has waited, so new pods can overtake an old one without end.
-	// A lane that does so gets no place until that pod has room, or for wayTime. One that fits nowhere is given way maxWays times.
-	wayTime = 30 * time.Second
-	maxWays = 2
+	// A lane that does so is paused until that pod is scheduled, or for pauseTime. One pod causes at most maxPauses: it may fit nowhere.
+	pauseTime = 30 * time.Second
+	maxPauses = 2
 )
 
 // Pod is how far a run's pod has come.
@@ -36,16 +36,16 @@ type pendingPod struct {
 	lane          lane
 	seated        int
 	unschedulable bool
-	// givingWay are the lanes that have overtaken it, and now wait for it. ways is how often there were any.
-	givingWay map[lane]bool
-	ways      int
+	// paused are the lanes that have overtaken it, and now wait for it. pauses is how often there were any.
+	paused map[lane]bool
+	pauses int
 }
 
 func (q *Queue) notePod(run client.ObjectKey, pod Pod) {
 	known := q.pending[run]
 	switch {
 	case pod != Placed && known == nil:
-		q.pending[run] = &pendingPod{lane: q.running[run], seated: q.ticks, unschedulable: pod == Unschedulable, givingWay: map[lane]bool{}}
+		q.pending[run] = &pendingPod{lane: q.running[run], seated: q.ticks, unschedulable: pod == Unschedulable, paused: map[lane]bool{}}
 	case pod != Placed:
 		known.unschedulable = pod == Unschedulable
 	case known != nil:
@@ -61,20 +61,20 @@ func (q *Queue) noteOvertaking(placed *pendingPod) {
 	for _, older := range q.pending {
 		switch {
 		case !older.unschedulable || older.seated >= placed.seated:
-		case len(older.givingWay) > 0:
-			older.givingWay[placed.lane] = true
-		case older.ways < maxWays:
-			older.ways++
-			older.givingWay[placed.lane] = true
-			time.AfterFunc(wayTime, func() { q.endWay(older) })
+		case len(older.paused) > 0:
+			older.paused[placed.lane] = true
+		case older.pauses < maxPauses:
+			older.pauses++
+			older.paused[placed.lane] = true
+			time.AfterFunc(pauseTime, func() { q.endPause(older) })
 		}
 	}
 }
 
-func (q *Queue) endWay(pod *pendingPod) {
+func (q *Queue) endPause(pod *pendingPod) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	clear(pod.givingWay)
+	clear(pod.paused)
 	q.fill()
 }
 
@@ -86,7 +86,7 @@ func (q *Queue) keptBack() map[lane]bool {
 		if count[pod.lane] >= maxPending {
 			kept[pod.lane] = true
 		}
-		maps.Copy(kept, pod.givingWay)
+		maps.Copy(kept, pod.paused)
 	}
 	return kept
 }

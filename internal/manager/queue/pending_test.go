@@ -93,18 +93,18 @@ func TestAPodThatFitsNowhereIsGivenWayOnlyTwice(t *testing.T) {
 		n, pauses := newNode(2), 0
 		n.addMisfit()
 		n.ask("busy", 80)
-		for ; pauses <= maxWays; pauses++ {
+		for ; pauses <= maxPauses; pauses++ {
 			for len(n.running) > 0 {
 				n.end(0)
 			}
 			if len(n.started) == 80 {
 				break
 			}
-			time.Sleep(wayTime)
+			time.Sleep(pauseTime)
 			synctest.Wait()
 			n.schedule()
 		}
-		NewWithT(t).Expect(pauses).To(Equal(maxWays))
+		NewWithT(t).Expect(pauses).To(Equal(maxPauses))
 	})
 }
 

@@ -51,7 +51,8 @@ func TestLimitsHoldAndEveryRunIsServed(t *testing.T) {
 		q.Open(func(key client.ObjectKey) {
 			seated, served = append(seated, key), served+1
 			g.Expect(len(seated)).To(BeNumerically("<=", 3))
-			g.Expect(len(slices.DeleteFunc(slices.Clone(seated), func(key client.ObjectKey) bool { return !capped[key] }))).To(BeNumerically("<=", 2))
+			g.Expect(len(slices.DeleteFunc(slices.Clone(seated), func(key client.ObjectKey) bool { return !capped[key] }))).
+				To(BeNumerically("<=", 2))
 		})
 		leave := func(index int) {
 			key := seated[index]
@@ -64,7 +65,8 @@ func TestLimitsHoldAndEveryRunIsServed(t *testing.T) {
 				continue
 			}
 			entered++
-			next, env := run(rapid.SampledFrom([]string{"a", "b"}).Draw(t, "namespace"), fmt.Sprint(entered), v1alpha1.OperationApply), rapid.SampledFrom(envs).Draw(t, "env")
+			next := run(rapid.SampledFrom([]string{"a", "b"}).Draw(t, "namespace"), fmt.Sprint(entered), v1alpha1.OperationApply)
+			env := rapid.SampledFrom(envs).Draw(t, "env")
 			capped[client.ObjectKeyFromObject(next)] = env == envs[0]
 			q.Enter(next, env)
 		}

@@ -15,7 +15,7 @@ const GitApprover = "spec.approvedPlan"
 // forgeApprover starts the name of an approver who commented on a pull request.
 const forgeApprover = "forge:"
 
-// GivenOnRun reports whether a person set the approval on a run. The others last only as long as what they come from.
+// GivenOnRun reports whether a person set the approval on a run. One from git or a forge lapses when its source is withdrawn.
 func GivenOnRun(approval *v1alpha1.Approval) bool {
 	return approval != nil && approval.By != GitApprover && !strings.HasPrefix(approval.By, forgeApprover)
 }
@@ -47,7 +47,8 @@ func needOf(f Facts) need {
 	}
 	add := func(by *bool, holds bool, format string, args ...any) {
 		if holds {
-			*by, n.reasons = true, append(n.reasons, fmt.Sprintf(format, args...))
+			*by = true
+			n.reasons = append(n.reasons, fmt.Sprintf(format, args...))
 		}
 	}
 	add(&n.byWorkspace, plan.Unaccounted != nil, "%s", explainUnaccounted(plan.Unaccounted))
@@ -132,7 +133,7 @@ func destructions(plan *v1alpha1.Plan) []string {
 			named = append(named, change.Address+" would be replaced")
 		case action == protocol.Forget:
 			named = append(named, change.Address+" would be forgotten, and left unmanaged")
-		case gravity(action) == gravity(protocol.Unknown):
+		case listOrder(action) == listOrder(protocol.Unknown):
 			named = append(named, change.Address+" has a change that Loam does not know")
 		}
 	}

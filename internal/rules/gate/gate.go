@@ -75,22 +75,22 @@ func Decide(f Facts) Decision {
 
 func judgeChanges(f Facts) Decision {
 	plan := f.Run.Status.Plan
-	hold := func(reason, format string, args ...any) Decision {
+	wait := func(reason, format string, args ...any) Decision {
 		return Decision{Reason: reason, Message: fmt.Sprintf("plan %s (%s) ", plan.ID, Counts(plan)) + fmt.Sprintf(format, args...)}
 	}
 	if denials := verdicts(plan, v1alpha1.PolicyDeny, false); len(denials) > 0 {
-		denied := hold(string(problem.PolicyDenied), "is denied by %s. Change the code, or ask the owners of environment %s",
+		denied := wait(string(problem.PolicyDenied), "is denied by %s. Change the code, or ask the owners of environment %s",
 			strings.Join(denials, "; "), f.Environment.Name)
 		denied.Outcome = Refuse
 		return denied
 	}
 	if unknown := verdicts(plan, v1alpha1.PolicyDeny, true); len(unknown) > 0 {
-		return hold(string(problem.PolicyError), "is held by %s. The owners of environment %s must mend the policy",
+		return wait(string(problem.PolicyError), "is held by %s. The owners of environment %s must mend the policy",
 			strings.Join(unknown, "; "), f.Environment.Name)
 	}
 	opens, err := window.Next(f.Environment.Spec.ApplyWindows, f.Now)
 	if err != nil {
-		return hold(string(problem.EnvironmentInvalid), "is held: %v", err)
+		return wait(string(problem.EnvironmentInvalid), "is held: %v", err)
 	}
 
 	need := needOf(f)
@@ -99,11 +99,11 @@ func judgeChanges(f Facts) Decision {
 	decision := Decision{Outcome: Open}
 	switch {
 	case need.required() && approval == nil:
-		decision = hold(v1alpha1.ReasonAwaitingApproval, "waits for approval: %s%s. %s", need.explain(plan), sideEffects(plan), need.advice(f))
+		decision = wait(v1alpha1.ReasonAwaitingApproval, "waits for approval: %s%s. %s", need.explain(plan), sideEffects(plan), need.advice(f))
 	case suspension != "":
-		decision = hold(v1alpha1.ReasonSuspended, "waits: %s", suspension)
+		decision = wait(v1alpha1.ReasonSuspended, "waits: %s", suspension)
 	case opens.After(f.Now):
-		decision = hold(v1alpha1.ReasonOutsideApplyWindow, "waits for the next apply window, which opens at %s", opens.Format(time.RFC3339))
+		decision = wait(v1alpha1.ReasonOutsideApplyWindow, "waits for the next apply window, which opens at %s", opens.Format(time.RFC3339))
 		decision.Until = opens
 	}
 	decision.Approval = approval

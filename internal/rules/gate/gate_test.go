@@ -83,7 +83,8 @@ func TestDecide(t *testing.T) {
 		{"no approval lifts a denying policy's error", changes{policy(v1alpha1.PolicyDeny, true), approve}, Wait, "must mend the policy"},
 		{"another policy's error asks for approval", changes{policy(v1alpha1.PolicyRequireApproval, true)}, Wait, "waits for approval"},
 		{"an approved plan waits for its window", changes{always, approve, func(f *Facts) {
-			f.Environment.Spec.ApplyWindows = []v1alpha1.ApplyWindow{{Schedule: "0 9 * * 1-4", Duration: metav1.Duration{Duration: time.Hour}, TimeZone: "Europe/Paris"}}
+			f.Environment.Spec.ApplyWindows = []v1alpha1.ApplyWindow{{Schedule: "0 9 * * 1-4", Duration: metav1.Duration{Duration: time.Hour},
+				TimeZone: "Europe/Paris"}}
 		}}, Wait, "2030-01-07T09:00:00+01:00"},
 		{"an old plan is replaced", changes{always, approve, func(f *Facts) { f.Now = monday.Add(24 * time.Hour) }}, Supersede, "older than"},
 		{"new inputs replace a plan", changes{func(f *Facts) { f.Workspace.Status.Fingerprint = "new" }}, Supersede, "inputs changed"},
@@ -94,8 +95,10 @@ func TestDecide(t *testing.T) {
 			f.Run.Spec.Ref, f.Settings = &v1alpha1.RunRef{Name: "topic"}, "new"
 		}}, Supersede, "settings changed"},
 		{"the plan that a request showed opens", changes{ordered}, Open, ""},
-		{"any other plan is refused, even if approved", changes{ordered, inForge, approve, func(f *Facts) { f.Run.Status.Plan.Content = "other" }}, Refuse, "no longer the one"},
-		{"an order that was called off drops its plan", changes{ordered, func(f *Facts) { f.Workspace.Status.Hold = nil }}, Supersede, "called off"},
+		{"any other plan is refused, even if approved",
+			changes{ordered, inForge, approve, func(f *Facts) { f.Run.Status.Plan.Content = "other" }}, Refuse, "no longer the one"},
+		{"an order that was called off drops its plan", changes{ordered, func(f *Facts) { f.Workspace.Status.Hold = nil }}, Supersede,
+			"called off"},
 		{"the forge meets no demand of the environment by default", changes{always, ordered}, Wait, "waits for approval"},
 		{"nor one of the workspace", changes{replacing, ordered}, Wait, "waits for approval"},
 		{"the forge meets both where the environment says so", changes{replacing, always, ordered, inForge}, Open, ""},
@@ -105,7 +108,8 @@ func TestDecide(t *testing.T) {
 		{"a state that is gone stops the run", changes{func(f *Facts) { f.Run.Status.Plan.State = v1alpha1.StateVersion{} }}, Refuse, "is gone"},
 		{"another lineage stops the run", changes{func(f *Facts) { f.Run.Status.Plan.State.Lineage = "other" }}, Refuse, "replaced by another"},
 		{"an older serial waits", changes{func(f *Facts) { f.Run.Status.Plan.State.Serial = 4 }}, Wait, "went back from serial 5 to 4"},
-		{"state met for the first time waits", changes{func(f *Facts) { f.Run.Status.Inputs.State = v1alpha1.StateStatus{} }}, Wait, "already held 2 resources"},
+		{"state met for the first time waits", changes{func(f *Facts) { f.Run.Status.Inputs.State = v1alpha1.StateStatus{} }}, Wait,
+			"already held 2 resources"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			f := planOf(protocol.Change{Address: "a.b", Action: protocol.Update})
@@ -120,7 +124,8 @@ func TestDecide(t *testing.T) {
 func TestAPlansIDCoversTheRunsOptions(t *testing.T) {
 	ids := map[string]bool{}
 	specs := []v1alpha1.RunSpec{
-		{}, {Targets: []string{"a.b"}}, {Targets: []string{"a.c"}}, {Replace: []string{"a.b"}}, {RefreshOnly: true}, {Ref: &v1alpha1.RunRef{Name: "topic"}},
+		{}, {Targets: []string{"a.b"}}, {Targets: []string{"a.c"}}, {Replace: []string{"a.b"}}, {RefreshOnly: true},
+		{Ref: &v1alpha1.RunRef{Name: "topic"}},
 	}
 	for _, spec := range specs {
 		run := planOf().Run

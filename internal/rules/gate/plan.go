@@ -42,12 +42,13 @@ func Summarise(
 		Format: redact.Clip(report.Format, maxNameBytes), Time: metav1.NewTime(now),
 	}
 	checksDrift := run.Spec.Operation == v1alpha1.OperationDriftCheck
-	for _, change := range slices.SortedFunc(slices.Values(report.Changes), gravestFirst) {
+	for _, change := range slices.SortedFunc(slices.Values(report.Changes), riskiestFirst) {
 		if checksDrift && !drift.Shows(change) {
 			continue
 		}
 		if change.Action != protocol.Invoke && drift.Ignores(ignore, change.RealAddress()) {
-			if plan.Ignored++; checksDrift {
+			plan.Ignored++
+			if checksDrift {
 				continue
 			}
 		}
@@ -128,8 +129,8 @@ func count(counts *v1alpha1.ChangeCounts, action protocol.Action) {
 	}
 }
 
-// gravity puts what needs approval first, and then what a long list of creates and updates would hide.
-func gravity(action protocol.Action) int {
+// listOrder puts what needs approval first, and then what a long list of creates and updates would hide.
+func listOrder(action protocol.Action) int {
 	switch action {
 	case protocol.Delete, protocol.Replace, protocol.Forget:
 		return 1
@@ -142,8 +143,8 @@ func gravity(action protocol.Action) int {
 	}
 }
 
-func gravestFirst(a, b protocol.Change) int {
-	return cmp.Or(cmp.Compare(gravity(a.Action), gravity(b.Action)), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Action, b.Action))
+func riskiestFirst(a, b protocol.Change) int {
+	return cmp.Or(cmp.Compare(listOrder(a.Action), listOrder(b.Action)), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Action, b.Action))
 }
 
 func listed(change protocol.Change, address string) v1alpha1.ResourceChange {

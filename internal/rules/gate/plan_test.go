@@ -32,9 +32,11 @@ func TestEveryKindOfChangeIsCountedAndNamed(t *testing.T) {
 func TestLocalFilesAndActionsAreNoDrift(t *testing.T) {
 	g := NewWithT(t)
 	report := protocol.PlanReport{HasChanges: true, Changes: []protocol.Change{
-		{Address: "local_file.a", Action: protocol.Create, OnDisk: true}, {Address: "action.a.run", Action: protocol.Invoke}, {Address: "a.b", Action: protocol.Update},
+		{Address: "local_file.a", Action: protocol.Create, OnDisk: true}, {Address: "action.a.run", Action: protocol.Invoke},
+		{Address: "a.b", Action: protocol.Update},
 	}}
-	g.Expect(Summarise(runOf(v1alpha1.OperationDriftCheck), report, nil, names.Digest, monday).Changes).To(ConsistOf(HaveField("Address", "a.b")))
+	g.Expect(Summarise(runOf(v1alpha1.OperationDriftCheck), report, nil, names.Digest, monday).Changes).
+		To(ConsistOf(HaveField("Address", "a.b")))
 	g.Expect(Summarise(runOf(v1alpha1.OperationCorrect), report, nil, names.Digest, monday).Changes).To(HaveLen(3))
 }
 

@@ -19,7 +19,8 @@ func TestUnaccountedCreatesWaitWhateverTheSettings(t *testing.T) {
 		f := planOf()
 		report := protocol.PlanReport{Format: "1.2", HasChanges: true, State: protocol.State(f.Run.Status.Plan.State)}
 		for _, id := range ids {
-			report.Unaccounted.Listed = append(report.Unaccounted.Listed, protocol.Creation{Stage: protocol.StageCreated, Address: "queue.a", ID: id, IDKey: id})
+			report.Unaccounted.Listed = append(report.Unaccounted.Listed,
+				protocol.Creation{Stage: protocol.StageCreated, Address: "queue.a", ID: id, IDKey: id})
 		}
 		f.Run.Status.Plan, f.Workspace.Spec.RequireApproval = Summarise(f.Run, report, nil, names.Digest, monday), v1alpha1.ApproveNever
 		return f
