@@ -50,10 +50,8 @@ func decideWithJob(f facts) step {
 // unjudgeable reports whether the Job waits for a verdict on changes that it did not take from the whole JSON plan.
 func unjudgeable(run *v1alpha1.TerraformRun) bool {
 	plan := run.Status.Plan
-	if run.Status.Phase != v1alpha1.PhasePlanning || plan == nil || plan.Format != "" || !plan.HasChanges {
-		return false
-	}
-	return !toldNotToApply(plan)
+	changesWithoutFormat := plan != nil && plan.HasChanges && plan.Format == ""
+	return run.Status.Phase == v1alpha1.PhasePlanning && changesWithoutFormat && !toldNotToApply(plan)
 }
 
 // toldNotToApply reports whether the gate has told the Job to store the plan or to finish.

@@ -86,3 +86,6 @@ const (
 	// MaxOutputBytes is what fits the outputs Secret. A larger output is reported without its value.
 	MaxOutputBytes = 1000 << 10
 )
+
+// ExitNoGateway is the exit code of a runner that could not reach the gateway, and left before it had changed anything.
+const ExitNoGateway = 75

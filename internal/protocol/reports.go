@@ -75,3 +75,13 @@ type Result struct {
 	Steps         []Step   `json:"steps,omitempty"`
 	Log           string   `json:"log,omitempty"`
 }
+
+// MaxReportedActions bounds each list of Actions.
+const MaxReportedActions = 50
+
+// Actions is what became of an apply's action blocks, by address.
+type Actions struct {
+	Succeeded []string `json:"succeeded,omitempty"`
+	// Unfinished actions failed, were interrupted, or were left out after their resource had changed.
+	Unfinished []string `json:"unfinished,omitempty"`
+}

@@ -15,11 +15,10 @@ const (
 )
 
 var (
-	gitRequests = byResult("loam_git_requests_total", "Calls to git servers.", ok, string(problem.GitUnavailable),
-		string(problem.GitAuthFailed), string(problem.HostKeyRejected), string(problem.RepositoryNotFound), string(problem.RefNotFound))
-	forgeRequests = byResult("loam_forge_requests_total", "Calls to forges' APIs, and those that a rate limit held back.", ok,
-		string(problem.ForgeUnavailable), string(problem.ForgeAuthFailed), string(problem.ForgeRateLimited), string(problem.ForgeRefused))
-	stsRequests = byResult("loam_sts_requests_total", "Attempts to assume an environment's role.", ok, refused, unavailable)
+	gitRequests   = byResult("loam_git_requests_total", "Calls to git servers.", problem.GitReasons...)
+	forgeRequests = byResult("loam_forge_requests_total", "Calls to forges' APIs, and those that a rate limit held back.",
+		problem.ForgeUnavailable, problem.ForgeAuthFailed, problem.ForgeRateLimited, problem.ForgeRefused)
+	stsRequests = byResult("loam_sts_requests_total", "Attempts to assume an environment's role.", refused, unavailable)
 )
 
 // Register adds the counters to a registry.
@@ -28,10 +27,11 @@ func Register(registry prometheus.Registerer) {
 }
 
 // byResult starts each result at zero, or rate() would miss its first failure.
-func byResult(name, help string, results ...string) *prometheus.CounterVec {
+func byResult(name, help string, failures ...problem.Reason) *prometheus.CounterVec {
 	counter := prometheus.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, []string{"result"})
-	for _, result := range results {
-		counter.WithLabelValues(result)
+	counter.WithLabelValues(ok)
+	for _, failure := range failures {
+		counter.WithLabelValues(string(failure))
 	}
 	return counter
 }

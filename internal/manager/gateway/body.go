@@ -101,10 +101,15 @@ func decode[T any](c *call) (T, error) {
 
 func reply[T any](c *call, body T) error {
 	data, err := json.Marshal(body)
+	return c.sendResult(append(data, '\n'), err)
+}
+
+// sendResult sends what a read returned, unless it failed.
+func (c *call) sendResult(data []byte, err error) error {
 	if err != nil {
 		return err
 	}
-	return c.send(append(data, '\n'))
+	return c.send(data)
 }
 
 // send answers with data, or says that there is none. It gives up the call's memory before it waits for the pod to read.

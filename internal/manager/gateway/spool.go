@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -36,12 +35,8 @@ func (s *spool) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (s *spool) reader() io.Reader {
-	if s.size == 0 {
-		return bytes.NewReader(nil)
-	}
-	return io.NewSectionReader(s.file, 0, s.size)
-}
+// reader never touches the file of an empty spool, which may have none.
+func (s *spool) reader() io.Reader { return io.NewSectionReader(s.file, 0, s.size) }
 
 func (s *spool) close() {
 	if s.file != nil {

@@ -19,10 +19,7 @@ func (g *Gateway) readState(ctx context.Context, c *call) error {
 	}
 	data, err := g.State.Read(ctx, location)
 	done()
-	if err != nil {
-		return err
-	}
-	return c.send(data)
+	return c.sendResult(data, err)
 }
 
 // writeState stores a state that has arrived whole even if its pod is killed while it waits for memory.

@@ -30,11 +30,7 @@ func (g *Gateway) readStateBefore(ctx context.Context, c *call) error {
 	if operation := c.run.Spec.Operation; !operation.Edits() && operation != v1alpha1.OperationPullState {
 		return forbidden("this run cannot read an earlier state")
 	}
-	data, err := g.State.Before(ctx, c.run.Status.Inputs.State.Location)
-	if err != nil {
-		return err
-	}
-	return c.send(data)
+	return c.sendResult(g.State.Before(ctx, c.run.Status.Inputs.State.Location))
 }
 
 func (g *Gateway) writeStateBefore(ctx context.Context, c *call) error {
@@ -67,11 +63,7 @@ func (g *Gateway) readUpload(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	data, err := chunked.Unpack(packed)
-	if err != nil {
-		return err
-	}
-	return c.send(data)
+	return c.sendResult(chunked.Unpack(packed))
 }
 
 // writeAnswer seals the answer, because every viewer of the namespace can read its ConfigMaps.

@@ -15,11 +15,7 @@ func writesState(run *v1alpha1.TerraformRun) bool {
 func (g *Gateway) readArtifact(ctx context.Context, c *call) error {
 	artifact := protocol.Artifact(c.PathValue("artifact"))
 	if artifact == protocol.UnsavedState && c.run.Status.Job.Task == runjob.TaskPush {
-		data, err := g.State.Rescued(ctx, c.run.Status.Inputs.State.Location)
-		if err != nil {
-			return err
-		}
-		return c.send(data)
+		return c.sendResult(g.State.Rescued(ctx, c.run.Status.Inputs.State.Location))
 	}
 	storedPlan := artifact == protocol.PlanJSON && c.run.Status.Job.Task == runjob.TaskApply
 	if artifact != protocol.PlanArchive && artifact != protocol.Dependencies && !storedPlan {
@@ -29,11 +25,7 @@ func (g *Gateway) readArtifact(ctx context.Context, c *call) error {
 	if pinned := c.run.Status.Inputs.PinnedTo; pinned != nil && c.run.Status.Job.Task != runjob.TaskApply {
 		from = from.Sibling(*pinned)
 	}
-	data, err := from.Artifact(ctx, artifact)
-	if err != nil {
-		return err
-	}
-	return c.send(data)
+	return c.sendResult(from.Artifact(ctx, artifact))
 }
 
 func (g *Gateway) writeArtifact(ctx context.Context, c *call) error {

@@ -40,7 +40,8 @@ func (r Records) Prune(ctx context.Context, workspace types.UID, needs func() (N
 	}
 	for _, item := range items {
 		run, name, _ := strings.Cut(item.Key.Name, ".")
-		if needed.keeps(types.UID(run), name) || needed.Exists && (item.Key.Name == notifiedRecord || item.Key.Name == addressesRecord) {
+		ofWorkspace := item.Key.Name == notifiedRecord || item.Key.Name == addressesRecord
+		if needed.keeps(types.UID(run), name) || ofWorkspace && needed.Exists {
 			continue
 		}
 		if err := r.Store.Delete(ctx, item.Key); err != nil {

@@ -157,3 +157,14 @@ func listed(change protocol.Change, address string) v1alpha1.ResourceChange {
 	}
 	return out
 }
+
+// ActionReport bounds what a pod says of its actions. It clips an address as a plan's summary does, so that the two match.
+func ActionReport(actions protocol.Actions) v1alpha1.ActionReport {
+	bound := func(addresses []string) (bounded []string) {
+		for _, address := range addresses[:min(len(addresses), protocol.MaxReportedActions)] {
+			bounded = append(bounded, redact.Clip(address, maxNameBytes))
+		}
+		return bounded
+	}
+	return v1alpha1.ActionReport{Succeeded: bound(actions.Succeeded), Unfinished: bound(actions.Unfinished)}
+}
