@@ -40,7 +40,8 @@ type gitHubRule struct {
 	}
 }
 
-func getInRepository[Body any](ctx context.Context, g *gitHub, path string) (body Body, resp *github.Response, err error) {
+// get reads a path below the repository's own, for what go-github has no fitting call.
+func (g *gitHub) get[Body any](ctx context.Context, path string) (body Body, resp *github.Response, err error) {
 	req, err := g.client.NewRequest(ctx, http.MethodGet, "repos/"+g.owner+"/"+g.name+"/"+path, nil)
 	if err == nil {
 		resp, err = g.client.Do(req, &body)
@@ -55,7 +56,7 @@ func (g *gitHub) rules(ctx context.Context, branch string) (gitHubRules, error) 
 	}
 	listed, err := allPages("rules for the branch", maxRules, func(page int) ([]*gitHubRule, bool, error) {
 		path := fmt.Sprintf("rules/branches/%s?per_page=%d&page=%d", url.PathEscape(branch), perPage, page)
-		return gitHubPage(getInRepository[[]*gitHubRule](ctx, g, path))
+		return gitHubPage(g.get[[]*gitHubRule](ctx, path))
 	}, whole)
 	// Older servers have no rulesets, and neither have private repositories on the free plan.
 	if notFound(err) || refusedWith(err, http.StatusForbidden, "Upgrade to GitHub") {
@@ -95,12 +96,12 @@ func (g *gitHub) protectionRule(ctx context.Context, branch string) (rules gitHu
 		}
 	}
 	path := "branches/" + url.PathEscape(branch)
-	seen, _, err := getInRepository[summary](ctx, g, path)
+	seen, _, err := g.get[summary](ctx, path)
 	if err != nil || !seen.Protection.Enabled {
 		return rules, err
 	}
 	rules.checks = seen.Protection.Checks.Contexts
-	rule, _, err := getInRepository[*github.Protection](ctx, g, path+"/protection")
+	rule, _, err := g.get[*github.Protection](ctx, path+"/protection")
 	rules.unreadable = forbiddenOrMissing(err)
 	if rules.unreadable {
 		return rules, nil

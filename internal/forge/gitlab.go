@@ -59,11 +59,12 @@ func (g *gitLab) latelyEnded(ctx context.Context) ([]Request, error) {
 func (g *gitLab) list(
 	ctx context.Context, options *gitlab.ListProjectMergeRequestsOptions,
 ) ([]*gitlab.BasicMergeRequest, *gitlab.Response, error) {
-	return getInProject[[]*gitlab.BasicMergeRequest](ctx, g, "merge_requests", options)
+	return g.get[[]*gitlab.BasicMergeRequest](ctx, "merge_requests", options)
 }
 
-func getInProject[Body, Options any](
-	ctx context.Context, g *gitLab, path string, options *Options,
+// get reads a path below the project's own, for what the client library has no fitting call.
+func (g *gitLab) get[Body, Options any](
+	ctx context.Context, path string, options *Options,
 ) (body Body, resp *gitlab.Response, err error) {
 	path = strings.TrimSuffix("projects/"+gitlab.PathEscape(g.project)+"/"+path, "/")
 	req, err := g.client.NewRequest(http.MethodGet, path, options, []gitlab.RequestOptionFunc{gitlab.WithContext(ctx)})
@@ -106,7 +107,7 @@ func (g *gitLab) fastForwardedTo(ctx context.Context, q Request) (string, error)
 			break
 		}
 		path := "repository/commits/" + gitlab.PathEscape(commit) + "/merge_requests"
-		requests, _, err := getInProject[[]gitlab.BasicMergeRequest](ctx, g, path, &struct{}{})
+		requests, _, err := g.get[[]gitlab.BasicMergeRequest](ctx, path, &struct{}{})
 		if err != nil || slices.ContainsFunc(requests, func(mr gitlab.BasicMergeRequest) bool { return mr.IID == q.Number }) {
 			return commit, err
 		}
@@ -163,7 +164,7 @@ func (g *gitLab) role(ctx context.Context, user v1alpha1.ForgeUser) (gitlab.Acce
 		Membership  string                  `json:"membership_state"`
 		AccessLevel gitlab.AccessLevelValue `json:"access_level"`
 	}
-	member, _, err := getInProject[membership](ctx, g, fmt.Sprint("members/all/", user.ID), &struct{}{})
+	member, _, err := g.get[membership](ctx, fmt.Sprint("members/all/", user.ID), &struct{}{})
 	if notFound(err) && !projectHidden(err) {
 		return gitlab.NoPermissions, nil
 	}

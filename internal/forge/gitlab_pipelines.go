@@ -43,7 +43,7 @@ func (g *gitLab) notePipelines(ctx context.Context, requests []Request) error {
 
 // pipelineOf is the CI pipeline that decides whether head can be merged, or nil. Merge request pipelines come before branch pipelines.
 func (g *gitLab) pipelineOf(ctx context.Context, number int64, head string) (*gitlab.PipelineInfo, error) {
-	listed, _, err := getInProject[[]*gitlab.PipelineInfo](ctx, g, fmt.Sprintf("merge_requests/%d/pipelines", number), new(pageOf(1)))
+	listed, _, err := g.get[[]*gitlab.PipelineInfo](ctx, fmt.Sprintf("merge_requests/%d/pipelines", number), new(pageOf(1)))
 	if forbiddenOrMissing(err) {
 		return nil, nil
 	}
@@ -112,7 +112,7 @@ func (g *gitLab) pipelineFor(ctx context.Context, status Status) (*gitlab.Pipeli
 	if p == nil || err != nil || !status.Fork {
 		return p, err
 	}
-	project, _, err := getInProject[struct{ ID int64 }](ctx, g, "", &struct{}{})
+	project, _, err := g.get[struct{ ID int64 }](ctx, "", &struct{}{})
 	if project.ID != p.ProjectID {
 		return nil, err
 	}

@@ -19,7 +19,8 @@ import (
 const (
 	pollInterval = 500 * time.Millisecond
 	// exitChanges is Terraform's code for a plan with changes.
-	exitChanges = 2
+	exitChanges       = 2
+	autoApproveAdvice = "pass --auto-approve to go on without asking"
 )
 
 var errDeclined = errors.New("the plan was not approved, and nothing was applied")
@@ -77,19 +78,8 @@ func (d *driver) confirmDestroy(spec v1alpha1.RunSpec) error {
 		what = "the targets, and all that depends on them, which"
 	}
 	key := ctrlclient.ObjectKeyFromObject(d.ws)
-	agreed, err := d.ask(fmt.Sprintf("Destroy %s workspace %s manages in environment %s?", what, key, d.ws.Spec.Environment))
-	if err == nil && !agreed {
-		return errors.New("the destroy was not confirmed, and no run was started")
-	}
-	return err
-}
-
-func (d *driver) ask(question string) (bool, error) {
-	agreed, err := d.Confirm(question)
-	if errors.Is(err, session.ErrNoAnswer) {
-		err = fmt.Errorf("%w; pass --auto-approve to go on without asking", err)
-	}
-	return agreed, err
+	question := fmt.Sprintf("Destroy %s workspace %s manages in environment %s?", what, key, d.ws.Spec.Environment)
+	return d.RequireYes(question, autoApproveAdvice, errors.New("the destroy was not confirmed, and no run was started"))
 }
 
 // followToEnd follows the run to its end, through each wait at the gate.
@@ -117,12 +107,8 @@ func (d *driver) approve(ctx context.Context, held conditions.Summary) error {
 	id := d.run.Status.Plan.ID
 	d.Note("%s", approvalNeed(held.Message))
 	if !d.autoApprove {
-		agreed, err := d.ask(fmt.Sprintf("Apply plan %s?", id))
-		if err != nil {
+		if err := d.RequireYes(fmt.Sprintf("Apply plan %s?", id), autoApproveAdvice, errDeclined); err != nil {
 			return err
-		}
-		if !agreed {
-			return errDeclined
 		}
 	}
 	if err := d.Approve(ctx, d.run, id); err != nil {

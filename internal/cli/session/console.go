@@ -44,6 +44,18 @@ func (s *Session) Confirm(question string) (bool, error) {
 	}
 }
 
+// RequireYes asks, and returns declined unless the answer is yes. Where nobody can answer, it adds advice to ErrNoAnswer.
+func (s *Session) RequireYes(question, advice string, declined error) error {
+	agreed, err := s.Confirm(question)
+	switch {
+	case errors.Is(err, ErrNoAnswer):
+		return fmt.Errorf("%w; %s", err, advice)
+	case err == nil && !agreed:
+		return declined
+	}
+	return err
+}
+
 // Say writes a cleaned line to Out.
 func (s *Session) Say(format string, args ...any) {
 	fmt.Fprintln(s.Out, printable.Clean(fmt.Sprintf(format, args...)))

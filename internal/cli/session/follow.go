@@ -103,8 +103,8 @@ func unseen(shown, log string) string {
 	}
 	const anchorBytes = 256
 	anchor := shown[max(len(shown)-anchorBytes, 0):]
-	if at := strings.LastIndex(log, anchor); at >= 0 {
-		return log[at+len(anchor):]
+	if _, rest, found := strings.CutLast(log, anchor); found {
+		return rest
 	}
 	lines := strings.Count(shown, "\n")
 	if parts := strings.SplitAfterN(log, "\n", lines+1); len(parts) > lines {

@@ -35,43 +35,56 @@ type ledger struct {
 
 // checkout is a repository on a person's machine. Nothing is written outside it, not through a link either.
 type checkout struct {
-	root    *os.Root
-	files   tree.Tree
-	ledger  ledger
-	tracked map[string]bool
-	changed map[string]bool
+	root  *os.Root
+	files tree.Tree
+	// unrendered is files without what earlier renderings added, so that one environment's template is not taken for the module's own.
+	unrendered tree.Tree
+	ledger     ledger
+	tracked    map[string]bool
+	changed    map[string]bool
 }
 
-func openCheckout(ctx context.Context, root *os.Root) (*checkout, error) {
-	c := &checkout{root: root, files: tree.FromFS(root.FS()), ledger: ledger{Version: ledgerVersion}}
-	content, err := root.ReadFile(ledgerFile)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+// openCheckout opens the folder repo, or else the checkout that the current folder is in. The caller closes its root.
+func openCheckout(ctx context.Context, repo string) (_ *checkout, err error) {
+	if repo == "" {
+		repo, err = git(ctx, ".", "rev-parse", "--show-toplevel")
+		if err != nil {
+			return nil, errors.New("the current folder is not in a git checkout; name the repository's root with --repo")
+		}
+	}
+	root, err := os.OpenRoot(repo)
+	if err != nil {
 		return nil, err
 	}
+	c := &checkout{root: root, files: tree.FromFS(root.FS()), ledger: ledger{Version: ledgerVersion}}
+	if err := c.load(ctx); err != nil {
+		return nil, errors.Join(err, root.Close())
+	}
+	return c, nil
+}
+
+func (c *checkout) load(ctx context.Context) error {
+	content, err := c.root.ReadFile(ledgerFile)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	if err == nil && (json.Unmarshal(content, &c.ledger) != nil || c.ledger.Version != ledgerVersion) {
-		return nil, fmt.Errorf("%s is damaged, or from another version of loam; remove it", ledgerFile)
+		return fmt.Errorf("%s is damaged, or from another version of loam; remove it", ledgerFile)
 	}
 	if c.ledger.Folders == nil {
 		c.ledger.Folders = map[string]map[string]string{}
 	}
 	// If git fails, every file counts as uncommitted.
-	c.changed, err = gitPaths(ctx, root.Name(), "diff", "-z", "--name-only", "--no-renames", "--relative", "HEAD", "--")
+	c.changed, err = gitPaths(ctx, c.root.Name(), "diff", "-z", "--name-only", "--no-renames", "--relative", "HEAD", "--")
 	if err == nil {
-		c.tracked, _ = gitPaths(ctx, root.Name(), "ls-files", "-z")
+		c.tracked, _ = gitPaths(ctx, c.root.Name(), "ls-files", "-z")
 	}
-	return c, nil
-}
-
-// openRoot opens the folder repo, or else the checkout that the current folder is in.
-func openRoot(ctx context.Context, repo string) (*os.Root, error) {
-	if repo != "" {
-		return os.OpenRoot(repo)
+	var leftovers []string
+	for dir := range c.ledger.Folders {
+		leftovers = append(leftovers, c.leftovers(dir)...)
 	}
-	top, err := git(ctx, ".", "rev-parse", "--show-toplevel")
-	if err != nil {
-		return nil, errors.New("the current folder is not in a git checkout; name the repository's root with --repo")
-	}
-	return os.OpenRoot(top)
+	c.unrendered, err = overlay(c.files, protocol.Module{Remove: leftovers})
+	return err
 }
 
 func git(ctx context.Context, dir string, args ...string) (string, error) {
@@ -116,19 +129,6 @@ func (c *checkout) leftovers(dir string) []string {
 	})
 }
 
-// unrendered is the checkout without leftovers. One environment's template must not pass for the module's own file in the next.
-func (c *checkout) unrendered() (*tree.Overlay, error) {
-	overlay := tree.NewOverlay(c.files)
-	for dir := range c.ledger.Folders {
-		for _, name := range c.leftovers(dir) {
-			if err := overlay.Remove(name); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return overlay, nil
-}
-
 // atRisk lists the files whose content would be lost for good.
 func (c *checkout) atRisk(module protocol.Module) []string {
 	next := map[string][]byte{}
@@ -140,8 +140,9 @@ func (c *checkout) atRisk(module protocol.Module) []string {
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(next)), func(name string) bool {
 		content, err := c.files.Read(name)
-		return errors.Is(err, fs.ErrNotExist) || err == nil && bytes.Equal(content, next[name]) ||
-			c.tracked[name] && !c.changed[name] || c.isRendered(module.Dir, name)
+		unchanged := err == nil && bytes.Equal(content, next[name])
+		committed := c.tracked[name] && !c.changed[name]
+		return errors.Is(err, fs.ErrNotExist) || unchanged || committed || c.isRendered(module.Dir, name)
 	})
 }
 

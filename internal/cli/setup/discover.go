@@ -3,7 +3,6 @@ package setup
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -17,6 +16,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/git/giturl"
+	"github.com/loam-operator/loam/internal/module/render"
 )
 
 type discoverOptions struct {
@@ -62,7 +62,7 @@ func (o discoverOptions) run(ctx context.Context, s *session.Session, dir string
 	}
 	if len(workspaces) == 0 {
 		return fmt.Errorf("no workspace was written; "+
-			"%s needs a module with %s and a working folder, or a root module with a backend and an environment", dir, templatesFolder)
+			"%s needs a module with %s and a working folder, or a root module with a backend and an environment", dir, render.TemplatesFolder)
 	}
 	for _, workspace := range workspaces {
 		text, err := yaml.Marshal(workspace)
@@ -107,15 +107,8 @@ func (o discoverOptions) prepare(ctx context.Context, s *session.Session, dir st
 	if current != "" && current != d.ref.Branch {
 		s.Note("Warning: the checkout is on %s, and the workspaces follow %s; --branch changes that.", current, d.ref.Branch)
 	}
-	root, err := os.OpenRoot(cmp.Or(top, dir))
-	if err != nil {
-		return nil, err
-	}
-	d.checkout, err = openCheckout(ctx, root)
-	if err != nil {
-		return nil, errors.Join(err, root.Close())
-	}
-	return d, nil
+	d.checkout, err = openCheckout(ctx, cmp.Or(top, dir))
+	return d, err
 }
 
 func (o discoverOptions) address(ctx context.Context, dir string) (giturl.URL, error) {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/git/giturl"
-	"github.com/loam-operator/loam/internal/git/tree"
 	"github.com/loam-operator/loam/internal/module/render"
 	"github.com/loam-operator/loam/internal/module/tfconfig"
 )
@@ -31,10 +30,7 @@ type discovery struct {
 }
 
 func (d *discovery) run() ([]*v1alpha1.TerraformWorkspace, []note, error) {
-	files, err := d.checkout.unrendered()
-	if err != nil {
-		return nil, nil, err
-	}
+	var err error
 	d.survey, err = surveyFolder(d.checkout.root.FS(), d.folder, d.url.RepoName())
 	if err != nil {
 		return nil, nil, err
@@ -49,7 +45,7 @@ func (d *discovery) run() ([]*v1alpha1.TerraformWorkspace, []note, error) {
 			continue
 		}
 		workspace := d.workspace(site, name, environment.Name)
-		d.tryOut(files, site, workspace, environment)
+		d.tryOut(site, workspace, environment)
 		d.noteLooseFiles(site)
 		workspaces = append(workspaces, workspace)
 	}
@@ -108,10 +104,10 @@ func (d *discovery) workspace(s site, name, environment string) *v1alpha1.Terraf
 }
 
 // tryOut renders the workspace, mends what has one right answer, and notes the rest.
-func (d *discovery) tryOut(files tree.Tree, s site, workspace *v1alpha1.TerraformWorkspace, environment *v1alpha1.TerraformEnvironment) {
+func (d *discovery) tryOut(s site, workspace *v1alpha1.TerraformWorkspace, environment *v1alpha1.TerraformEnvironment) {
 	placed := workspace.DeepCopy()
 	placed.Namespace = cmp.Or(placed.Namespace, "default")
-	t := tryRendering(files, placed, environment)
+	t := tryRendering(d.checkout.unrendered, placed, environment)
 	empty := v1alpha1.Placeholders{}
 	for _, unset := range t.unset {
 		if unset.runOn {
@@ -166,6 +162,6 @@ func (d *discovery) noteLooseFiles(s site) {
 }
 
 func (d *discovery) isTemplate(s site, name string) bool {
-	_, err := d.checkout.files.Read(path.Join(s.module, templatesFolder, name))
+	_, err := d.checkout.files.Read(path.Join(s.module, render.TemplatesFolder, name))
 	return err == nil
 }

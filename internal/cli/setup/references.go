@@ -73,10 +73,10 @@ func (v *review) absent(key types.NamespacedName) error {
 		}
 	}
 	missing := "the files hold no workspace " + nameOf(key)
-	if name := typoOf(key.Name, names); name != "" {
+	if name := spelling.Suggest(key.Name, names); name != "" {
 		return fmt.Errorf("%s; did you mean %s? If not, pass its manifest too", missing, name)
 	}
-	if namespace := typoOf(key.Namespace, namespaces); namespace != "" {
+	if namespace := spelling.Suggest(key.Namespace, namespaces); namespace != "" {
 		return fmt.Errorf("%s; did you mean the namespace %s? If not, pass its manifest too", missing, namespace)
 	}
 	if len(namespaces) > 0 && namespaces[0] != "" {
@@ -95,7 +95,7 @@ func (v *review) checkOutputReference(workspace *v1alpha1.TerraformWorkspace, re
 	switch {
 	case !reference.Optional:
 		return missing
-	case typoOf(reference.Output, slices.Collect(maps.Keys(declared))) != "":
+	case spelling.Suggest(reference.Output, slices.Collect(maps.Keys(declared))) != "":
 		return warningError{missing}
 	}
 	return nil
@@ -109,7 +109,7 @@ func (v *review) checkSensitive(workspace *v1alpha1.TerraformWorkspace, name str
 	}
 	unlisted := maps.Clone(declared)
 	maps.DeleteFunc(unlisted, func(output string, _ bool) bool { return slices.Contains(workspace.Spec.Outputs.Sensitive, output) })
-	if typoOf(name, slices.Collect(maps.Keys(unlisted))) != "" {
+	if spelling.Suggest(name, slices.Collect(maps.Keys(unlisted))) != "" {
 		return noOutput(workspace, name, unlisted)
 	}
 	return warningError{noOutput(workspace, name, declared)}
@@ -119,7 +119,7 @@ func noOutput(workspace *v1alpha1.TerraformWorkspace, name string, declared map[
 	const maxListed = 10
 	all := slices.Sorted(maps.Keys(declared))
 	advice := "declare it, or correct the name"
-	if near := typoOf(name, all); near != "" {
+	if near := spelling.Suggest(name, all); near != "" {
 		advice = "did you mean " + near + "?"
 	} else if len(all) > 0 && len(all) <= maxListed {
 		advice = "it has " + strings.Join(all, ", ")
@@ -189,7 +189,8 @@ func lastBefore(start, goal types.NamespacedName, next edges) (_ types.Namespace
 				return queue[0], true
 			}
 			if !seen[key] {
-				seen[key], queue = true, append(queue, key)
+				seen[key] = true
+				queue = append(queue, key)
 			}
 		}
 	}
@@ -199,14 +200,6 @@ func lastBefore(start, goal types.NamespacedName, next edges) (_ types.Namespace
 func leadsTo(start, goal types.NamespacedName, next edges) bool {
 	_, found := lastBefore(start, goal, next)
 	return found
-}
-
-// typoOf is the candidate that name is a typo of, if any.
-func typoOf(name string, candidates []string) string {
-	if ranked := spelling.Rank(name, candidates); len(ranked) > 0 && ranked[0].IsTypo(name) {
-		return ranked[0].Name
-	}
-	return ""
 }
 
 func nameOf(key types.NamespacedName) string { return strings.TrimPrefix(key.String(), "/") }

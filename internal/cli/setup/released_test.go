@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"os"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -23,11 +22,9 @@ func TestWhatTheReleaseRenderedIsToldFromAPersonsWork(t *testing.T) {
 	r.write(ledgerFile, releasedLedger)
 	r.write("app/extra.tf", "# one")
 	r.write("app/zz_loam_override.tf", "# edited by hand")
-	root, err := os.OpenRoot(r.dir)
-	r.Expect(err).NotTo(HaveOccurred())
-	defer root.Close()
 
-	opened, err := openCheckout(t.Context(), root)
+	opened, err := openCheckout(t.Context(), r.dir)
 	r.Expect(err).NotTo(HaveOccurred())
+	defer opened.root.Close()
 	r.Expect(opened.leftovers("app")).To(ConsistOf("app/extra.tf"))
 }

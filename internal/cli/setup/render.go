@@ -48,19 +48,12 @@ func (o renderOptions) run(ctx context.Context, s *session.Session, name string)
 	if err != nil {
 		return err
 	}
-	root, err := openRoot(ctx, o.repo)
+	checkout, err := openCheckout(ctx, o.repo)
 	if err != nil {
 		return err
 	}
-	defer root.Close()
-	checkout, err := openCheckout(ctx, root)
-	if err != nil {
-		return err
-	}
-	request.Tree, err = checkout.unrendered()
-	if err != nil {
-		return err
-	}
+	defer checkout.root.Close()
+	request.Tree = checkout.unrendered
 	result, err := render.Render(request)
 	if err != nil {
 		return err
@@ -80,7 +73,7 @@ func (o renderOptions) run(ctx context.Context, s *session.Session, name string)
 	if err := checkout.write(result.Module); err != nil {
 		return err
 	}
-	_, err = fmt.Fprint(s.Out, printable.Clean(nextSteps(root.Name(), request, result)))
+	_, err = fmt.Fprint(s.Out, printable.Clean(nextSteps(checkout.root.Name(), request, result)))
 	return err
 }
 

@@ -106,7 +106,10 @@ func checkEnvironment(environment *v1alpha1.TerraformEnvironment) []error {
 	for i := range windows {
 		single.Spec.ApplyWindows = windows[:i+1]
 		errs = append(errs, window.Validate(single))
-		windows[i].Schedule, windows[i].TimeZone, windows[i].Duration.Duration = "0 0 * * *", "", time.Hour // The next keeps its index.
+		// A valid window takes its place, so that the message about a later one has the right index.
+		windows[i].Schedule = "0 0 * * *"
+		windows[i].TimeZone = ""
+		windows[i].Duration.Duration = time.Hour
 	}
 	return errs
 }

@@ -2,16 +2,16 @@ package setup
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/loam-operator/loam/internal/module/render"
 	"github.com/loam-operator/loam/internal/module/tfconfig"
 )
-
-const templatesFolder = "workspace-templates"
 
 // site is a module in one stage: what becomes a workspace.
 type site struct {
@@ -42,9 +42,9 @@ func surveyFolder(files fs.FS, dir, name string) (*survey, error) {
 		switch {
 		case err != nil || !entry.IsDir():
 			return err
-		case folder != dir && strings.HasPrefix(entry.Name(), "."), entry.Name() == "node_modules", entry.Name() == templatesFolder:
+		case folder != dir && strings.HasPrefix(entry.Name(), "."), entry.Name() == "node_modules", entry.Name() == render.TemplatesFolder:
 			return fs.SkipDir
-		case s.isFolder(path.Join(folder, templatesFolder)):
+		case s.isFolder(path.Join(folder, render.TemplatesFolder)):
 			return s.addWrapped(folder, name)
 		}
 		plain = append(plain, folder)
@@ -93,16 +93,12 @@ func needsOpenTofu(names []string) bool {
 }
 
 func (s *survey) addWrapped(module, repository string) error {
-	service := module
-	name := path.Base(module)
-	label := service
-	if module == "." {
-		name, label = repository, repository
-	} else if index := strings.LastIndex("/"+module, "/modules/"); index >= 0 {
-		service = module[:max(index-1, 0)]
-		label = service + "-" + name
+	service, name := render.SplitSource(module, repository)
+	label := service + "-" + name
+	if module == "." || module == service {
+		label = cmp.Or(service, repository)
 	}
-	templates, err := s.namesIn(path.Join(module, templatesFolder))
+	templates, err := s.namesIn(path.Join(module, render.TemplatesFolder))
 	if err != nil {
 		return err
 	}
@@ -131,7 +127,7 @@ func (s *survey) addWrapped(module, repository string) error {
 
 func (s *survey) addRoot(folder, repository string) {
 	names, err := s.namesIn(folder)
-	module := tfconfig.NewModule()
+	module := tfconfig.NewParser(context.Background()).NewModule()
 	for _, name := range tfconfig.ConfigFiles(names, true) {
 		content, unread := fs.ReadFile(s.files, path.Join(folder, name))
 		err = cmp.Or(err, unread, module.Add(path.Join(folder, name), content))

@@ -80,20 +80,13 @@ func (o validateOptions) run(ctx context.Context, s *session.Session) (*verdict,
 	if len(found.workspaces) == 0 {
 		return v.run(), nil
 	}
-	root, err := openRoot(ctx, o.repo)
+	checkout, err := openCheckout(ctx, o.repo)
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
-	checkout, err := openCheckout(ctx, root)
-	if err != nil {
-		return nil, err
-	}
-	v.files, err = checkout.unrendered()
-	if err != nil {
-		return nil, err
-	}
-	v.repository = checkedOut(found.workspaces, originURL(ctx, root.Name()))
+	defer checkout.root.Close()
+	v.files = checkout.unrendered
+	v.repository = checkedOut(found.workspaces, originURL(ctx, checkout.root.Name()))
 	return v.run(), nil
 }
 

@@ -14,7 +14,7 @@ import (
 
 // withAutoVarFiles turns what a run passes with -var-file into files that the engine loads by itself, in the same order.
 func withAutoVarFiles(repository tree.Tree, module protocol.Module) (protocol.Module, error) {
-	folder, err := applied(repository, module)
+	folder, err := overlay(repository, module)
 	if err != nil {
 		return module, err
 	}
@@ -56,17 +56,18 @@ func withAutoVarFiles(repository tree.Tree, module protocol.Module) (protocol.Mo
 	return module, err
 }
 
-func applied(repository tree.Tree, module protocol.Module) (tree.Tree, error) {
-	overlay := tree.NewOverlay(repository)
+// overlay is the repository with the module's files removed and written.
+func overlay(repository tree.Tree, module protocol.Module) (tree.Tree, error) {
+	files := tree.NewOverlay(repository)
 	for _, name := range module.Remove {
-		if err := overlay.Remove(name); err != nil {
+		if err := files.Remove(name); err != nil {
 			return nil, err
 		}
 	}
 	for _, file := range module.Files {
-		if err := overlay.Write(file.Path, file.Content, tree.File); err != nil {
+		if err := files.Write(file.Path, file.Content, tree.File); err != nil {
 			return nil, err
 		}
 	}
-	return overlay, nil
+	return files, nil
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/module/address"
 )
 
@@ -42,14 +41,7 @@ func (c commands) agree(ws *v1alpha1.TerraformWorkspace, question string) error 
 	if !ws.Spec.Suspend {
 		c.Note("A plan follows at once, and may be applied. If the code has yet to change, first run `loam suspend %s`.", ws.Name)
 	}
-	agreed, err := c.Confirm(question)
-	switch {
-	case errors.Is(err, session.ErrNoAnswer):
-		return fmt.Errorf("%w; pass --yes to go on without the question", err)
-	case err == nil && !agreed:
-		return errors.New("nothing was changed")
-	}
-	return err
+	return c.RequireYes(question, "pass --yes to go on without the question", errors.New("nothing was changed"))
 }
 
 func (c commands) carryOut(ctx context.Context, ws *v1alpha1.TerraformWorkspace, wanted change) error {
@@ -75,15 +67,20 @@ func (c commands) carryOut(ctx context.Context, ws *v1alpha1.TerraformWorkspace,
 	return nil
 }
 
-func (c commands) remove() *cobra.Command {
-	command := &cobra.Command{Use: "rm NAME ADDRESS...", Short: "Forget resources, and leave them as they are", Args: cobra.MinimumNArgs(2)}
+// editAddresses makes command one that runs the operation on its arguments, which are addresses. The question names them.
+func (c commands) editAddresses(command *cobra.Command, operation v1alpha1.Operation, verb, separator string) *cobra.Command {
 	return c.changing(command, func(args []string) (change, error) {
 		addresses, err := address.Normal(args)
 		return change{
-			question: fmt.Sprintf("Forget %s?", strings.Join(addresses, ", ")),
-			spec:     v1alpha1.RunSpec{Operation: v1alpha1.OperationRemoveFromState, State: &v1alpha1.StateRequest{Addresses: addresses}},
+			question: fmt.Sprintf("%s %s?", verb, strings.Join(addresses, separator)),
+			spec:     v1alpha1.RunSpec{Operation: operation, State: &v1alpha1.StateRequest{Addresses: addresses}},
 		}, err
 	})
+}
+
+func (c commands) remove() *cobra.Command {
+	command := &cobra.Command{Use: "rm NAME ADDRESS...", Short: "Forget resources, and leave them as they are", Args: cobra.MinimumNArgs(2)}
+	return c.editAddresses(command, v1alpha1.OperationRemoveFromState, "Forget", ", ")
 }
 
 func (c commands) rename() *cobra.Command {
@@ -92,13 +89,7 @@ func (c commands) rename() *cobra.Command {
 		Short: "Give a resource or a module another address",
 		Args:  cobra.ExactArgs(3),
 	}
-	return c.changing(command, func(args []string) (change, error) {
-		addresses, err := address.Normal(args)
-		return change{
-			question: fmt.Sprintf("Move %s?", strings.Join(addresses, " to ")),
-			spec:     v1alpha1.RunSpec{Operation: v1alpha1.OperationMoveInState, State: &v1alpha1.StateRequest{Addresses: addresses}},
-		}, err
-	})
+	return c.editAddresses(command, v1alpha1.OperationMoveInState, "Move", " to ")
 }
 
 func (c commands) restore() *cobra.Command {

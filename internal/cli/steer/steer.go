@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -27,14 +26,7 @@ func Commands(s *session.Session) []*cobra.Command {
 
 // ask fails unless the answer is yes. Where nobody can answer, it names the flag that takes the answer's place.
 func ask(s *session.Session, question, flag string) error {
-	agreed, err := s.Confirm(question)
-	switch {
-	case errors.Is(err, session.ErrNoAnswer):
-		return fmt.Errorf("%w; to go on without a question, add %s", err, flag)
-	case err == nil && !agreed:
-		return errors.New("the answer was not yes, so nothing was changed")
-	}
-	return err
+	return s.RequireYes(question, "to go on without a question, add "+flag, errors.New("the answer was not yes, so nothing was changed"))
 }
 
 // seeThrough follows a run, and says how it ended or what it waits for.

@@ -1,20 +1,14 @@
 package source
 
 import (
-	"archive/tar"
 	"context"
 	"errors"
 	"io"
 	"os"
-	"time"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/loam-operator/loam/internal/git/tree"
+	"github.com/loam-operator/loam/internal/protocol/archive"
 )
-
-// fileTime is the same for all files, so that a tree has one bundle. Zip archives cannot hold a time before 1980.
-var fileTime = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 // Bundle returns a commit's files, with submodules and LFS content, as a zstd-compressed tar.
 func (m *Mirrors) Bundle(ctx context.Context, remote Remote, commit string) (io.ReadCloser, error) {
@@ -54,17 +48,16 @@ func (c *checkout) buildBundle(ctx context.Context, file string) error {
 	c.building <- struct{}{}
 	defer func() { <-c.building }()
 	return writeAtomically(file, func(w io.Writer) error {
-		compressed, err := zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
+		writer, err := archive.NewWriter(w)
 		if err != nil {
 			return err
 		}
-		archive := tar.NewWriter(compressed)
 		for _, p := range all.parts {
-			if err := p.write(ctx, archive); err != nil {
+			if err := p.write(ctx, writer); err != nil {
 				return err
 			}
 		}
-		return errors.Join(archive.Close(), compressed.Close())
+		return writer.Close()
 	})
 }
 
@@ -77,16 +70,16 @@ func (p part) pointers() (found []pointer) {
 	return found
 }
 
-func (p part) write(ctx context.Context, archive *tar.Writer) error {
+func (p part) write(ctx context.Context, writer *archive.Writer) error {
 	var blobs []item
 	var ids []string
 	for _, it := range p.items {
 		var err error
 		switch {
 		case it.Kind == tree.Dir:
-			err = it.write(archive, nil)
+			err = it.write(writer, nil)
 		case it.lfs != nil:
-			err = it.writeFrom(archive, p.lfsFile(*it.lfs))
+			err = it.writeFrom(writer, p.lfsFile(*it.lfs))
 		default:
 			blobs = append(blobs, it)
 			ids = append(ids, it.ID)
@@ -96,42 +89,35 @@ func (p part) write(ctx context.Context, archive *tar.Writer) error {
 		}
 	}
 	return p.withObjects(ctx, func(local *mirror) error {
-		return local.streamBlobs(ctx, ids, func(index int, content io.Reader) error { return blobs[index].write(archive, content) })
+		return local.streamBlobs(ctx, ids, func(index int, content io.Reader) error { return blobs[index].write(writer, content) })
 	})
 }
 
-func (it item) writeFrom(archive *tar.Writer, file string) error {
+func (it item) writeFrom(writer *archive.Writer, file string) error {
 	content, err := os.Open(file)
 	if err != nil {
 		return err
 	}
-	return errors.Join(it.write(archive, content), content.Close())
+	return errors.Join(it.write(writer, content), content.Close())
 }
 
-func (it item) write(archive *tar.Writer, content io.Reader) error {
-	header := &tar.Header{Name: it.Name, Mode: 0o755, ModTime: fileTime}
-	switch it.Kind {
+func (it item) write(writer *archive.Writer, content io.Reader) error {
+	return AddToArchive(writer, it.Name, it.Kind, it.size, content)
+}
+
+// AddToArchive writes one entry of a repository. A link's content is its target.
+func AddToArchive(writer *archive.Writer, name string, kind tree.Kind, size int64, content io.Reader) error {
+	switch kind {
 	case tree.Dir:
-		header.Typeflag = tar.TypeDir
-		header.Name = it.Name + "/"
-		return archive.WriteHeader(header)
+		return writer.Dir(name)
 	case tree.Symlink:
 		target, err := io.ReadAll(content)
 		if err != nil {
 			return err
 		}
-		header.Typeflag = tar.TypeSymlink
-		header.Linkname = string(target)
-		return archive.WriteHeader(header)
-	case tree.File:
-		header.Mode = 0o644
+		return writer.Symlink(name, string(target))
 	case tree.Executable:
+		return writer.File(name, 0o755, size, content)
 	}
-	header.Typeflag = tar.TypeReg
-	header.Size = it.size
-	if err := archive.WriteHeader(header); err != nil {
-		return err
-	}
-	_, err := io.CopyN(archive, content, it.size)
-	return err
+	return writer.File(name, 0o644, size, content)
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 const (
@@ -27,8 +29,8 @@ func (m *Mirrors) Start(ctx context.Context) error {
 	if err := m.prepare(); err != nil {
 		return fmt.Errorf("preparing the folder for git mirrors: %w", err)
 	}
-	go every(ctx, sweepInterval, func() { m.repack(ctx) })
-	every(ctx, sweepInterval, m.sweep)
+	go wait.UntilWithContext(ctx, m.repack, sweepInterval)
+	wait.Until(m.sweep, sweepInterval, ctx.Done())
 	return nil
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
+
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -81,11 +83,11 @@ func (r *repository) fetch(local *mirror, refspecs ...string) error {
 func (r *repository) fetchWithin(local *mirror, limit int64, tooLarge error, refspecs ...string) error {
 	ctx, cancel := context.WithCancelCause(r.work)
 	defer cancel(nil)
-	go every(ctx, time.Second, func() {
+	go wait.Until(func() {
 		if local.measure()-local.headsBytes.Load() > limit {
 			cancel(tooLarge)
 		}
-	})
+	}, time.Second, ctx.Done())
 	args := []string{
 		"fetch", "--progress", "--prune", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules", "--", r.url.String(),
 	}
@@ -110,17 +112,4 @@ func (r *repository) notACommitID(text string) error {
 func (r *repository) tooLarge() error {
 	return problem.New(problem.TooLarge, "%s is larger than %s with its history; keep the modules in a smaller repository",
 		r.url, size(r.limits.mirrorBytes))
-}
-
-func every(ctx context.Context, interval time.Duration, f func()) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			f()
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/module/fingerprint"
 	"github.com/loam-operator/loam/internal/module/render"
+	"github.com/loam-operator/loam/internal/module/tfconfig"
 )
 
 const fleetSize = 5000
@@ -44,7 +46,7 @@ func (m *reader) resolveModule(remote Remote, dir string) error {
 	ws.Spec.Source = v1alpha1.Source{URL: remote.URL, Path: dir}
 	result, err := render.Render(render.Request{Tree: repository, Workspace: ws, Environment: &v1alpha1.TerraformEnvironment{}})
 	if err == nil {
-		_, err = fingerprint.Files(repository, result.Path, result.Module)
+		_, err = fingerprint.Files(tfconfig.NewParser(context.Background()), repository, result.Path, result.Module)
 	}
 	return err
 }

@@ -121,12 +121,35 @@ func (b *backoff) try(now func() time.Time, f func() error) error {
 	return err
 }
 
+// awaitCached returns the value for key. If none is cached, it awaits one job that computes it for all callers.
+func (r *repository) awaitCached[V any](ctx context.Context, b *backoff, key cacheKey, compute func(*mirror) (V, error)) (V, error) {
+	job := func() error {
+		return r.use(func(local *mirror) error {
+			_, err := r.objects.load(key, func() (V, int64, error) {
+				value, err := compute(local)
+				return value, 0, err
+			})
+			return err
+		})
+	}
+	for {
+		value, found := r.objects.get[V](key)
+		if found {
+			return value, nil
+		}
+		if err := r.await(ctx, b, key.owner+" "+key.kind+" "+key.id, r.now().Add(-recentAge), job); err != nil {
+			return value, err
+		}
+	}
+}
+
 // await runs job once for all callers, and waits for it up to limits.wait. The job goes on after that. The wait is only retryWait
 // if the server failed last time, or if the caller holds memory that other reconciles need.
 func (r *repository) await(ctx context.Context, b *backoff, key string, notBefore time.Time, job func() error) error {
 	b.mu.Lock()
-	cause, wait := b.failure, retryWait
+	cause := b.failure
 	b.mu.Unlock()
+	wait := retryWait
 	if cause == nil {
 		cause = problem.Retry(problem.GitUnavailable, "still reading %s; the transfer goes on, and Loam looks again soon", r.url)
 		wait = r.limits.wait

@@ -66,7 +66,7 @@ func TestHeadsOnAServerThatHangsHoldUpNoOtherServersMerge(t *testing.T) {
 func TestAServerThatHangsGetsFewProcessesAndItsCallersLetGo(t *testing.T) {
 	stuck, other := newServer(t).repo("stuck"), newServer(t).repo("other")
 	m, callers := patientReader(t)
-	m.calls = newHostLimiter(2)
+	m.calls = &hostLimiter{each: 2}
 	kept := stuck.hang()
 	var letGo atomic.Int32
 	for i := range 80 {

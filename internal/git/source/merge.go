@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,26 +53,14 @@ func (r *repository) awaitMerge(ctx context.Context, local *mirror, base, head s
 	key := cacheKey{local.id, "merge", base + head}
 	// Each head has its own backoff, so that one pull request that cannot be fetched does not delay the others.
 	tries, _ := r.objects.load(cacheKey{local.id, "head", head}, func() (*backoff, int64, error) { return &backoff{}, 0, nil })
-	job := func() error {
-		_, err := r.objects.load(key, func() (result merged, _ int64, err error) {
-			err = tries.try(r.now, func() error {
-				return r.use(func(local *mirror) error {
-					result, err = r.fetchAndMerge(local, base, head)
-					return err
-				})
-			})
-			return result, 0, err
+	result, err := r.awaitCached(ctx, tries, key, func(local *mirror) (result merged, err error) {
+		err = tries.try(r.now, func() error {
+			result, err = r.fetchAndMerge(local, base, head)
+			return err
 		})
-		return err
-	}
-	for {
-		if result, answered := r.objects.get[merged](key); answered {
-			return result.commit, result.conflict
-		}
-		if err := r.await(ctx, tries, local.id+" merge "+key.id, r.now().Add(-recentAge), job); err != nil {
-			return "", err
-		}
-	}
+		return result, err
+	})
+	return result.commit, cmp.Or(err, result.conflict)
 }
 
 func (r *repository) fetchAndMerge(local *mirror, base, head string) (merged, error) {

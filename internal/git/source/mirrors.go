@@ -84,9 +84,9 @@ func NewMirrors(dir string) *Mirrors {
 		inventories: memory.NewPool(),
 		building:    make(chan struct{}, 2),
 		merging:     make(chan struct{}, 4),
-		calls:       newHostLimiter(callsPerServer),
-		retries:     newHostLimiter(retriesPerServer),
-		heads:       newHostLimiter(headsPerServer),
+		calls:       &hostLimiter{each: callsPerServer},
+		retries:     &hostLimiter{each: retriesPerServer},
+		heads:       &hostLimiter{each: headsPerServer},
 		mirrors:     map[string]*mirror{},
 	}
 	m.flights = &flights{now: func() time.Time { return m.now() }, byKey: map[string]*flight{}}

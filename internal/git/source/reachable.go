@@ -42,7 +42,7 @@ func (m *Mirrors) Reachable(
 			if err != nil {
 				return err
 			}
-			tips := known.admitted.get(rules, func() *tipSet { return known.tips(admit) })
+			tips := known.admitted.GetOrCompute(rules, func() *tipSet { return known.tips(admit) })
 			found, err = r.reaches(ctx, local, tips, pinned(revision.Commit).commit)
 			if found || err != nil {
 				return err
@@ -83,24 +83,7 @@ func (r *repository) reaches(ctx context.Context, local *mirror, tips *tipSet, c
 		return false, nil
 	}
 	key := cacheKey{r.key, "reach", tips.digest + commit}
-	job := func() error {
-		_, err := r.objects.load(key, func() (found bool, _ int64, err error) {
-			err = r.use(func(local *mirror) error {
-				found, err = r.search(local, tips.targets, commit)
-				return err
-			})
-			return found, 0, err
-		})
-		return err
-	}
-	for {
-		if found, answered := r.objects.get[bool](key); answered {
-			return found, nil
-		}
-		if err := r.await(ctx, &local.fetches, local.id+" reach "+key.id, r.now().Add(-recentAge), job); err != nil {
-			return false, err
-		}
-	}
+	return r.awaitCached(ctx, &local.fetches, key, func(local *mirror) (bool, error) { return r.search(local, tips.targets, commit) })
 }
 
 func (r *repository) search(local *mirror, tips []target, commit string) (bool, error) {

@@ -55,7 +55,7 @@ func (known *refs) tags(prefix string) (found []string) {
 
 // releases gives those with the prefix, the highest first.
 func (known *refs) releases(prefix string) []release {
-	return known.byPrefix.get(prefix, func() (found []release) {
+	return known.byPrefix.GetOrCompute(prefix, func() (found []release) {
 		for _, tag := range known.tags(prefix) {
 			if version, ok := parseVersion(tag[len(prefix):]); ok {
 				found = append(found, release{tag, version})

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/loam-operator/loam/internal/limits/lru"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/text/spelling"
 )
@@ -46,9 +47,9 @@ type refs struct {
 	names []string
 
 	// Thousands of workspaces share a look-up, so what follows from it is worked out once.
-	answers  memo[Ref, answer]
-	byPrefix memo[string, []release]
-	admitted memo[string, *tipSet]
+	answers  *lru.Cache[Ref, answer]
+	byPrefix *lru.Cache[string, []release]
+	admitted *lru.Cache[string, *tipSet]
 	prefixes func() []string
 }
 
@@ -83,7 +84,7 @@ func (m *Mirrors) Resolve(ctx context.Context, remote Remote, ref Ref, notBefore
 			if err != nil {
 				return err
 			}
-			found := known.answers.get(ref, func() (found answer) {
+			found := known.answers.GetOrCompute(ref, func() (found answer) {
 				found.choice, found.err = known.find(ref, r.url.String())
 				return found
 			})
@@ -138,7 +139,14 @@ func (r *repository) listRefs(local *mirror) error {
 }
 
 func parseRefs(listing string, started time.Time) *refs {
-	known := &refs{started: started, byName: map[string]target{}}
+	const maxCached = 1 << 14
+	known := &refs{
+		started:  started,
+		byName:   map[string]target{},
+		answers:  lru.New[Ref, answer](maxCached),
+		byPrefix: lru.New[string, []release](maxCached),
+		admitted: lru.New[string, *tipSet](maxCached),
+	}
 	for line := range strings.Lines(listing) {
 		id, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 		if branch, symbolic := strings.CutPrefix(id, "ref: "); symbolic {

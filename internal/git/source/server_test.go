@@ -201,6 +201,7 @@ func (m *reader) unpack(remote Remote, commit string) (files, error) {
 		m.Expect(err).NotTo(HaveOccurred())
 		m.Expect(folders[path.Dir(path.Clean(header.Name))]).To(BeTrue(), "a folder comes before its entries")
 		switch {
+		case header.Typeflag == tar.TypeXGlobalHeader:
 		case header.Typeflag == tar.TypeDir:
 			folders[path.Clean(header.Name)] = true
 		case header.Typeflag == tar.TypeSymlink:

@@ -39,6 +39,12 @@ func (c *Cache[K, V]) AddFor(key K, value V, cost int64, lifetime time.Duration)
 	c.entries.Set(key, entry[V]{value, cost}, lifetime)
 }
 
+// GetOrCompute adds a missing value at a cost of 1. The cache is locked meanwhile, so that compute runs once for all callers.
+func (c *Cache[K, V]) GetOrCompute(key K, compute func() V) V {
+	item, _ := c.entries.GetOrSetFunc(key, func() entry[V] { return entry[V]{compute(), 1} })
+	return item.Value().value
+}
+
 // DeleteFunc removes the entries whose keys match.
 func (c *Cache[K, V]) DeleteFunc(match func(K) bool) {
 	for _, key := range c.entries.Keys() {

@@ -74,9 +74,7 @@ func create(ctx context.Context, c client.Client, key client.ObjectKey) error {
 		return err
 	}
 	digestKey := make([]byte, digestKeyBytes)
-	if _, err := rand.Read(digestKey); err != nil {
-		return err
-	}
+	_, _ = rand.Read(digestKey) // It never fails.
 	return c.Create(ctx, &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name},
 		Immutable:  new(true),

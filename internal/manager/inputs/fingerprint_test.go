@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"context"
 	"encoding/json"
 	"io/fs"
 	"reflect"
@@ -15,6 +16,7 @@ import (
 	"github.com/loam-operator/loam/internal/git/tree"
 	"github.com/loam-operator/loam/internal/module/fingerprint"
 	"github.com/loam-operator/loam/internal/module/render"
+	"github.com/loam-operator/loam/internal/module/tfconfig"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/text/names"
 )
@@ -90,7 +92,7 @@ func TestFingerprintsAreThoseOfTheRelease(t *testing.T) {
 			repository := tree.FromFS(goldenRepository)
 			rendered, err := render.Render(render.Request{Tree: repository, Workspace: ws, Environment: env, Values: c.values})
 			g.Expect(err).NotTo(HaveOccurred())
-			files, err := fingerprint.Files(repository, rendered.Path, rendered.Module)
+			files, err := fingerprint.Files(tfconfig.NewParser(context.Background()), repository, rendered.Path, rendered.Module)
 			g.Expect(err).NotTo(HaveOccurred())
 
 			in := Inputs{Source: ws.Spec.Source, Module: rendered.Module, Backend: rendered.Backend, Engine: ws.EngineIn(env), Region: ws.RegionIn(env), Files: files}

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"context"
 	"encoding/json"
 	"testing"
 	"testing/fstest"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/git/tree"
 	"github.com/loam-operator/loam/internal/module/fingerprint"
+	"github.com/loam-operator/loam/internal/module/tfconfig"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
@@ -20,7 +22,7 @@ func TestAFootprintIsTouchedOnlyByWhatWasSeen(t *testing.T) {
 		"shared/b.txt":  {},
 		"other/main.tf": {},
 	})}
-	files, err := fingerprint.Files(seen, "app", protocol.Module{Dir: "app"})
+	files, err := fingerprint.Files(tfconfig.NewParser(context.Background()), seen, "app", protocol.Module{Dir: "app"})
 	g.Expect(err).NotTo(HaveOccurred())
 	touched := seen.footprint(files).touchedBy
 

@@ -148,7 +148,7 @@ func (r *Resolver) resolveAt(
 	if err != nil {
 		return nil, err
 	}
-	files, err := fingerprint.FilesWith(parser, repository, rendered.Path, rendered.Module, ws.Spec.Source.Watch...)
+	files, err := fingerprint.Files(parser, repository, rendered.Path, rendered.Module, ws.Spec.Source.Watch...)
 	if err != nil {
 		return nil, err
 	}

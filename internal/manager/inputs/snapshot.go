@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"io/fs"
 	"os"
 
 	"github.com/loam-operator/loam/internal/git/source"
@@ -33,10 +32,8 @@ func (r *Resolved) Snapshot() ([]byte, error) {
 
 // Source opens the archive that a run works in: the whole repository or, for a sparse source, the fingerprinted files.
 func (r *Resolver) Source(ctx context.Context, remote source.Remote, in Inputs) (io.ReadCloser, error) {
-	if code := in.MergeOf; code != nil { // This replica may not have made it yet.
-		if _, err := r.Mirrors.Merge(ctx, remote, code.Base, code.Head); err != nil {
-			return nil, err
-		}
+	if err := r.ensureMerge(ctx, remote, in); err != nil {
+		return nil, err
 	}
 	if !in.Source.Sparse {
 		return r.Mirrors.Bundle(ctx, remote, in.Commit)
@@ -58,11 +55,47 @@ func (r *Resolver) Source(ctx context.Context, remote source.Remote, in Inputs) 
 	return file, nil
 }
 
+// Prefetch downloads all that Source will need, submodules and LFS included. It packs only a whole repository, whose archive is cached.
+func (r *Resolver) Prefetch(ctx context.Context, remote source.Remote, in Inputs) error {
+	if !in.Source.Sparse {
+		bundle, err := r.Source(ctx, remote, in)
+		if err != nil {
+			return err
+		}
+		return bundle.Close()
+	}
+	if err := r.ensureMerge(ctx, remote, in); err != nil {
+		return err
+	}
+	ctx, end := memory.Code.Begin(ctx, in.Source.URL)
+	defer end()
+	repository, err := r.Mirrors.Tree(ctx, remote, in.Commit)
+	if err != nil {
+		return err
+	}
+	return readEach(repository, in.Files, maxSparseBytes, func(fingerprint.Input, []byte) error { return nil })
+}
+
+// ensureMerge makes a pull request's merge commit, which this replica's mirror may not have yet.
+func (r *Resolver) ensureMerge(ctx context.Context, remote source.Remote, in Inputs) (err error) {
+	if in.MergeOf != nil {
+		_, err = r.Mirrors.Merge(ctx, remote, in.MergeOf.Base, in.MergeOf.Head)
+	}
+	return err
+}
+
 func pack(out io.Writer, repository tree.Tree, files []fingerprint.Input, limit int) error {
 	writer, err := archive.NewWriter(out)
 	if err != nil {
 		return err
 	}
+	err = readEach(repository, files, limit, func(file fingerprint.Input, content []byte) error {
+		return source.AddToArchive(writer, file.Path, file.Kind, int64(len(content)), bytes.NewReader(content))
+	})
+	return cmp.Or(err, writer.Close())
+}
+
+func readEach(repository tree.Tree, files []fingerprint.Input, limit int, use func(fingerprint.Input, []byte) error) error {
 	size := 0
 	for _, file := range files {
 		content, err := repository.Read(file.Path)
@@ -73,20 +106,9 @@ func pack(out io.Writer, repository tree.Tree, files []fingerprint.Input, limit 
 		if size > limit {
 			return problem.New(problem.TooLarge, "the workspace's own files take over %d MiB; move large files out of its folder", limit>>20)
 		}
-		if err := add(writer, file.Path, file.Kind, content); err != nil {
+		if err := use(file, content); err != nil {
 			return err
 		}
 	}
-	return writer.Close()
-}
-
-func add(writer *archive.Writer, path string, kind tree.Kind, content []byte) error {
-	mode := fs.FileMode(0o644)
-	switch kind {
-	case tree.Symlink:
-		return writer.Symlink(path, string(content))
-	case tree.Executable:
-		mode = 0o755
-	}
-	return writer.File(path, mode, int64(len(content)), bytes.NewReader(content))
+	return nil
 }

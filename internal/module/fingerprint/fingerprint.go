@@ -5,7 +5,6 @@
 package fingerprint
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -37,12 +36,8 @@ type Input struct {
 // Files lists, sorted, the repository's files and links that the working folder's code depends on, and those
 // that the patterns in watch match. It uses the ID of no other entry.
 // The files that module removes or lays over the repository are not among them.
-func Files(t tree.Tree, sourcePath string, module protocol.Module, watch ...string) ([]Input, error) {
-	return FilesWith(tfconfig.NewParser(context.Background()), t, sourcePath, module, watch...)
-}
-
-// FilesWith is Files with the parser of the rendering, which has most of the code already, and waits for memory.
-func FilesWith(parser *tfconfig.Parser, t tree.Tree, sourcePath string, module protocol.Module, watch ...string) ([]Input, error) {
+// parser should be the rendering's, which has most of the code already.
+func Files(parser *tfconfig.Parser, t tree.Tree, sourcePath string, module protocol.Module, watch ...string) ([]Input, error) {
 	files := newCollector(parser, t, module)
 	files.add(sourcePath, ownFiles)
 	for _, name := range module.VarFiles {

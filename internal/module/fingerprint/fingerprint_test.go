@@ -1,6 +1,7 @@
 package fingerprint_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/git/tree"
 	"github.com/loam-operator/loam/internal/module/fingerprint"
+	"github.com/loam-operator/loam/internal/module/tfconfig"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 )
@@ -41,7 +43,7 @@ func (r repository) with(more repository) repository {
 }
 
 func paths(g Gomega, r repository, sourcePath string, module protocol.Module) []string {
-	inputs, err := fingerprint.Files(r.tree(), sourcePath, module)
+	inputs, err := fingerprint.Files(tfconfig.NewParser(context.Background()), r.tree(), sourcePath, module)
 	g.Expect(err).NotTo(HaveOccurred())
 	found := []string{}
 	for _, input := range inputs {
@@ -205,7 +207,7 @@ func TestABadLinkIsRefusedOnlyWhereItIsUsed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
 			r := repository{"app/main.tf": "", "app/link": "-> " + target, "vague/main.tf": output(`file(var.x)`)}
-			_, err := fingerprint.Files(r.tree(), "app", protocol.Module{Dir: "app"})
+			_, err := fingerprint.Files(tfconfig.NewParser(context.Background()), r.tree(), "app", protocol.Module{Dir: "app"})
 			g.Expect(problem.Is(err, problem.InvalidPath)).To(BeTrue(), "%v", err)
 			g.Expect(err.Error()).To(ContainSubstring("app/link"))
 			g.Expect(paths(g, r, "vague", protocol.Module{Dir: "vague"})).To(ContainElement("app/main.tf"))
@@ -217,7 +219,7 @@ func BenchmarkFiles(b *testing.B) {
 	code := strings.Repeat(resource("name = \"${var.name}-x\"\ntags = merge(var.tags, { a = local.a })\nbody = file(\"../data/b.txt\")"), 20)
 	files := tree.NewOverlay(bystanders.with(repository{"app/main.tf": code + `module "m" { source = "../m" }`, "m/main.tf": code}).tree())
 	for b.Loop() {
-		if _, err := fingerprint.Files(files, "app", protocol.Module{Dir: "app"}); err != nil {
+		if _, err := fingerprint.Files(tfconfig.NewParser(context.Background()), files, "app", protocol.Module{Dir: "app"}); err != nil {
 			b.Fatal(err)
 		}
 	}

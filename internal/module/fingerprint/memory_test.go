@@ -38,6 +38,6 @@ func TestAFingerprintThatGotNoMemoryFailsAndIsNotWidened(t *testing.T) {
 	ctx, leave := pool.Begin(ctx, "other")
 	defer leave()
 	files := repository{"app/a.tf": strings.Repeat("\n", 200_000)}.tree()
-	_, err := fingerprint.FilesWith(tfconfig.NewParser(ctx), files, "app", protocol.Module{Dir: "app"})
+	_, err := fingerprint.Files(tfconfig.NewParser(ctx), files, "app", protocol.Module{Dir: "app"})
 	g.Expect(err).To(MatchError(context.Canceled))
 }

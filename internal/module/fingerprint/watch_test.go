@@ -1,6 +1,7 @@
 package fingerprint_test
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -12,13 +13,14 @@ import (
 
 	"github.com/loam-operator/loam/internal/git/tree"
 	"github.com/loam-operator/loam/internal/module/fingerprint"
+	"github.com/loam-operator/loam/internal/module/tfconfig"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
 // watched gives what a pattern adds to an empty module.
 func watched(t tree.Tree, pattern string) ([]string, error) {
-	inputs, err := fingerprint.Files(t, "none", protocol.Module{Dir: "none"}, pattern)
+	inputs, err := fingerprint.Files(tfconfig.NewParser(context.Background()), t, "none", protocol.Module{Dir: "none"}, pattern)
 	var found []string
 	for _, input := range inputs {
 		found = append(found, input.Path)

@@ -7,9 +7,11 @@ import (
 
 	"github.com/loam-operator/loam/internal/git/tree"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/text/spelling"
 )
 
-const templatesFolder = "workspace-templates"
+// TemplatesFolder is where a module keeps the templates of its working folders.
+const TemplatesFolder = "workspace-templates"
 
 // locate finds the module, its working folder and the placeholders' values.
 func (r *rendering) locate() error {
@@ -26,17 +28,17 @@ func (r *rendering) locate() error {
 			source, r.nearPath(module.Path))
 	case module.Entry.Kind != tree.Dir:
 		return problem.New(problem.InvalidPath, "source.path %s is a file; give its folder, %s", source, path.Dir(source))
-	case path.Base(source) == templatesFolder:
+	case path.Base(source) == TemplatesFolder:
 		return problem.New(problem.InvalidPath, "source.path %s is the templates' folder; give the module's, %s", source, path.Dir(source))
 	}
-	templates, found, err := r.find(path.Join(module.Path, templatesFolder))
+	templates, found, err := r.find(path.Join(module.Path, TemplatesFolder))
 	if err != nil {
 		return err
 	}
 	r.templated = found && templates.Entry.Kind == tree.Dir
 	r.result.Path, r.result.Module.Dir = module.Path, module.Path
 
-	service, name := splitSource(source, r.result.Module.Checkout)
+	service, name := SplitSource(source, r.result.Module.Checkout)
 	servicePath := source
 	if r.templated {
 		servicePath = path.Join(service, "workspaces", r.Environment.StageName(), name)
@@ -54,8 +56,8 @@ func (r *rendering) locate() error {
 	return nil
 }
 
-// splitSource gives SERVICE and MODULE_NAME. A module that is in no modules folder is its own service.
-func splitSource(source, repository string) (service, name string) {
+// SplitSource gives SERVICE and MODULE_NAME. A module that is in no modules folder is its own service.
+func SplitSource(source, repository string) (service, name string) {
 	if source == "." {
 		return "", repository
 	}
@@ -98,7 +100,7 @@ func (r *rendering) nearPath(missing string) string {
 		for _, entry := range entries {
 			names = append(names, entry.Name)
 		}
-		if near := nearest(step, names); near != "" {
+		if near := spelling.Suggest(step, names); near != "" {
 			return ". Did you mean " + path.Join(dir, near) + "?"
 		}
 		break

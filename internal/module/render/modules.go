@@ -82,7 +82,7 @@ func (r *rendering) noConfiguration(dir string, names []string) error {
 	advice := "check source.path and the ref"
 	switch {
 	case r.templated && dir == r.dir():
-		dir = path.Join(r.result.Path, templatesFolder)
+		dir = path.Join(r.result.Path, TemplatesFolder)
 		advice = "add the template that calls the module"
 	case slices.Contains(names, "terragrunt.hcl"):
 		advice = "Loam does not run Terragrunt: point source.path at the module that terragrunt.hcl names, and give its inputs as variables"

@@ -66,7 +66,7 @@ func (r *rendering) renderTemplates() error {
 	names := slices.Sorted(maps.Keys(rendered))
 	if len(r.configFiles(names)) == 0 {
 		return problem.New(problem.NoConfiguration, "%s holds no .tf file; add the template that calls the module",
-			path.Join(r.result.Path, templatesFolder))
+			path.Join(r.result.Path, TemplatesFolder))
 	}
 	if err := r.removeCommitted(rendered); err != nil {
 		return err
@@ -76,14 +76,14 @@ func (r *rendering) renderTemplates() error {
 		if err != nil {
 			return err
 		}
-		r.templateOf[written] = path.Join(r.result.Path, templatesFolder, name)
+		r.templateOf[written] = path.Join(r.result.Path, TemplatesFolder, name)
 	}
 	return nil
 }
 
 // renderFolder renders dir, which is relative to the templates' folder, and all below it.
 func (r *rendering) renderFolder(dir string, rendered map[string]protocol.File) error {
-	root := path.Join(r.result.Path, templatesFolder)
+	root := path.Join(r.result.Path, TemplatesFolder)
 	folder, _, err := r.find(path.Join(root, dir))
 	if err != nil {
 		return err

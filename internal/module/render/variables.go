@@ -17,6 +17,7 @@ import (
 	"github.com/loam-operator/loam/internal/module/placeholder"
 	"github.com/loam-operator/loam/internal/module/tfconfig"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/text/spelling"
 )
 
 // variableValue is a variable's value from the source with the highest precedence so far. At most one of json, text and mismatch
@@ -159,7 +160,7 @@ func (r *rendering) encode(name string, variable *tfconfig.Variable, value varia
 
 func (r *rendering) unknownVariable(name, origin string, declared declarations) error {
 	advice := "remove it, or declare it"
-	if near := nearest(name, slices.Sorted(maps.Keys(declared))); near != "" {
+	if near := spelling.Suggest(name, slices.Sorted(maps.Keys(declared))); near != "" {
 		advice = fmt.Sprintf("did you mean %q?", near)
 	} else if r.templated {
 		advice = "declare it in a template and pass it to the module there, or remove it"

@@ -2,7 +2,6 @@ package tfconfig
 
 import (
 	"cmp"
-	"context"
 	"path"
 	"strings"
 
@@ -42,9 +41,6 @@ type Call struct {
 func (c Call) IsLocal() bool {
 	return strings.HasPrefix(c.Source, "./") || strings.HasPrefix(c.Source, "../")
 }
-
-// NewModule is a module without files.
-func NewModule() *Module { return NewParser(context.Background()).NewModule() }
 
 // NewModule is a module without files, which p will parse.
 func (p *Parser) NewModule() *Module {

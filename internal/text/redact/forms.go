@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
-	"maps"
+	"encoding/json/jsontext"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -85,41 +83,27 @@ func base64Forms(text string) []string {
 
 // Strings lists the string values of a JSON document, at any depth, without its keys.
 func Strings(document []byte) []string {
-	decoder := json.NewDecoder(bytes.NewReader(document))
-	decoder.UseNumber()
-	var value any
-	if decoder.Decode(&value) != nil {
-		return nil
-	}
-	return appendStrings(nil, value)
+	value, _ := newDecoder(document).ReadValue() // A document that is not JSON has no value, and so no strings.
+	return scalars(value, true)
 }
 
-func appendStrings(all []string, value any) []string {
-	switch value := value.(type) {
-	case string:
-		return append(all, value)
-	case map[string]any:
-		return appendStrings(all, slices.Collect(maps.Values(value)))
-	case []any:
-		for _, item := range value {
-			all = appendStrings(all, item)
-		}
-	}
-	return all
-}
-
-// scalars lists a JSON document's keys, strings, numbers and booleans as text.
-func scalars(document []byte) []string {
-	decoder := json.NewDecoder(bytes.NewReader(document))
-	decoder.UseNumber()
-	var all []string
-	for {
-		token, err := decoder.Token()
+// scalars lists a JSON document's keys, strings, numbers and booleans as text. A number keeps every digit.
+func scalars(document []byte, onlyStringValues bool) (all []string) {
+	for decoder := newDecoder(document); ; {
+		token, err := decoder.ReadToken()
 		if err != nil {
 			return all
 		}
-		if _, punctuation := token.(json.Delim); !punctuation && token != nil {
-			all = append(all, fmt.Sprint(token))
+		parent, tokensRead := decoder.StackIndex(decoder.StackDepth())
+		isKey := parent == '{' && tokensRead%2 == 1
+		isStringValue := token.Kind() == '"' && !isKey
+		isScalar := !strings.ContainsRune("{}[]n", rune(token.Kind()))
+		if isStringValue || isScalar && !onlyStringValues {
+			all = append(all, token.String())
 		}
 	}
+}
+
+func newDecoder(document []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewReader(document), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }

@@ -71,7 +71,7 @@ func (r *Redactor) Contains(text string) bool {
 
 // ContainsJSON reports whether a key or a value, at any depth, holds a secret.
 func (r *Redactor) ContainsJSON(document []byte) bool {
-	return slices.ContainsFunc(scalars(document), r.Contains)
+	return slices.ContainsFunc(scalars(document, false), r.Contains)
 }
 
 // matches yields the start and end of each occurrence, ordered by start.

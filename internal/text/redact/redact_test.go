@@ -32,6 +32,13 @@ func TestText(t *testing.T) {
 	}
 }
 
+func TestStringsAreTheValuesAtAnyDepth(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(Strings([]byte(`{"k": "a", "k": ["b", 1e999, true, null, {"j": "\u0063"}], "i": "d"} rest`))).To(ConsistOf("a", "b", "c", "d"))
+	g.Expect(Strings([]byte(`"a"`))).To(ConsistOf("a"))
+	g.Expect(Strings([]byte(`["a" is no JSON`))).To(BeEmpty())
+}
+
 func TestContainsJSON(t *testing.T) {
 	var r Redactor
 	r.Add("hunter2", "12345678901234567890123")

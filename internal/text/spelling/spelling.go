@@ -33,5 +33,13 @@ func Rank(name string, candidates []string) (ranked []Match) {
 	return ranked
 }
 
+// Suggest is the first of the candidates that name is most likely a typo of, or empty.
+func Suggest(name string, candidates []string) string {
+	if ranked := Rank(name, candidates); len(ranked) > 0 && ranked[0].IsTypo(name) {
+		return ranked[0].Name
+	}
+	return ""
+}
+
 // IsTypo reports whether name is near enough to be a typo of the match. A longer name may have more edits.
 func (m Match) IsTypo(name string) bool { return m.Distance < min(len(name), 3+len(name)/8) }
