@@ -1,8 +1,6 @@
 package v1alpha1
 
-import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-)
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // StateSpec says where the state is kept.
 type StateSpec struct {
@@ -47,6 +45,9 @@ type WorkspaceReference struct {
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 	Name string `json:"name"`
 }
+
+// EmbeddedStateScheme starts the location of every embedded state. Locations are stored, so it never changes.
+const EmbeddedStateScheme = "embedded://"
 
 // StateStatus describes a workspace's state.
 type StateStatus struct {

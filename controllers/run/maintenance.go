@@ -8,7 +8,6 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/limits/memory"
-	"github.com/loam-operator/loam/internal/module/render"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/storage/state"
 )
@@ -16,7 +15,7 @@ import (
 // longestSession is how long a pod can go on after the gateway has stopped serving it.
 const longestSession = time.Hour
 
-func embedded(location string) bool { return strings.HasPrefix(location, render.Embedded+"://") }
+func embedded(location string) bool { return strings.HasPrefix(location, v1alpha1.EmbeddedStateScheme) }
 
 // perform does the operations that need no engine.
 func (r *Reconciler) perform(ctx context.Context, f facts) error {

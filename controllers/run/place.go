@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"io"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -64,11 +63,7 @@ func (r *Reconciler) keepingPlace(ctx context.Context, f facts, work func(contex
 func (r *Reconciler) fetchSource(ctx context.Context, f facts, in inputs.Inputs) error {
 	remote, err := r.Resolver.Remote(ctx, f.ws.Namespace, in.Source, f.env)
 	if err == nil {
-		var source io.Closer
-		source, err = r.Resolver.Source(ctx, remote, in)
-		if err == nil {
-			return source.Close()
-		}
+		err = r.Resolver.Prefetch(ctx, remote, in)
 	}
 	// Recorded inputs have a snapshot to fall back on.
 	if problem.Is(err, problem.GitUnavailable) && !in.Recorded {

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/git/tree"
 	"github.com/loam-operator/loam/internal/module/tfconfig"
 	"github.com/loam-operator/loam/internal/problem"
@@ -71,7 +72,7 @@ func (r *rendering) addEmbeddedBackend() error {
 		return problem.New(problem.InvalidBackend, "spec.state.config is for a backend, and this workspace's state is embedded; "+
 			"remove it, or declare the backend in the code")
 	}
-	r.result.Backend = Backend{Type: Embedded, Location: Embedded + "://" + r.identity()}
+	r.result.Backend = Backend{Type: Embedded, Location: v1alpha1.EmbeddedStateScheme + r.identity()}
 	return r.writeBackend(&tfconfig.Backend{Type: "http"})
 }
 

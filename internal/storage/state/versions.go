@@ -10,12 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/storage/store"
 )
-
-// embeddedScheme starts the location of every embedded state. Locations are stored, so it never changes.
-const embeddedScheme = "embedded://"
 
 // Version is one kept version of embedded state.
 type Version struct {
@@ -48,7 +46,7 @@ func (e Embedded) numbers(ctx context.Context, location string) ([]int64, error)
 
 // ReadVersion returns a kept version, or a problem that lists the kept ones.
 func (e Embedded) ReadVersion(ctx context.Context, location string, number int64) ([]byte, error) {
-	if !strings.HasPrefix(location, embeddedScheme) {
+	if !strings.HasPrefix(location, v1alpha1.EmbeddedStateScheme) {
 		return nil, problem.New(problem.StateMissing,
 			"Loam keeps versions only of embedded state, and so none of %s; use the backend's own versioning", location)
 	}
