@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -91,7 +92,9 @@ func (r *Reconciler) createRun(ctx context.Context, f facts, next *step) error {
 		resource := v1alpha1.GroupVersion.WithResource("terraformworkspaces").GroupResource()
 		return apierrors.NewConflict(resource, live.Name, errors.New("the cache is behind"))
 	}
-	run := newRun(f.ws, *next.start, r.namespaceTerminating(ctx, f.ws))
+	namespace := &corev1.Namespace{}
+	terminating := r.Cache.Get(ctx, client.ObjectKey{Name: f.ws.Namespace}, namespace) == nil && kube.Deleting(namespace)
+	run := newRun(f.ws, *next.start, terminating)
 	prefix, counter := series(f.ws, run)
 	nameTaken := func() bool { return r.Cache.Get(ctx, client.ObjectKeyFromObject(run), &v1alpha1.TerraformRun{}) == nil }
 	for number := *counter + 1; run.Name == "" || nameTaken(); number++ {

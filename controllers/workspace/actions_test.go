@@ -81,7 +81,9 @@ func TestAKilledApplysActionsAreInDoubt(t *testing.T) {
 		f := applied()
 		run := f.run("web-2", v1alpha1.PhaseFailed)
 		run.Status.Job.Report, run.Status.Plan.Invoke = nil, 1
-		run.Status.Plan.Changes = []v1alpha1.ResourceChange{{Address: "action.a.b", Action: string(protocol.Invoke)}, {Address: "a.b", Action: string(protocol.Update)}}
+		run.Status.Plan.Changes = []v1alpha1.ResourceChange{
+			{Address: "action.a.b", Action: string(protocol.Invoke)}, {Address: "a.b", Action: string(protocol.Update)},
+		}
 		f.end(run, started, problem.Retry(problem.Interrupted, "killed"))
 		want := BeNil()
 		if started {

@@ -3,6 +3,7 @@ package workspace
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -44,8 +45,9 @@ type Reconciler struct {
 	Shard    kube.Shard
 	Outputs  outputs.Publisher
 
-	pushes pushes
-	waker  kube.Waker
+	// pushedAt holds the time.Time of the last push to each repository that has workspaces, by its giturl.Identity.
+	pushedAt sync.Map
+	waker    kube.Waker
 }
 
 // Reconcile records the last run's result, resolves the inputs, and starts a run if one is due.

@@ -84,7 +84,8 @@ func decideRun(f facts) step {
 	if f.active != nil && f.active.Spec.Operation != v1alpha1.OperationDriftCheck {
 		return step{summary: ofRun(f.active)}
 	}
-	if earlier := earlierRun(f); earlier != nil {
+	earlier := findRun(f, func(run *v1alpha1.TerraformRun) bool { return !run.BelongsTo(f.ws) && run.Status.Phase.HasJob() })
+	if earlier != nil {
 		return step{summary: working(v1alpha1.ReasonQueued, "waiting for run %s, of an earlier workspace of this name, to end", earlier.Name)}
 	}
 	next := firstStep(f, []check{unresolvedInputs, heldByPullRequest, applyDue, driftChecksPaused}, decideDrift)
@@ -198,10 +199,6 @@ func currentFailure(f facts) *v1alpha1.FailedRun {
 		return failure
 	}
 	return nil
-}
-
-func earlierRun(f facts) *v1alpha1.TerraformRun {
-	return findRun(f, func(run *v1alpha1.TerraformRun) bool { return !run.BelongsTo(f.ws) && run.Status.Phase.HasJob() })
 }
 
 func queuedRun(f facts) *v1alpha1.TerraformRun {

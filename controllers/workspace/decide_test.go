@@ -44,7 +44,9 @@ func (f *facts) run(name string, phase v1alpha1.RunPhase) *v1alpha1.TerraformRun
 		Status: v1alpha1.RunStatus{
 			Phase: phase, FinishedAt: new(metav1.NewTime(f.now)), Plan: &v1alpha1.Plan{},
 			Inputs: &v1alpha1.RunInputs{WorkspaceUID: f.ws.UID, Fingerprint: f.ws.Status.Fingerprint, Settings: inputs.Settings(f.ws, f.env)},
-			Job:    &v1alpha1.RunJob{PodUID: "pod", Report: &v1alpha1.JobReport{State: &v1alpha1.StateVersion{Lineage: "l", Serial: 1, Resources: 1}}},
+			Job: &v1alpha1.RunJob{
+				PodUID: "pod", Report: &v1alpha1.JobReport{State: &v1alpha1.StateVersion{Lineage: "l", Serial: 1, Resources: 1}},
+			},
 		},
 	}
 }
@@ -83,14 +85,18 @@ func TestDecide(t *testing.T) {
 	}{
 		{"applied inputs start nothing", func(*facts) {}, false, conditions.Ready},
 		{"new inputs start a run", func(f *facts) { f.see("two") }, true, conditions.Working},
-		{"a request starts a run", func(f *facts) { f.ws.Annotations = map[string]string{v1alpha1.ReconcileAnnotation: "1"} }, true, conditions.Working},
+		{"a request starts a run", func(f *facts) {
+			f.ws.Annotations = map[string]string{v1alpha1.ReconcileAnnotation: "1"}
+		}, true, conditions.Working},
 		{"a git outage leaves it Ready", func(f *facts) { f.cannotSee(problem.Retry(problem.GitUnavailable, "429")) }, false, conditions.Ready},
 		{"an edit during a git outage is not Ready", func(f *facts) {
 			f.ws.Generation++
 			f.cannotSee(problem.Retry(problem.GitUnavailable, "429"))
 		}, false, conditions.Retrying},
 		{"bad input stalls it", func(f *facts) { f.cannotSee(problem.New(problem.InvalidConfiguration, "no")) }, false, conditions.Stalled},
-		{"unpublished outputs are not Ready", func(f *facts) { f.outputsErr = problem.New(problem.OutputsConflict, "no") }, false, conditions.Stalled},
+		{"unpublished outputs are not Ready", func(f *facts) {
+			f.outputsErr = problem.New(problem.OutputsConflict, "no")
+		}, false, conditions.Stalled},
 		{"a failure waits for its delay", func(f *facts) { failWith(f, passing) }, false, conditions.Retrying},
 		{"a failure is retried after its delay", func(f *facts) {
 			failWith(f, passing)
@@ -118,12 +124,16 @@ func TestDecide(t *testing.T) {
 			recordResult(f.ws, run)
 			f.now = f.now.Add(firstRetry)
 		}, false, conditions.Ready},
-		{"a targeted apply is followed by the whole", func(f *facts) { f.finishPartial(v1alpha1.PhaseSucceeded, true, nil) }, true, conditions.Working},
+		{"a targeted apply is followed by the whole", func(f *facts) {
+			f.finishPartial(v1alpha1.PhaseSucceeded, true, nil)
+		}, true, conditions.Working},
 		{"a targeted apply stands while the workspace is suspended", func(f *facts) {
 			f.ws.Spec.Suspend = true
 			f.finishPartial(v1alpha1.PhaseSucceeded, true, nil)
 		}, false, conditions.Waiting},
-		{"a targeted run without changes moves nothing", func(f *facts) { f.finishPartial(v1alpha1.PhaseSucceeded, false, nil) }, false, conditions.Ready},
+		{"a targeted run without changes moves nothing", func(f *facts) {
+			f.finishPartial(v1alpha1.PhaseSucceeded, false, nil)
+		}, false, conditions.Ready},
 		{"a targeted run without changes does not apply new inputs", func(f *facts) {
 			f.see("two")
 			f.finishPartial(v1alpha1.PhaseSucceeded, false, nil)

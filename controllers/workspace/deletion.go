@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -178,12 +177,6 @@ func decideDestroy(f facts) step {
 		next.summary.Message += fmt.Sprintf(". To keep what is left, run `loam keep %s`, or set spec.deletionPolicy to Retain", f.ws.Name)
 	}
 	return next.wakeBy(f.now.Add(f.ws.PollInterval()))
-}
-
-// namespaceTerminating reports whether the workspace's namespace refuses new runs.
-func (r *Reconciler) namespaceTerminating(ctx context.Context, ws *v1alpha1.TerraformWorkspace) bool {
-	namespace := &corev1.Namespace{}
-	return r.Cache.Get(ctx, client.ObjectKey{Name: ws.Namespace}, namespace) == nil && kube.Deleting(namespace)
 }
 
 // release removes the finalizer. Unless everything was destroyed, the state is kept, and so is the claim on a state that was used.

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/problem"
 )
 
 func TestWhatADeletionDoes(t *testing.T) {
@@ -45,6 +46,45 @@ func TestWhatADeletionDoes(t *testing.T) {
 				got = next.start.operation
 			}
 			NewWithT(t).Expect(got).To(Equal(tc.want))
+		})
+	}
+}
+
+func TestADeletionAwaitsDependants(t *testing.T) {
+	inUse := v1alpha1.TerraformWorkspace{Status: v1alpha1.WorkspaceStatus{LastAttempted: &v1alpha1.RunReference{}}}
+	deleted := inUse
+	deleted.DeletionTimestamp = new(metav1.NewTime(noon))
+	destroy := &v1alpha1.DestroyStatus{}
+	cycle := problem.New(problem.DependencyCycle, "a cycle")
+	for _, tc := range []struct {
+		name      string
+		destroy   *v1alpha1.DestroyStatus
+		dependant v1alpha1.TerraformWorkspace
+		cycleErr  error
+		since     time.Duration
+		want      string
+	}{
+		{"a destroy waits for one in use", destroy, inUse, nil, time.Minute, "so nothing is destroyed"},
+		{"a destroy follows a deleted one", destroy, deleted, nil, time.Minute, "to go first"},
+		{"a destroy ignores one that never ran", destroy, v1alpha1.TerraformWorkspace{}, nil, 0, ""},
+		{"a cycle stalls a destroy", destroy, deleted, cycle, time.Minute, "a cycle"},
+		{"a retained workspace gives them time to be deleted", nil, inUse, nil, 0, "deleted too"},
+		{"a retained workspace then goes", nil, inUse, nil, deletionGrace, ""},
+		{"a retained workspace follows a deleted one", nil, deleted, nil, time.Minute, "to go first"},
+		{"a retained workspace breaks a cycle", nil, deleted, cycle, time.Minute, ""},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			f := applied()
+			f.ws.DeletionTimestamp = new(metav1.NewTime(noon.Add(-tc.since)))
+			f.ws.Status.Destroy = tc.destroy
+			f.dependants = []v1alpha1.TerraformWorkspace{tc.dependant}
+			f.cycleErr = tc.cycleErr
+			g := NewWithT(t)
+			if tc.want == "" {
+				g.Expect(awaitDependants(f)).To(BeNil())
+			} else {
+				g.Expect(decide(f).summary.Message).To(ContainSubstring(tc.want))
+			}
 		})
 	}
 }

@@ -16,7 +16,9 @@ func (f *facts) says() conditions.Summary { return withLastFailure(*f, decide(*f
 
 func (f *facts) awaitApproval(name string) {
 	f.active = f.run(name, v1alpha1.PhaseAwaitingApproval)
-	conditions.Summarise(&f.active.Status.Conditions, 0, conditions.Summary{Health: conditions.Waiting, Reason: v1alpha1.ReasonAwaitingApproval, Message: "a plan waits"})
+	conditions.Summarise(&f.active.Status.Conditions, 0, conditions.Summary{
+		Health: conditions.Waiting, Reason: v1alpha1.ReasonAwaitingApproval, Message: "a plan waits",
+	})
 }
 
 func TestAFailedApplyStaysInSightUntilAnApplySucceeds(t *testing.T) {

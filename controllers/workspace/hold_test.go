@@ -103,8 +103,16 @@ func TestAHeldWorkspace(t *testing.T) {
 			h.reconcile()
 			h.conclude(run, true, nil)
 		}, false, conditions.Ready},
-		{"applies nothing at the merge", func(h *holding) { h.applyFix(true, nil); h.branch = "fix"; endHold(&h.ws.Status) }, false, conditions.Ready},
-		{"tries a failed apply again at the merge", func(h *holding) { h.applyFix(true, broke); h.branch = "fix"; endHold(&h.ws.Status) }, true, conditions.Working},
+		{"applies nothing at the merge", func(h *holding) {
+			h.applyFix(true, nil)
+			h.branch = "fix"
+			endHold(&h.ws.Status)
+		}, false, conditions.Ready},
+		{"tries a failed apply again at the merge", func(h *holding) {
+			h.applyFix(true, broke)
+			h.branch = "fix"
+			endHold(&h.ws.Status)
+		}, true, conditions.Working},
 		{"goes back to its branch when freed", func(h *holding) { h.applyFix(true, nil); endHold(&h.ws.Status) }, true, conditions.Working},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -129,7 +137,9 @@ func TestAnAppliedCommitIsUnmergedUntilTheBranchHasIt(t *testing.T) {
 }
 
 func TestNoOrderOfEventsAppliesTheBranchOrSpendsAnOrderTwiceDuringAHold(t *testing.T) {
-	faults := rapid.SampledFrom([]error{nil, nil, problem.Retry(problem.ApplyFailed, "no"), problem.Retry(problem.StateLocked, "no"), problem.New(problem.PlanChanged, "no")})
+	faults := rapid.SampledFrom([]error{
+		nil, nil, problem.Retry(problem.ApplyFailed, "no"), problem.Retry(problem.StateLocked, "no"), problem.New(problem.PlanChanged, "no"),
+	})
 	applies := 0
 	rapid.Check(t, func(t *rapid.T) {
 		h, spent := held(), map[int64]bool{}

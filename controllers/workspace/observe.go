@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/internal/git/giturl"
 	"github.com/loam-operator/loam/internal/kube"
 	"github.com/loam-operator/loam/internal/kube/conditions"
 	"github.com/loam-operator/loam/internal/manager/inputs"
@@ -60,7 +60,7 @@ func (r *Reconciler) observe(ctx context.Context, ws *v1alpha1.TerraformWorkspac
 		return f, err
 	}
 	slices.SortFunc(f.runs, kube.OldestFirst)
-	if f.active, err = r.activeRun(ctx, ws, f.runs); err != nil {
+	if f.active, err = r.activeRun(ctx, f); err != nil {
 		return f, err
 	}
 	if f.active != nil && f.active.Status.Phase.Finished() {
@@ -112,27 +112,23 @@ func (r *Reconciler) observeAgainstInputs(ctx context.Context, f *facts) error {
 }
 
 // activeRun finds the run that status names. The cache may not have it yet, and strips a run that has no finalizer.
-func (r *Reconciler) activeRun(
-	ctx context.Context, ws *v1alpha1.TerraformWorkspace, cached []v1alpha1.TerraformRun,
-) (*v1alpha1.TerraformRun, error) {
-	active := ws.Status.ActiveRun
+func (r *Reconciler) activeRun(ctx context.Context, f facts) (*v1alpha1.TerraformRun, error) {
+	active := f.ws.Status.ActiveRun
 	if active == nil {
 		return nil, nil
 	}
-	for i := range cached {
-		if active.Is(&cached[i]) && kube.Held(&cached[i]) {
-			return &cached[i], nil
-		}
+	if cached := findRun(f, func(run *v1alpha1.TerraformRun) bool { return active.Is(run) && kube.Held(run) }); cached != nil {
+		return cached, nil
 	}
 	run := &v1alpha1.TerraformRun{}
-	err := r.Live.Get(ctx, client.ObjectKey{Namespace: cmp.Or(active.Namespace, ws.Namespace), Name: active.Run}, run)
+	err := r.Live.Get(ctx, client.ObjectKey{Namespace: cmp.Or(active.Namespace, f.ws.Namespace), Name: active.Run}, run)
 	if err == nil && active.Is(run) {
 		return run, nil
 	}
-	if err != nil && !apierrors.IsNotFound(err) {
+	if client.IgnoreNotFound(err) != nil {
 		return nil, err
 	}
-	recordLostRun(&ws.Status)
+	recordLostRun(&f.ws.Status)
 	return nil, nil
 }
 
@@ -146,7 +142,10 @@ func (r *Reconciler) resolve(ctx context.Context, f facts) (*inputs.Metadata, er
 	if err := cmp.Or(r.Graph.Cycle(ctx, ws), r.findOrigin(ctx, ws)); err != nil {
 		return nil, err
 	}
-	notBefore := slices.MaxFunc([]time.Time{f.now.Add(-ws.PollInterval()), r.pushes.last(ws)}, time.Time.Compare)
+	notBefore := f.now.Add(-ws.PollInterval())
+	if pushed, ok := r.pushedAt.Load(giturl.Identity(ws.Spec.Source.URL)); ok && pushed.(time.Time).After(notBefore) {
+		notBefore = pushed.(time.Time)
+	}
 	if ws.Status.ObservedGeneration != ws.Generation || ws.ReconcileRequested() || newQuestion(ws) {
 		notBefore = f.now
 	}

@@ -22,7 +22,9 @@ func TestAPromotionIsReadyOnlyWhileItsSourceIsThere(t *testing.T) {
 		message   string
 	}{
 		{name: "a healthy source", promoted: "new", health: conditions.Ready},
-		{name: "a source that runs another ref", change: func(s *workspace) { s.Status.LastApplied.OtherRef = true }, promoted: "old", health: conditions.Ready},
+		{name: "a source that runs another ref", change: func(s *workspace) {
+			s.Status.LastApplied.OtherRef = true
+		}, promoted: "old", health: conditions.Ready},
 		{name: "a deleted source", change: func(s *workspace) { s.DeletionTimestamp = new(metav1.NewTime(noon)) },
 			promoted: "old", health: conditions.Stalled, message: "is being deleted"},
 		{name: "a renamed source", successor: &workspace{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "test"}},

@@ -2,25 +2,13 @@ package workspace
 
 import (
 	"context"
-	"sync"
-	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
-	"github.com/loam-operator/loam/internal/git/giturl"
 	"github.com/loam-operator/loam/internal/kube"
 )
-
-// pushes holds when each repository that has workspaces was last pushed to.
-type pushes struct{ byRepository sync.Map }
-
-func (p *pushes) last(ws *v1alpha1.TerraformWorkspace) time.Time {
-	at, _ := p.byRepository.Load(giturl.Identity(ws.Spec.Source.URL))
-	last, _ := at.(time.Time)
-	return last
-}
 
 // Pushed fetches a repository, named by its giturl.Identity, and wakes only the workspaces that the push may matter to.
 func (r *Reconciler) Pushed(ctx context.Context, repository string) {
@@ -34,10 +22,11 @@ func (r *Reconciler) Pushed(ctx context.Context, repository string) {
 		log.FromContext(ctx).Error(err, "listing the workspaces of a repository")
 	}
 	if len(workspaces.Items) > 0 {
-		r.pushes.byRepository.Store(repository, now)
+		r.pushedAt.Store(repository, now)
 	}
 	for i := range workspaces.Items {
-		ws, env := &workspaces.Items[i], &v1alpha1.TerraformEnvironment{}
+		ws := &workspaces.Items[i]
+		env := &v1alpha1.TerraformEnvironment{}
 		if !r.Shard.Owns(ws) || r.Cache.Get(ctx, client.ObjectKey{Name: ws.Spec.Environment}, env, client.UnsafeDisableDeepCopy) != nil {
 			continue
 		}

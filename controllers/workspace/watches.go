@@ -33,18 +33,18 @@ const (
 func (r *Reconciler) SetUp(ctx context.Context, manager ctrl.Manager) error {
 	if err := errors.Join(
 		manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.TerraformWorkspace{}, referencesField, references),
-		manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.TerraformWorkspace{}, movedFromField, formerName),
+		manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.TerraformWorkspace{}, movedFromField, predecessorKey),
 	); err != nil {
 		return err
 	}
 	watches := ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.TerraformWorkspace{}).
-		Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(renamed)).
-		Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.related), builder.WithPredicates(workspaceMoved)).
+		Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(predecessor)).
+		Watches(&v1alpha1.TerraformWorkspace{}, handler.EnqueueRequestsFromMapFunc(r.related), builder.WithPredicates(workspaceChanged)).
 		Watches(&v1alpha1.TerraformWorkspace{}, handler.Funcs{DeleteFunc: r.forget}).
 		WatchesRawSource(&r.waker).
-		Watches(&v1alpha1.TerraformPullRequest{}, handler.EnqueueRequestsFromMapFunc(claimedBy), builder.WithPredicates(claimsMoved)).
-		Watches(&v1alpha1.TerraformRun{}, handler.EnqueueRequestsFromMapFunc(workspaceOfRun), builder.WithPredicates(runMoved)).
+		Watches(&v1alpha1.TerraformPullRequest{}, handler.EnqueueRequestsFromMapFunc(claimedBy), builder.WithPredicates(claimsChanged)).
+		Watches(&v1alpha1.TerraformRun{}, handler.EnqueueRequestsFromMapFunc(workspaceOfRun), builder.WithPredicates(runChanged)).
 		Watches(&v1alpha1.TerraformEnvironment{}, kube.WorkspacesIn(r.Cache)).
 		Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(r.inNamespace),
 			builder.WithPredicates(predicate.LabelChangedPredicate{})).
@@ -67,8 +67,8 @@ func (r *Reconciler) forget(_ context.Context, e event.DeleteEvent, _ kube.Queue
 	r.Resolver.Forget(client.ObjectKeyFromObject(e.Object))
 }
 
-// workspaceMoved ignores the initial list, and changes that no other workspace reads, such as a run's steps.
-var workspaceMoved = predicate.Funcs{
+// workspaceChanged ignores the initial list, and changes that no other workspace reads, such as a run's steps.
+var workspaceChanged = predicate.Funcs{
 	CreateFunc: func(e event.CreateEvent) bool { return !e.IsInInitialList },
 	UpdateFunc: func(e event.UpdateEvent) bool {
 		seen := func(object client.Object) string {
@@ -102,8 +102,8 @@ func (r *Reconciler) related(ctx context.Context, object client.Object) []reconc
 	return found[1:]
 }
 
-// claimsMoved ignores a pull request's plans, which no workspace reads.
-var claimsMoved = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+// claimsChanged ignores a pull request's plans, which no workspace reads.
+var claimsChanged = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 	specChanged := e.ObjectOld.GetGeneration() != e.ObjectNew.GetGeneration()
 	return specChanged || !equality.Semantic.DeepEqual(claimed(e.ObjectOld), claimed(e.ObjectNew))
 }}
@@ -124,14 +124,15 @@ func claimedBy(_ context.Context, request client.Object) (requests []reconcile.R
 	return requests
 }
 
-func renamed(_ context.Context, ws client.Object) []reconcile.Request {
+// predecessor is the workspace that ws renames, if there is one.
+func predecessor(_ context.Context, ws client.Object) []reconcile.Request {
 	if from := ws.(*v1alpha1.TerraformWorkspace).Spec.State.MovedFrom; from != nil {
 		return []reconcile.Request{{NamespacedName: from.From(ws.GetNamespace())}}
 	}
 	return nil
 }
 
-func formerName(ws client.Object) []string {
+func predecessorKey(ws client.Object) []string {
 	if from := ws.(*v1alpha1.TerraformWorkspace).Spec.State.MovedFrom; from != nil {
 		return []string{from.From(ws.GetNamespace()).String()}
 	}
@@ -149,8 +150,8 @@ func references(object client.Object) []string {
 	return keys
 }
 
-// runMoved ignores progress reports, which come every few seconds.
-var runMoved = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+// runChanged ignores progress reports, which come every few seconds.
+var runChanged = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 	before, after := e.ObjectOld.(*v1alpha1.TerraformRun), e.ObjectNew.(*v1alpha1.TerraformRun)
 	return kube.Held(before) != kube.Held(after) || !equality.Semantic.DeepEqual(before.Status.Conditions, after.Status.Conditions)
 }}

@@ -21,7 +21,9 @@ func appliedAt(commit string, at time.Time) v1alpha1.WorkspaceStatus {
 		ObservedGeneration: 1, Fingerprint: fingerprint, RunNumber: 1, LastAttempted: &run,
 		LastApplied: &v1alpha1.AppliedRun{RunReference: run, Commit: commit, Fingerprint: fingerprint, Time: metav1.NewTime(at)},
 	}
-	conditions.Summarise(&status.Conditions, 1, conditions.Summary{Health: conditions.Ready, Reason: v1alpha1.ReasonApplied, Message: "applied commit " + commit})
+	conditions.Summarise(&status.Conditions, 1, conditions.Summary{
+		Health: conditions.Ready, Reason: v1alpha1.ReasonApplied, Message: "applied commit " + commit,
+	})
 	conditions.Set(&status.Conditions, 1, v1alpha1.ConditionSourceReady, true, v1alpha1.ReasonFetched, "the source was fetched")
 	conditions.Set(&status.Conditions, 1, v1alpha1.ConditionDrifted, false, v1alpha1.ReasonNoDrift, "the last check found no drift")
 	return status

@@ -65,7 +65,9 @@ func (f *fixture) serveFor(caller *client.Caller) {
 func (f *fixture) manifest(name, path, environment string) *v1alpha1.TerraformWorkspace {
 	return &v1alpha1.TerraformWorkspace{
 		ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: name},
-		Spec:       v1alpha1.WorkspaceSpec{Environment: environment, Source: v1alpha1.Source{URL: "https://git.example.com/acme/infra.git", Path: path}},
+		Spec: v1alpha1.WorkspaceSpec{
+			Environment: environment, Source: v1alpha1.Source{URL: "https://git.example.com/acme/infra.git", Path: path},
+		},
 	}
 }
 

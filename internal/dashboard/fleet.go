@@ -39,22 +39,15 @@ func loadFleet(ctx context.Context, caller *client.Caller) (*fleet, error) {
 		return nil, err
 	}
 	f := &fleet{client: c, namespace: caller.Overrides.Context.Namespace, entries: map[string]entry{}, changed: make(chan struct{})}
-	err = f.list(ctx)
+	list := &v1alpha1.TerraformWorkspaceList{}
+	err = c.List(ctx, list, ctrlclient.InNamespace(f.namespace))
 	if apierrors.IsForbidden(err) && f.namespace == "" {
 		f.namespace = caller.Namespace()
-		err = f.list(ctx)
-	}
-	return f, err
-}
-
-func (f *fleet) list(ctx context.Context) error {
-	list := &v1alpha1.TerraformWorkspaceList{}
-	if err := f.client.List(ctx, list, ctrlclient.InNamespace(f.namespace)); err != nil {
-		return err
+		err = c.List(ctx, list, ctrlclient.InNamespace(f.namespace))
 	}
 	f.listedAt = list.ResourceVersion
 	f.change(func() { f.replace(list.Items) })
-	return nil
+	return f, err
 }
 
 func (f *fleet) replace(all []v1alpha1.TerraformWorkspace) {

@@ -91,7 +91,8 @@ func TestACutPlanIsApprovedOnlyWholeOrWithAWarning(t *testing.T) {
 	filler := strings.Repeat(strings.Repeat("x", 999)+"\n", 500)
 	text := filler + "- the delete in the middle\n" + filler
 	run, log := f.waitingRunOf("app-1", redact.Clip(text, protocol.MaxTextBytes), v1alpha1.Plan{
-		ID: planID, ChangeCounts: v1alpha1.ChangeCounts{Forget: 1}, Changes: []v1alpha1.ResourceChange{{Address: "aws_vpc.main", Action: "forget"}},
+		ID: planID, ChangeCounts: v1alpha1.ChangeCounts{Forget: 1},
+		Changes: []v1alpha1.ResourceChange{{Address: "aws_vpc.main", Action: "forget"}},
 	})
 	tab := f.look()
 	tab.Await("#cut", "its middle is cut, and was not kept")

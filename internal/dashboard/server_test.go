@@ -51,7 +51,9 @@ func TestOnlyThePageWithItsSessionIsAnswered(t *testing.T) {
 		"no session":          {func(r *http.Request) { r.Header.Del("Authorization") }, http.StatusUnauthorized},
 		"the link's token":    {func(r *http.Request) { r.Header.Set("Authorization", "Bearer "+f.server.guard.token) }, http.StatusUnauthorized},
 	} {
-		for path, method := range map[string]string{"stream": http.MethodGet, "plan": http.MethodPost, "approve": http.MethodPost, "cancel": http.MethodPost} {
+		for path, method := range map[string]string{
+			"stream": http.MethodGet, "plan": http.MethodPost, "approve": http.MethodPost, "cancel": http.MethodPost,
+		} {
 			r := f.request(method, "/api/"+path, "{}")
 			c.change(r)
 			code, _ := f.send(r)
@@ -72,7 +74,8 @@ func TestTheStreamSendsOnlyWhatChanged(t *testing.T) {
 	until := f.listen("")
 	start := until(HaveField("Rows", HaveLen(1)))
 	f.Expect(start.Rows[0]).To(Equal(row{
-		Key: f.namespace + "/first", Repository: "git.example.com/acme/infra", Path: "app", Environment: "dev", Health: "working", Reason: "Unseen",
+		Key: f.namespace + "/first", Repository: "git.example.com/acme/infra",
+		Path: "app", Environment: "dev", Health: "working", Reason: "Unseen",
 	}))
 
 	second := f.manifest("second", "app", "prod")
@@ -151,7 +154,8 @@ func TestACallerWhoMayNotListAllSeesTheContextsNamespaceAndWhatTheyLack(t *testi
 		APIGroups: []string{v1alpha1.GroupVersion.Group}, Resources: []string{"terraformworkspaces"}, Verbs: []string{"get", "list", "watch"},
 	}}})
 	f.create(&rbacv1.RoleBinding{
-		ObjectMeta: name, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: name.Name}, Subjects: []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: "reader"}},
+		ObjectMeta: name, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: name.Name},
+		Subjects: []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: "reader"}},
 	})
 	caller := &client.Caller{Cluster: rest.CopyConfig(cluster.Config), Kubeconfig: filepath.Join(t.TempDir(), "config")}
 	caller.Cluster.Impersonate.UserName = "reader"

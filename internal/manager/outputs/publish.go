@@ -37,7 +37,7 @@ func (p Publisher) Publish(ctx context.Context, ws *v1alpha1.TerraformWorkspace)
 	run := ws.Status.LastApplied.RunReference
 	from := names.Digest(append([]string{string(run.UID), ws.OutputsSecretName()}, ws.Spec.Outputs.Sensitive...)...)
 	previous := ws.Status.Published
-	// A stored status may call an output too large for its name alone. That output has yet to be published.
+	// An older status may list an output under tooLarge only because its name is no valid key. Publish again to correct that.
 	upToDate := previous != nil && previous.From == from && !slices.ContainsFunc(previous.TooLarge, invalidKey)
 	if upToDate && p.untouched(ctx, ws.Namespace, previous) {
 		return nil

@@ -19,7 +19,9 @@ func TestMain(m *testing.M) { apiserver.Main(m, &server) }
 func TestAnOutputThatWasCalledTooLargeForItsNameIsPublished(t *testing.T) {
 	g, namespace := NewWithT(t), server.Namespace(t)
 	p := Publisher{Cache: server.Client, Live: server.Client, Records: records.Records{Store: store.NewSecrets(server.Client, namespace)}}
-	ws := &v1alpha1.TerraformWorkspace{Spec: v1alpha1.WorkspaceSpec{Environment: "dev", Source: v1alpha1.Source{URL: "https://git.example.com/infra.git"}}}
+	ws := &v1alpha1.TerraformWorkspace{
+		Spec: v1alpha1.WorkspaceSpec{Environment: "dev", Source: v1alpha1.Source{URL: "https://git.example.com/infra.git"}},
+	}
 	ws.Namespace, ws.Name = namespace, "disk"
 	g.Expect(server.Client.Create(t.Context(), ws)).To(Succeed())
 	run := &v1alpha1.TerraformRun{Status: v1alpha1.RunStatus{Inputs: &v1alpha1.RunInputs{WorkspaceUID: ws.UID}}}

@@ -37,15 +37,15 @@ func Split(outputs []protocol.Output, sensitive []string) Shares {
 	shares := Shares{Secret: map[string][]byte{}, Status: v1alpha1.Values{}}
 	secretRoom, statusRoom := protocol.MaxOutputBytes, maxStatusBytes
 	for _, output := range slices.SortedFunc(slices.Values(outputs), bySize) {
-		data, inSecret := secretForm(output.Value), false
+		data := secretForm(output.Value)
 		switch {
 		case invalidKey(output.Name):
-			shares.InvalidKeys = name(shares.InvalidKeys, output)
+			shares.InvalidKeys = appendName(shares.InvalidKeys, output)
 		case output.TooLarge || len(output.Name)+len(data) > secretRoom:
-			shares.TooLarge = name(shares.TooLarge, output)
+			shares.TooLarge = appendName(shares.TooLarge, output)
 			continue
 		default:
-			shares.Secret[output.Name], inSecret = data, true
+			shares.Secret[output.Name] = data
 			secretRoom -= len(output.Name) + len(data)
 		}
 
@@ -55,8 +55,8 @@ func Split(outputs []protocol.Output, sensitive []string) Shares {
 		case size <= statusRoom && survivesStatus(output.Value):
 			shares.Status[output.Name] = apiextensionsv1.JSON{Raw: output.Value}
 			statusRoom -= size
-		case inSecret:
-			shares.SecretOnly = name(shares.SecretOnly, output)
+		case !invalidKey(output.Name):
+			shares.SecretOnly = appendName(shares.SecretOnly, output)
 		}
 	}
 	return shares
@@ -66,7 +66,7 @@ func bySize(a, b protocol.Output) int {
 	return cmp.Or(cmp.Compare(len(a.Value), len(b.Value)), cmp.Compare(a.Name, b.Name))
 }
 
-func name(names []string, output protocol.Output) []string {
+func appendName(names []string, output protocol.Output) []string {
 	if len(names) == maxNamed {
 		return names
 	}

@@ -17,7 +17,7 @@ func For(run *v1alpha1.TerraformRun) logr.Logger {
 	return about(run.WorkspaceKey().Namespace, run.Spec.Workspace, run.Name)
 }
 
-// about starts afresh: a reconciler's own logger has another meaning for "namespace".
+// about uses the root logger, because a reconciler's own logger has another meaning for "namespace".
 func about(namespace, workspace, run string) logr.Logger {
 	return log.Log.WithValues("namespace", namespace, "workspace", workspace, "run", run)
 }
@@ -30,9 +30,10 @@ func RunMoved(before *v1alpha1.RunStatus, run *v1alpha1.TerraformRun) {
 	}
 }
 
-// WorkspaceMoved logs a change of the workspace's reason, with the run that has the workspace or has just let go of it.
+// WorkspaceMoved logs a change of the workspace's reason, with the run that is active or has just ended.
 func WorkspaceMoved(before *v1alpha1.WorkspaceStatus, ws *v1alpha1.TerraformWorkspace) {
-	from, reason := conditions.Read(before.Conditions).Reason, conditions.Read(ws.Status.Conditions).Reason
+	from := conditions.Read(before.Conditions).Reason
+	reason := conditions.Read(ws.Status.Conditions).Reason
 	if from == reason {
 		return
 	}

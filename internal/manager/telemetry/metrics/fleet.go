@@ -54,28 +54,25 @@ func (Fleet) Describe(descriptions chan<- *prometheus.Desc) {
 	}
 }
 
-type scrape chan<- prometheus.Metric
-
-func (s scrape) gauge(description *prometheus.Desc, value float64, labels ...string) {
-	s <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, value, labels...)
+func gauge(description *prometheus.Desc, value float64, labels ...string) prometheus.Metric {
+	return prometheus.MustNewConstMetric(description, prometheus.GaugeValue, value, labels...)
 }
 
 // Collect implements prometheus.Collector.
 func (f Fleet) Collect(metrics chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), collectTimeout)
 	defer cancel()
-	out := scrape(metrics)
 	running, waiting := f.QueueDepth()
-	out.gauge(queueDepth, float64(running), "running")
-	out.gauge(queueDepth, float64(waiting), "waiting")
-	out.gauge(storeUsed, float64(f.StoreUsed()))
-	out.gauge(storeBudget, float64(f.StoreBudget))
-	if err := f.collectWorkspaces(ctx, out); err != nil {
+	metrics <- gauge(queueDepth, float64(running), "running")
+	metrics <- gauge(queueDepth, float64(waiting), "waiting")
+	metrics <- gauge(storeUsed, float64(f.StoreUsed()))
+	metrics <- gauge(storeBudget, float64(f.StoreBudget))
+	if err := f.collectWorkspaces(ctx, metrics); err != nil {
 		metrics <- prometheus.NewInvalidMetric(workspaceCount, err)
 	}
 }
 
-func (f Fleet) collectWorkspaces(ctx context.Context, out scrape) error {
+func (f Fleet) collectWorkspaces(ctx context.Context, metrics chan<- prometheus.Metric) error {
 	workspaces, environments := &v1alpha1.TerraformWorkspaceList{}, &v1alpha1.TerraformEnvironmentList{}
 	err := errors.Join(f.Cache.List(ctx, workspaces, client.UnsafeDisableDeepCopy),
 		f.Cache.List(ctx, environments, client.UnsafeDisableDeepCopy))
@@ -99,12 +96,12 @@ func (f Fleet) collectWorkspaces(ctx context.Context, out scrape) error {
 		status := health.Of(ws)
 		counts[environment][status.Alerting.Health]++
 		f.collectTrouble(ctx, ws, status, func(description *prometheus.Desc, value float64, labels ...string) {
-			out.gauge(description, value, append([]string{ws.Namespace, ws.Name, environment}, labels...)...)
+			metrics <- gauge(description, value, append([]string{ws.Namespace, ws.Name, environment}, labels...)...)
 		})
 	}
 	for environment, count := range counts {
 		for level, name := range healthLabels {
-			out.gauge(workspaceCount, float64(count[level]), environment, name)
+			metrics <- gauge(workspaceCount, float64(count[level]), environment, name)
 		}
 	}
 	return nil
@@ -112,21 +109,21 @@ func (f Fleet) collectWorkspaces(ctx context.Context, out scrape) error {
 
 // collectTrouble emits the series that name a workspace. A healthy one has none, which bounds their number.
 func (f Fleet) collectTrouble(
-	ctx context.Context, ws *v1alpha1.TerraformWorkspace, status health.Status, gauge func(*prometheus.Desc, float64, ...string),
+	ctx context.Context, ws *v1alpha1.TerraformWorkspace, status health.Status, emit func(*prometheus.Desc, float64, ...string),
 ) {
 	alerting := status.Alerting
 	stuck := alerting.Health != health.Ready && alerting.Health != health.Working
 	if stuck || problem.Reason(alerting.Reason).Awaited() {
-		gauge(notReady, 1, healthLabels[alerting.Health], ReasonName(alerting.Reason))
+		emit(notReady, 1, healthLabels[alerting.Health], ReasonName(alerting.Reason))
 	}
 	if status.Drift != nil {
-		gauge(drifted, 1, ReasonName(status.Drift.Reason))
+		emit(drifted, 1, ReasonName(status.Drift.Reason))
 	}
 	if ws.Status.Source.NewerRelease != "" {
-		gauge(newerRelease, 1)
+		emit(newerRelease, 1)
 	}
 	if plan := f.waitingPlan(ctx, ws); plan != nil {
-		gauge(planWaiting, seconds(f.Now().Sub(plan.Time.Time)), ReasonName(alerting.Reason))
+		emit(planWaiting, seconds(f.Now().Sub(plan.Time.Time)), ReasonName(alerting.Reason))
 	}
 }
 

@@ -64,7 +64,9 @@ func TestARunIsMeasuredOnceAndItsPodInventsNoLabel(t *testing.T) {
 		}}}
 	}
 	plan, apply := job("p", "plan", 2*time.Second), job("a", "invented", 3*time.Second)
-	run := &v1alpha1.TerraformRun{ObjectMeta: metav1.ObjectMeta{CreationTimestamp: at(0)}, Spec: v1alpha1.RunSpec{Operation: v1alpha1.OperationApply}}
+	run := &v1alpha1.TerraformRun{
+		ObjectMeta: metav1.ObjectMeta{CreationTimestamp: at(0)}, Spec: v1alpha1.RunSpec{Operation: v1alpha1.OperationApply},
+	}
 	g.Expect(growth(g, func() {
 		for _, next := range []v1alpha1.RunStatus{
 			{Phase: v1alpha1.PhasePlanning, Job: plan}, {Phase: v1alpha1.PhasePlanning, Job: plan},
@@ -84,7 +86,9 @@ func TestARunIsMeasuredOnceAndItsPodInventsNoLabel(t *testing.T) {
 func TestOnlyNewInputsCountAsAChange(t *testing.T) {
 	for applied, want := range map[string]map[string]float64{"new": {"loam_change_to_applied_seconds prod": 40}, "old": {}} {
 		g := NewWithT(t)
-		before := &v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Working, "Applying"), LastApplied: &v1alpha1.AppliedRun{Fingerprint: "old"}}
+		before := &v1alpha1.WorkspaceStatus{
+			Conditions: summarised(conditions.Working, "Applying"), LastApplied: &v1alpha1.AppliedRun{Fingerprint: "old"},
+		}
 		ws := &v1alpha1.TerraformWorkspace{}
 		ws.Spec.Environment, ws.Status.LastApplied = "prod", &v1alpha1.AppliedRun{Fingerprint: applied, Time: at(40)}
 		g.Expect(growth(g, func() { WorkspaceMoved(before, ws) })).To(Equal(want))
@@ -100,7 +104,8 @@ func TestCallsAreCountedByResult(t *testing.T) {
 		calls.CountSTS(problem.New(problem.AssumeRoleFailed, "no"))
 		calls.CountSTS(problem.Retry(problem.AssumeRoleFailed, "later"))
 	})).To(Equal(map[string]float64{
-		"loam_git_requests_total OK": 1, "loam_git_requests_total GitAuthFailed": 1, "loam_sts_requests_total Refused": 1, "loam_sts_requests_total Unavailable": 1,
+		"loam_git_requests_total OK": 1, "loam_git_requests_total GitAuthFailed": 1,
+		"loam_sts_requests_total Refused": 1, "loam_sts_requests_total Unavailable": 1,
 		"loam_forge_requests_total ForgeRateLimited": 1,
 	}))
 }
@@ -111,12 +116,18 @@ func TestOnlyTroubleGivesAWorkspaceSeries(t *testing.T) {
 		status v1alpha1.WorkspaceStatus
 		want   string
 	}{
-		"unseen":          {},
-		"ready":           {status: v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Ready, "Applied")}},
-		"at work":         {status: v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Working, "Planning")}},
-		"new inputs":      {status: v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Working, "Planning"), LastFailure: locked, Fingerprint: "new"}},
-		"another attempt": {v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Working, "Planning"), LastFailure: locked}, "[Retrying StateLocked]"},
-		"behind another":  {v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Working, "DependencyNotReady")}, "[Working DependencyNotReady]"},
+		"unseen":  {},
+		"ready":   {status: v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Ready, "Applied")}},
+		"at work": {status: v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Working, "Planning")}},
+		"new inputs": {
+			status: v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Working, "Planning"), LastFailure: locked, Fingerprint: "new"},
+		},
+		"another attempt": {
+			v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Working, "Planning"), LastFailure: locked}, "[Retrying StateLocked]",
+		},
+		"behind another": {
+			v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Working, "DependencyNotReady")}, "[Working DependencyNotReady]",
+		},
 		"invented reason": {v1alpha1.WorkspaceStatus{Conditions: summarised(conditions.Stalled, "Invented")}, "[Stalled Other]"},
 	} {
 		ws, got := &v1alpha1.TerraformWorkspace{Status: test.status}, ""

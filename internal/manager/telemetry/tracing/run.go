@@ -20,8 +20,10 @@ func (t Tracer) RunMoved(before *v1alpha1.RunStatus, run *v1alpha1.TerraformRun,
 	if t.provider == nil || before.Phase.Finished() {
 		return
 	}
-	status, created, out := &run.Status, run.CreationTimestamp.Time, spans{t.provider.Tracer("loam")}
-	// The root gets the same ids each time, and is sent only the time that it is ended.
+	status := &run.Status
+	created := run.CreationTimestamp.Time
+	out := spans{t.provider.Tracer("loam")}
+	// The root gets the same ids each time, and is exported only when the run finishes.
 	ctx, root := out.Start(context.WithValue(context.Background(), uidKey{}, run.UID),
 		"run "+string(run.Spec.Operation), trace.WithTimestamp(created))
 	if before.StartedAt == nil && status.StartedAt != nil {
@@ -43,15 +45,16 @@ func (t Tracer) RunMoved(before *v1alpha1.RunStatus, run *v1alpha1.TerraformRun,
 
 // describe leaves messages out: they quote what modules print.
 func describe(root trace.Span, run *v1alpha1.TerraformRun) {
-	status, reason := run.Status, metrics.ReasonName(conditions.Read(run.Status.Conditions).Reason)
+	reason := metrics.ReasonName(conditions.Read(run.Status.Conditions).Reason)
 	root.SetAttributes(
 		attribute.String("k8s.namespace.name", run.WorkspaceKey().Namespace), attribute.String("loam.workspace", run.Spec.Workspace),
-		attribute.String("loam.run", run.Name), attribute.String("loam.result", string(status.Phase)), attribute.String("loam.reason", reason),
+		attribute.String("loam.run", run.Name), attribute.String("loam.result", string(run.Status.Phase)),
+		attribute.String("loam.reason", reason),
 	)
-	if in := status.Inputs; in != nil {
+	if in := run.Status.Inputs; in != nil {
 		root.SetAttributes(attribute.String("loam.environment", in.Environment), attribute.String("loam.commit", in.Commit))
 	}
-	if status.Phase == v1alpha1.PhaseFailed {
+	if run.Status.Phase == v1alpha1.PhaseFailed {
 		root.SetStatus(codes.Error, reason)
 	}
 }
@@ -64,7 +67,7 @@ func (s spans) add(parent context.Context, name string, start, end time.Time) co
 	return ctx
 }
 
-// addJob lays the steps back from the Job's end, since a pod reports only their lengths. What is left is the pod's start.
+// addJob places the steps backwards from the Job's end, since a pod reports only their durations. The rest is the pod's start.
 func (s spans) addJob(parent context.Context, job *v1alpha1.RunJob, end time.Time) {
 	requested := job.RequestedAt.Time
 	ctx := s.add(parent, "job "+string(job.Task), requested, end)

@@ -61,7 +61,8 @@ func (c *collector) outline() (lines []string) {
 		names[string(span.SpanId)] = span.Name
 	}
 	for _, span := range c.spans {
-		lines = append(lines, fmt.Sprintf("%s > %s %d-%d", names[string(span.ParentSpanId)], span.Name, span.StartTimeUnixNano/1e9-epoch, span.EndTimeUnixNano/1e9-epoch))
+		start, end := span.StartTimeUnixNano/1e9-epoch, span.EndTimeUnixNano/1e9-epoch
+		lines = append(lines, fmt.Sprintf("%s > %s %d-%d", names[string(span.ParentSpanId)], span.Name, start, end))
 	}
 	return lines
 }
@@ -119,7 +120,9 @@ func TestARunIsOneTraceAcrossLeaders(t *testing.T) {
 }
 
 func TestTheStandardVariablesTurnTracesOff(t *testing.T) {
-	for name, value := range map[string]string{"OTEL_SDK_DISABLED": "TRUE", "OTEL_TRACES_EXPORTER": "none", "OTEL_TRACES_SAMPLER": "parentbased_always_off"} {
+	for name, value := range map[string]string{
+		"OTEL_SDK_DISABLED": "TRUE", "OTEL_TRACES_EXPORTER": "none", "OTEL_TRACES_SAMPLER": "parentbased_always_off",
+	} {
 		t.Run(name, func(t *testing.T) {
 			g, c := NewWithT(t), listen(t)
 			t.Setenv(name, value)
