@@ -66,10 +66,10 @@ func (r *Reconciler) SetUp(manager ctrl.Manager) error {
 func (r *Reconciler) Reconcile(ctx context.Context, env *v1alpha1.TerraformEnvironment) (reconcile.Result, error) {
 	users := kube.WorkspaceRequests(ctx, r.Cache, client.MatchingFields{kube.EnvironmentField: env.Name})
 	if kube.Deleting(env) && len(users) == 0 {
-		return kube.Result(0, kube.Release(ctx, r.Live, env))
+		return kube.Result(0, kube.RemoveFinalizer(ctx, r.Live, env))
 	}
 	if !kube.Deleting(env) {
-		if err := kube.Hold(ctx, r.Live, env); err != nil {
+		if err := kube.AddFinalizer(ctx, r.Live, env); err != nil {
 			return kube.Result(0, client.IgnoreNotFound(err))
 		}
 	}

@@ -62,7 +62,7 @@ func (r *Reconciler) lane(ctx context.Context, request reconcile.Request) string
 // Reconcile sends the notifications that are due. It sends none for a workspace that may not use its environment.
 func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorkspace) (reconcile.Result, error) {
 	env, _ := r.Resolver.Environment(ctx, ws) // The workspace's own status reports this error.
-	if env == nil || len(env.Spec.Notifications) == 0 || !r.Shard.Owns(ws) || !kube.Held(ws) {
+	if env == nil || len(env.Spec.Notifications) == 0 || !r.Shard.Owns(ws) || !kube.HasFinalizer(ws) {
 		return reconcile.Result{}, nil
 	}
 	sent, err := r.Records.Notified(ctx, ws.UID)

@@ -158,7 +158,7 @@ func (r *Reconciler) save(
 			Spec:       v1alpha1.PullRequestSpec{Repository: key.Name, Forge: key.Namespace, PullRequestFacts: facts},
 		}
 		err := r.Live.Create(ctx, record)
-		if !kube.Outdated(err) {
+		if !kube.IsWriteConflict(err) {
 			return err
 		}
 		if err := r.Live.Get(ctx, client.ObjectKeyFromObject(record), record); err != nil {

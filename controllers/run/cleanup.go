@@ -17,7 +17,7 @@ const keptRuns = 10
 func (r *Reconciler) cleanUp(ctx context.Context, f facts) error {
 	run := f.run
 	r.leave(client.ObjectKeyFromObject(run))
-	if !kube.Held(run) || f.ws != nil && f.ws.Status.ActiveRun.Is(run) {
+	if !kube.HasFinalizer(run) || f.ws != nil && f.ws.Status.ActiveRun.Is(run) {
 		return nil
 	}
 	if run.Status.Job != nil {
@@ -30,7 +30,7 @@ func (r *Reconciler) cleanUp(ctx context.Context, f facts) error {
 			return err
 		}
 	}
-	if err := kube.Release(ctx, r.Live, run); err != nil {
+	if err := kube.RemoveFinalizer(ctx, r.Live, run); err != nil {
 		return err
 	}
 	return r.trimHistory(ctx, f)
@@ -44,7 +44,7 @@ func (r *Reconciler) needs(ctx context.Context, finished *v1alpha1.TerraformRun)
 		return needs, err
 	}
 	for i := range runs {
-		if run := &runs[i]; run.UID != finished.UID && kube.Held(run) {
+		if run := &runs[i]; run.UID != finished.UID && kube.HasFinalizer(run) {
 			needs.Live = append(needs.Live, run.UID)
 		}
 	}

@@ -60,7 +60,7 @@ type Reconciler struct {
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	run := &v1alpha1.TerraformRun{}
 	err := r.Cache.Get(ctx, request.NamespacedName, run)
-	cleanedUp := run.Status.Phase.Finished() && !kube.Held(run)
+	cleanedUp := run.Status.Phase.Finished() && !kube.HasFinalizer(run)
 	if err != nil || cleanedUp || !r.owns(ctx, run) {
 		r.leave(request.NamespacedName)
 		return reconcile.Result{}, client.IgnoreNotFound(err)

@@ -26,7 +26,7 @@ type podReleaser struct{ *Reconciler }
 func (r podReleaser) Reconcile(ctx context.Context, pod *corev1.Pod) (reconcile.Result, error) {
 	deletedBeforeScheduling := kube.Deleting(pod) && pod.Spec.NodeName == ""
 	switch {
-	case !kube.Held(pod) || !r.Shard.Owns(nil):
+	case !kube.HasFinalizer(pod) || !r.Shard.Owns(nil):
 		return reconcile.Result{}, nil
 	case job.ObservePod(pod, r.Clock.Now()).Ended, deletedBeforeScheduling:
 	case kube.Deleting(pod):
@@ -40,7 +40,7 @@ func (r podReleaser) Reconcile(ctx context.Context, pod *corev1.Pod) (reconcile.
 			return kube.Result(time.Second, err)
 		}
 	}
-	return kube.Result(0, kube.Release(ctx, r.Live, pod))
+	return kube.Result(0, kube.RemoveFinalizer(ctx, r.Live, pod))
 }
 
 // awaits reports whether the run has yet to record how this pod ended.

@@ -93,7 +93,7 @@ func (r *Reconciler) unreleasedRuns(ctx context.Context, workspace client.Object
 	}
 	var requests []reconcile.Request
 	for i := range runs {
-		if run := &runs[i]; kube.Held(run) || !run.Status.Phase.Finished() {
+		if run := &runs[i]; kube.HasFinalizer(run) || !run.Status.Phase.Finished() {
 			requests = append(requests, kube.Request(run))
 		}
 	}

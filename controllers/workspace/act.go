@@ -28,7 +28,7 @@ func (r *Reconciler) claimAndPublish(ctx context.Context, f *facts) error {
 			f.inputs = nil
 		}
 	}
-	if f.outputsErr = r.Outputs.Publish(ctx, f.ws); kube.Outdated(f.outputsErr) {
+	if f.outputsErr = r.Outputs.Publish(ctx, f.ws); kube.IsWriteConflict(f.outputsErr) {
 		return f.outputsErr
 	}
 	return nil
@@ -101,7 +101,7 @@ func (r *Reconciler) createRun(ctx context.Context, f facts, next *step) error {
 		run.Name = names.Derive(names.Object, prefix, strconv.FormatInt(number, 10))
 	}
 	switch err := r.Live.Create(ctx, run); {
-	case kube.Outdated(err), err != nil && run.Spec.Operation == v1alpha1.OperationDriftCheck:
+	case kube.IsWriteConflict(err), err != nil && run.Spec.Operation == v1alpha1.OperationDriftCheck:
 		return err
 	case err != nil:
 		*next = next.wakeBy(f.now.Add(transientRetry))

@@ -53,10 +53,10 @@ type Reconciler struct {
 // Reconcile records the last run's result, resolves the inputs, and starts a run if one is due.
 // The observe steps and decide change status in memory only. Every write is in claimAndPublish, act, release or report.
 func (r *Reconciler) Reconcile(ctx context.Context, ws *v1alpha1.TerraformWorkspace) (reconcile.Result, error) {
-	if kube.Deleting(ws) && !kube.Held(ws) || !r.Shard.Owns(ws) {
+	if kube.Deleting(ws) && !kube.HasFinalizer(ws) || !r.Shard.Owns(ws) {
 		return reconcile.Result{}, nil
 	}
-	if err := kube.Hold(ctx, r.Live, ws); err != nil {
+	if err := kube.AddFinalizer(ctx, r.Live, ws); err != nil {
 		return kube.Result(0, client.IgnoreNotFound(err))
 	}
 	before := ws.Status.DeepCopy()

@@ -199,7 +199,7 @@ func (r *Reconciler) release(ctx context.Context, f facts) error {
 		}
 	}
 	// The finalizer goes first: until then, the policy can still be changed to Destroy, which needs the records.
-	if err := kube.Release(ctx, r.Live, ws); err != nil {
+	if err := kube.RemoveFinalizer(ctx, r.Live, ws); err != nil {
 		return err
 	}
 	return r.Records.Prune(ctx, ws.UID, func() (records.Needs, error) { return records.Needs{}, nil })

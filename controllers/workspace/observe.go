@@ -117,7 +117,7 @@ func (r *Reconciler) activeRun(ctx context.Context, f facts) (*v1alpha1.Terrafor
 	if active == nil {
 		return nil, nil
 	}
-	if cached := findRun(f, func(run *v1alpha1.TerraformRun) bool { return active.Is(run) && kube.Held(run) }); cached != nil {
+	if cached := findRun(f, func(run *v1alpha1.TerraformRun) bool { return active.Is(run) && kube.HasFinalizer(run) }); cached != nil {
 		return cached, nil
 	}
 	run := &v1alpha1.TerraformRun{}

@@ -153,7 +153,8 @@ func references(object client.Object) []string {
 // runChanged ignores progress reports, which come every few seconds.
 var runChanged = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 	before, after := e.ObjectOld.(*v1alpha1.TerraformRun), e.ObjectNew.(*v1alpha1.TerraformRun)
-	return kube.Held(before) != kube.Held(after) || !equality.Semantic.DeepEqual(before.Status.Conditions, after.Status.Conditions)
+	return kube.HasFinalizer(before) != kube.HasFinalizer(after) ||
+		!equality.Semantic.DeepEqual(before.Status.Conditions, after.Status.Conditions)
 }}
 
 func workspaceOfRun(_ context.Context, object client.Object) []reconcile.Request {

@@ -98,7 +98,7 @@ func WorkspaceRequests(ctx context.Context, cache client.Reader, options ...clie
 // Result requeues after a delay, unless that is zero. A write conflict is requeued almost at once, and not logged as an error.
 func Result(after time.Duration, err error) (reconcile.Result, error) {
 	switch {
-	case Outdated(err):
+	case IsWriteConflict(err):
 		return reconcile.Result{RequeueAfter: 50 * time.Millisecond}, nil
 	case err != nil:
 		return reconcile.Result{}, err

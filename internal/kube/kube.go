@@ -23,18 +23,18 @@ func Edit(ctx context.Context, c client.Client, object client.Object, change fun
 	return c.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 }
 
-// Hold adds Loam's finalizer.
-func Hold(ctx context.Context, c client.Client, object client.Object) error {
+// AddFinalizer adds Loam's finalizer.
+func AddFinalizer(ctx context.Context, c client.Client, object client.Object) error {
 	return Edit(ctx, c, object, func() bool { return controllerutil.AddFinalizer(object, v1alpha1.Finalizer) })
 }
 
-// Release removes Loam's finalizer.
-func Release(ctx context.Context, c client.Client, object client.Object) error {
+// RemoveFinalizer removes Loam's finalizer.
+func RemoveFinalizer(ctx context.Context, c client.Client, object client.Object) error {
 	return client.IgnoreNotFound(Edit(ctx, c, object, func() bool { return controllerutil.RemoveFinalizer(object, v1alpha1.Finalizer) }))
 }
 
-// Held reports whether the object has Loam's finalizer.
-func Held(object client.Object) bool {
+// HasFinalizer reports whether the object has Loam's finalizer.
+func HasFinalizer(object client.Object) bool {
 	return controllerutil.ContainsFinalizer(object, v1alpha1.Finalizer)
 }
 
@@ -78,8 +78,10 @@ func Metadata(kind string) *metav1.PartialObjectMetadata {
 	return object
 }
 
-// Outdated reports whether err means that another write came first.
-func Outdated(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
+// IsWriteConflict reports whether err means that another write came first.
+func IsWriteConflict(err error) bool {
+	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)
+}
 
 // Request asks for the object to be reconciled.
 func Request(object client.Object) reconcile.Request {

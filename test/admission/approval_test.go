@@ -87,7 +87,7 @@ func TestARefusedApprovalSaysWhy(t *testing.T) {
 func TestADeletedRunCannotBeApproved(t *testing.T) {
 	w := newWorld(t)
 	run := w.run(waiting())
-	w.Expect(kube.Hold(t.Context(), w.as(manager), run)).To(Succeed())
+	w.Expect(kube.AddFinalizer(t.Context(), w.as(manager), run)).To(Succeed())
 	w.Expect(w.bind("editor", "loam-editor").Delete(t.Context(), run)).To(Succeed())
 	w.Expect(w.patch(w.bind("approver", "loam-approver"), run, approval(planID, "approver"))).To(beRefused("is being deleted"))
 }
@@ -114,8 +114,8 @@ func TestOtherUpdatesOfAnApprovedRunPass(t *testing.T) {
 		run := w.run(waiting())
 		w.Expect(w.patch(approver, run, approval(planID, "approver"))).To(Succeed())
 		w.move(run, status)
-		w.Expect(kube.Hold(t.Context(), w.as(manager), run)).To(Succeed())
-		w.Expect(kube.Release(t.Context(), w.as(manager), run)).To(Succeed())
+		w.Expect(kube.AddFinalizer(t.Context(), w.as(manager), run)).To(Succeed())
+		w.Expect(kube.RemoveFinalizer(t.Context(), w.as(manager), run)).To(Succeed())
 		w.Expect(w.patch(editor, run, `metadata: {labels: {team: a}}`)).To(Succeed())
 		w.Expect(w.patch(editor, run, `spec: {cancel: true}`)).To(Succeed())
 	}
