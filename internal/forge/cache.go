@@ -51,7 +51,7 @@ func (c *cache) put(key cacheKey, header http.Header, body []byte) {
 	entry.packed = append([]byte(nil), c.encoder.EncodeAll(body, nil)...)
 	size := cap(entry.packed) + len(key.url) + entryOverhead
 	if size > cacheBytes/4 {
-		// Too large to keep, but the response that it replaces is out of date.
+		// The response is too large to cache. An empty entry replaces the older response, which is out of date.
 		entry = nil
 		size = len(key.url) + entryOverhead
 	}

@@ -68,7 +68,8 @@ func (g *gitHub) judgeChecks(ctx context.Context, rules gitHubRules, commit, own
 	runs, err := g.checkRuns(ctx, commit)
 	// Some tokens may not read check runs. That is an error only if a required check is not among the commit statuses.
 	lacks := func(name string) bool { return !isOwn(name, own) && !slices.Contains(namesOf(statuses), name) }
-	if err != nil && (!forbiddenOrMissing(err) || rules.everyCheck || slices.ContainsFunc(rules.checks, lacks)) {
+	needsRuns := rules.everyCheck || slices.ContainsFunc(rules.checks, lacks)
+	if err != nil && (needsRuns || !forbiddenOrMissing(err)) {
 		return Protection{}, err
 	}
 	required := rules.checks

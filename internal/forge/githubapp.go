@@ -39,7 +39,8 @@ func (i asInstallation) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 func (i asInstallation) find(ctx context.Context) (*ghinstallation.Transport, error) {
-	all, credential := &i.account.installations, i.account.credential
+	all := &i.account.installations
+	credential := i.account.credential
 	id, err := i.id(ctx)
 	if err != nil {
 		return nil, err

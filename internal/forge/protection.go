@@ -35,7 +35,7 @@ func unmet(format string, args ...any) Protection {
 // MergeRight is whether somebody may merge into a branch.
 type MergeRight struct {
 	Granted bool
-	// Hidden says why Loam cannot tell, if it cannot.
+	// Hidden is set when the forge does not show Loam the rule, and says what is missing.
 	Hidden string
 }
 

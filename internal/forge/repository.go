@@ -250,7 +250,9 @@ func (r *repository) toProblem(action action, err error) error {
 }
 
 func lacksCommit(q Request) bool {
-	return q.State != v1alpha1.PullRequestClosed && q.Head == "" || q.State == v1alpha1.PullRequestMerged && q.MergeCommit == ""
+	lacksHead := q.State != v1alpha1.PullRequestClosed && q.Head == ""
+	lacksMerge := q.State == v1alpha1.PullRequestMerged && q.MergeCommit == ""
+	return lacksHead || lacksMerge
 }
 
 func (r *repository) checkCommits(q Request) error {

@@ -101,7 +101,8 @@ func (t *transport) follow(req *http.Request, payload []byte) (response, error) 
 			return response{}, unavailable(t.api.Host, "redirects to an invalid address")
 		}
 		req = req.Clone(req.Context())
-		req.URL, req.Host = target, ""
+		req.URL = target
+		req.Host = ""
 	}
 	return response{}, unavailable(t.api.Host, "redirects more than %d times", maxRedirects)
 }
@@ -134,7 +135,9 @@ func (t *transport) send(req *http.Request, payload []byte) (response, error) {
 	if time.Now().Before(t.pause.until) {
 		return response{}, &rateLimited{t.api.Host, t.pause.until}
 	}
-	req.Body, req.GetBody, req.ContentLength = nil, nil, int64(len(payload))
+	req.Body = nil
+	req.GetBody = nil
+	req.ContentLength = int64(len(payload))
 	if len(payload) > 0 {
 		req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(payload)), nil }
 		req.Body, _ = req.GetBody()

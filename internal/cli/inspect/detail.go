@@ -18,13 +18,13 @@ type detail struct {
 	Source    string   `json:"source"`
 	State     string   `json:"state,omitempty"`
 	DependsOn []string `json:"dependsOn,omitempty"`
-	// Warnings are the troubles that Message does not tell of.
+	// Warnings are the problems that Message does not mention.
 	Warnings    []string              `json:"warnings,omitempty"`
 	Unaccounted *v1alpha1.Unaccounted `json:"unaccounted,omitempty"`
 	Next        []advice              `json:"next,omitempty"`
 }
 
-// advice is something to do.
+// advice is a command that the user can run next.
 type advice struct {
 	Command string `json:"command"`
 	Purpose string `json:"purpose"`

@@ -19,7 +19,7 @@ import (
 
 type run = v1alpha1.TerraformRun
 
-// chooseRun is the run of that name or, without one, the newest that meets the first preference that any meets.
+// chooseRun returns the named run. Without a name it tries each preference in order, and returns the newest run that matches.
 func chooseRun(ctx context.Context, s *session.Session, ws *workspace, name, what string, preferences ...func(*run) bool) (*run, error) {
 	runs, err := s.Runs(ctx, ws)
 	if err != nil {
@@ -44,7 +44,7 @@ func newShow(s *session.Session) *cobra.Command {
 	name := command.Flags().String("run", "", "another run's plan, by its name in the history")
 	output := session.OutputFlag(command)
 	return s.OnWorkspace(command, func(ctx context.Context, ws *workspace) error {
-		// Hourly checks that find nothing would hide the last real plan.
+		// Drift checks that found no change would hide the last real plan.
 		notable := func(r *run) bool {
 			return planned(r) && (r.Status.Plan.HasChanges || r.Spec.Operation != v1alpha1.OperationDriftCheck)
 		}

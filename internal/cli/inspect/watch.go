@@ -80,7 +80,7 @@ func updated(current view, event client.Event) view {
 	return current
 }
 
-// noteOutage tells of an outage's start and its end, and reports whether changes arrive now.
+// noteOutage prints a line when the watch breaks and when it recovers, and reports whether it is live.
 func (s *scope) noteOutage(event client.Event, wasLive bool) bool {
 	switch {
 	case wasLive && event.Outage != nil:

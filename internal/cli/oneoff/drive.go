@@ -169,7 +169,7 @@ func (d *driver) showPlan(ctx context.Context) error {
 
 func (d *driver) report(ctx context.Context) error {
 	if err := d.showPlan(ctx); err != nil {
-		d.Note("Warning: %v", d.Explain(err)) // The exit code is the run's, whatever became of its text.
+		d.Note("Warning: %v", d.Explain(err)) // An unreadable plan text must not change the exit code.
 	}
 	failure := client.Failure(d.run)
 	if d.json {

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// clockSlack allows for the clocks of other waiters.
+	// clockSlack keeps a waiter from removing the annotation of another whose clock is behind.
 	clockSlack       = 10 * time.Minute
 	withdrawPatience = 10 * time.Second
 )
@@ -59,7 +59,8 @@ func (w *waiter) annotate(ctx context.Context, change func(*metav1.ObjectMeta)) 
 	if err != nil {
 		return err
 	}
-	// A patch that emptied the map would remove it, and with it what others have added since.
+	// A merge patch that removes the last annotation sets the map to null, which drops those that others added since.
+	// A placeholder on both sides keeps the map from being empty.
 	before := w.ws.DeepCopy()
 	metav1.SetMetaDataAnnotation(&before.ObjectMeta, v1alpha1.WaitAnnotationPrefix, "")
 	after := before.DeepCopy()
@@ -67,11 +68,12 @@ func (w *waiter) annotate(ctx context.Context, change func(*metav1.ObjectMeta)) 
 	return c.Patch(ctx, after, client.MergeFrom(before))
 }
 
-// judge says whether the wait is over, and what to tell. An error ends it too.
+// judge reports whether the wait is over, with the message to print. An error also ends the wait.
 func (q question) judge(ws *v1alpha1.TerraformWorkspace) (done bool, news string, _ error) {
 	status := ws.Status
 	summary := conditions.Read(ws.Status.Conditions)
 	answer, answered := q.answerIn(status)
+	runRequested := ws.ReconcileRequested() && status.Fingerprint != "" && summary.Health != conditions.Waiting
 	switch {
 	case kube.Deleting(ws):
 		return false, "", fmt.Errorf("workspace %s is being deleted", ws.Name)
@@ -79,7 +81,7 @@ func (q question) judge(ws *v1alpha1.TerraformWorkspace) (done bool, news string
 		return false, "the manager has yet to see the workspace's settings", nil
 	case !answered:
 		return false, unanswered(status, summary), nil
-	case ws.ReconcileRequested() && status.Fingerprint != "" && q.commit == "" && summary.Health != conditions.Waiting:
+	case runRequested && q.commit == "":
 		return false, "a run was requested", nil
 	case summary.Health == conditions.Stalled || summary.Health == conditions.Retrying:
 		return false, "", fmt.Errorf("workspace %s has failed with %s: %s", ws.Name, summary.Reason, summary.Message)

@@ -64,7 +64,7 @@ func waitCommand(s *session.Session) *cobra.Command {
 
 func (w *waiter) wait(ctx context.Context) error {
 	if err := w.CheckManager(ctx, w.ws.Labels[v1alpha1.ShardLabel]); err != nil {
-		w.Note("Warning: %v", err) // It may be back in time.
+		w.Note("Warning: %v", err) // The manager may come back before the timeout.
 	}
 	if w.commit != "" {
 		if err := w.ask(ctx); err != nil {
@@ -90,12 +90,13 @@ func (w *waiter) look(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	done, news, err := w.judge(now)
-	if !done && err == nil && news != w.said {
+	waiting := !done && err == nil
+	if waiting && news != w.said {
 		w.Note("Waiting: %s", news)
 	}
 	w.ws = now
 	w.said = news
-	if !done && err == nil && w.commit != "" && now.Annotations[w.key()] == "" {
+	if waiting && w.commit != "" && now.Annotations[w.key()] == "" {
 		err = w.ask(ctx) // Something replaced the annotations, as `kubectl replace` does.
 	}
 	return done, err

@@ -39,7 +39,7 @@ func (s *Session) AddFlags(flags *pflag.FlagSet) {
 	clientcmd.BindOverrideFlags(&s.Overrides, flags, names)
 }
 
-// WarnIfCut is for somebody who has read the plan elsewhere. It needs no right to the plan's ConfigMap.
+// WarnIfCut warns an approver who may have read only the plan's ConfigMap that it is truncated. It is silent if that cannot be read.
 func (s *Session) WarnIfCut(ctx context.Context, run *v1alpha1.TerraformRun) {
 	if excerpt, _ := s.PlanExcerpt(ctx, run); excerpt.Cut != "" {
 		s.Note("Warning: ConfigMap %s is not the whole plan: %s.", run.Status.PlanConfigMap, excerpt.Cut)

@@ -147,13 +147,13 @@ func (c *checkout) atRisk(module protocol.Module) []string {
 }
 
 func (c *checkout) write(module protocol.Module) error {
-	doomed := slices.Concat(module.Remove, c.leftovers(module.Dir))
+	toRemove := slices.Concat(module.Remove, c.leftovers(module.Dir))
 	digests := map[string]string{}
 	for _, file := range module.Files {
-		doomed = append(doomed, file.Path) // It may be a link, which must not be written through.
+		toRemove = append(toRemove, file.Path) // It may be a link, which must not be written through.
 		digests[file.Path] = digest(file.Content)
 	}
-	for _, name := range doomed {
+	for _, name := range toRemove {
 		if err := c.root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

@@ -89,7 +89,7 @@ func (o discoverOptions) prepare(ctx context.Context, s *session.Session, dir st
 	if err != nil {
 		return nil, err
 	}
-	d.given, err = readSoundManifests(o.files, s.In)
+	d.given, err = readValidManifests(o.files, s.In)
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ func monorepo(t *testing.T, files map[string]string) repository {
 func (r repository) discover(dir, input string, args ...string) (map[string]v1alpha1.WorkspaceSpec, string) {
 	out, notes, err := loam(&session.Session{}, input, append([]string{"discover", r.path(dir)}, args...)...)
 	r.Expect(err).NotTo(HaveOccurred(), notes)
-	found, err := readSoundManifests([]string{"-"}, strings.NewReader(out))
+	found, err := readValidManifests([]string{"-"}, strings.NewReader(out))
 	r.Expect(err).NotTo(HaveOccurred())
 	specs := map[string]v1alpha1.WorkspaceSpec{}
 	for _, workspace := range found.workspaces {

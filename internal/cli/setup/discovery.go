@@ -103,7 +103,7 @@ func (d *discovery) workspace(s site, name, environment string) *v1alpha1.Terraf
 	return workspace
 }
 
-// tryOut renders the workspace, mends what has one right answer, and notes the rest.
+// tryOut renders the workspace. It sets the placeholders that envsubst left empty, and adds a note for every other problem.
 func (d *discovery) tryOut(s site, workspace *v1alpha1.TerraformWorkspace, environment *v1alpha1.TerraformEnvironment) {
 	placed := workspace.DeepCopy()
 	placed.Namespace = cmp.Or(placed.Namespace, "default")

@@ -36,7 +36,7 @@ func fault(next, format string, args ...any) []diagnosis {
 	return []diagnosis{{Outcome: broken, Message: fmt.Sprintf(format, args...), Next: next}}
 }
 
-func orWell(faults []diagnosis, message string) []diagnosis {
+func faultsOrPassing(faults []diagnosis, message string) []diagnosis {
 	if len(faults) > 0 {
 		return faults
 	}

@@ -74,7 +74,7 @@ func (e examination) readyEnvironments(ctx context.Context) ([]diagnosis, error)
 				"%s cannot read a forge (%s), so its pull requests wait: %s", environment.Name, forge.Reason, forge.Message)...)
 		}
 	}
-	return orWell(faults, "each is Ready"), err
+	return faultsOrPassing(faults, "each is Ready"), err
 }
 
 func whyNotReady(environment v1alpha1.TerraformEnvironment, ready *metav1.Condition) []diagnosis {

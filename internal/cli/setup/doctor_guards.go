@@ -81,13 +81,13 @@ func (e examination) networkPolicy(ctx context.Context) ([]diagnosis, error) {
 	if found, err := e.find(ctx, v1alpha1.RunsNamespace, v1alpha1.RunsNamespace, &policy); !found {
 		return fault(reinstall, "there is no NetworkPolicy %s, so module code can reach its node's credentials", v1alpha1.RunsNamespace), err
 	}
-	if !shutsOutMetadata(policy.Spec) {
+	if !blocksMetadata(policy.Spec) {
 		return fault("undo the change to it, or "+reinstall, "the NetworkPolicy %s lets runs reach instance metadata", policy.Name), nil
 	}
 	return passing("runs are shut out of instance metadata, if the network plugin enforces policies"), nil
 }
 
-func shutsOutMetadata(policy networkingv1.NetworkPolicySpec) bool {
+func blocksMetadata(policy networkingv1.NetworkPolicySpec) bool {
 	holdsMetadata := func(block string) bool {
 		prefix, err := netip.ParsePrefix(block)
 		return err == nil && prefix.Contains(netip.MustParseAddr("169.254.169.254"))

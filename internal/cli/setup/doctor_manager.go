@@ -86,12 +86,12 @@ func (e examination) manager(ctx context.Context) ([]diagnosis, error) {
 				"%d of %d pods of %s are ready", manager.Status.ReadyReplicas, wanted, manager.Name)...)
 		}
 	}
-	return orWell(faults, "every pod is ready"), nil
+	return faultsOrPassing(faults, "every pod is ready"), nil
 }
 
 // leader looks at each shard's Lease, which has its Deployment's name.
 func (e examination) leader(ctx context.Context) ([]diagnosis, error) {
-	// The margin is for this machine's clock.
+	// This is well above the Lease's duration, to allow for a local clock that differs from the cluster's.
 	const staleAfter = 2 * time.Minute
 	managers, err := e.managers(ctx)
 	if err != nil {
@@ -112,7 +112,7 @@ func (e examination) leader(ctx context.Context) ([]diagnosis, error) {
 				"no pod renews the Lease %s, so nothing is reconciled", manager.Name)...)
 		}
 	}
-	return orWell(faults, "a manager holds the lease"), nil
+	return faultsOrPassing(faults, "a manager holds the lease"), nil
 }
 
 func (e examination) gateway(ctx context.Context) ([]diagnosis, error) {

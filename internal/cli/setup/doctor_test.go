@@ -82,7 +82,7 @@ func TestOnlyAPolicyThatExceptsMetadataForAllPodsCounts(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	var installed networkingv1.NetworkPolicy
 	g.Expect(yaml.Unmarshal(content, &installed)).To(Succeed())
-	g.Expect(shutsOutMetadata(installed.Spec)).To(BeTrue())
+	g.Expect(blocksMetadata(installed.Spec)).To(BeTrue())
 	type spec = networkingv1.NetworkPolicySpec
 	for name, weaken := range map[string]func(*spec){
 		"ingress only": func(s *spec) { s.PolicyTypes = []networkingv1.PolicyType{networkingv1.PolicyTypeIngress} },
@@ -94,6 +94,6 @@ func TestOnlyAPolicyThatExceptsMetadataForAllPodsCounts(t *testing.T) {
 	} {
 		weakened := installed.Spec.DeepCopy()
 		weaken(weakened)
-		g.Expect(shutsOutMetadata(*weakened)).To(BeFalse(), name)
+		g.Expect(blocksMetadata(*weakened)).To(BeFalse(), name)
 	}
 }

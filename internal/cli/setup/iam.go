@@ -113,7 +113,7 @@ func noEnvironment(ctx context.Context, cluster client.Reader, name string) erro
 
 // environmentInFiles validates the file against the schema, which keeps wildcards out of the policies.
 func (o iamOptions) environmentInFiles(s *session.Session, name string) (*v1alpha1.TerraformEnvironment, error) {
-	found, err := readSoundManifests(o.files, s.In)
+	found, err := readValidManifests(o.files, s.In)
 	if err != nil {
 		return nil, err
 	}

@@ -89,8 +89,8 @@ func readManifests(files []string, stdin io.Reader) (*manifests, error) {
 	return m, nil
 }
 
-// readSoundManifests refuses files with a broken document.
-func readSoundManifests(files []string, stdin io.Reader) (*manifests, error) {
+// readValidManifests refuses files with a broken document.
+func readValidManifests(files []string, stdin io.Reader) (*manifests, error) {
 	m, err := readManifests(files, stdin)
 	if err != nil {
 		return nil, err
@@ -205,7 +205,8 @@ func (m *manifests) workspace(namespace, name string) (*v1alpha1.TerraformWorksp
 			return nil, errors.New("a TerraformWorkspace has no metadata.name")
 		}
 		all = append(all, strings.TrimPrefix(workspace.Namespace+"/"+workspace.Name, "/"))
-		if cmp.Or(name, workspace.Name) == workspace.Name && (namespace == "" || cmp.Or(workspace.Namespace, namespace) == namespace) {
+		inNamespace := namespace == "" || workspace.Namespace == "" || workspace.Namespace == namespace
+		if inNamespace && (name == "" || name == workspace.Name) {
 			fitting = append(fitting, workspace)
 		}
 	}

@@ -52,7 +52,7 @@ func (v *review) resolve(from *v1alpha1.TerraformWorkspace, reference v1alpha1.W
 	switch {
 	case found == nil:
 		return nil, v.absent(key)
-	// A workspace without a namespace may yet be put into any.
+	// A manifest without a namespace can be applied to any, so sharing cannot be checked for it.
 	case from.Namespace != "" && !found.SharesWith(from.Namespace):
 		return nil, fmt.Errorf("workspace %s is not shared with namespace %s; list that in its spec.outputs.shareWith",
 			nameOf(key), from.Namespace)
@@ -60,12 +60,12 @@ func (v *review) resolve(from *v1alpha1.TerraformWorkspace, reference v1alpha1.W
 	return found, nil
 }
 
-// absent takes a name for a mistake if the files hold one that is nearly the same.
+// absent reports a reference to a workspace that the files lack: an error if a similar name suggests a typo, else a warning.
 func (v *review) absent(key types.NamespacedName) error {
 	var names, namespaces []string
 	for _, workspace := range v.workspaces {
 		switch other := keyOf(workspace); {
-		case leadsTo(other, key, v.referredTo): // It needs the absent workspace, so it is not that one.
+		case leadsTo(other, key, v.referredTo): // A dependent of the absent workspace cannot be the one that was meant.
 		case other.Namespace == key.Namespace:
 			names = append(names, other.Name)
 		case other.Name == key.Name:
@@ -101,7 +101,7 @@ func (v *review) checkOutputReference(workspace *v1alpha1.TerraformWorkspace, re
 	return nil
 }
 
-// checkSensitive matters because the output that was meant would be published in status.
+// checkSensitive catches a misspelt name in spec.outputs.sensitive, which would leave the real output visible in status.
 func (v *review) checkSensitive(workspace *v1alpha1.TerraformWorkspace, name string) error {
 	declared, known := v.outputs[workspace]
 	if !known || declared[name] {

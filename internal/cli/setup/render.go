@@ -78,7 +78,7 @@ func (o renderOptions) run(ctx context.Context, s *session.Session, name string)
 }
 
 func (o renderOptions) request(s *session.Session, name string) (render.Request, error) {
-	found, err := readSoundManifests(o.files, s.In)
+	found, err := readValidManifests(o.files, s.In)
 	if err != nil {
 		return render.Request{}, err
 	}

@@ -130,7 +130,7 @@ func (v *review) checkWorkspace(workspace *v1alpha1.TerraformWorkspace) []error 
 	} else {
 		errs = append(errs, warningError{errors.New("its module was not checked, because its repository is not this checkout's origin")})
 	}
-	// Those are reported once, with the environment.
+	// The environment's own errors are reported once, for it, and not for each of its workspaces.
 	return slices.DeleteFunc(errs, func(err error) bool { return problem.Is(err, problem.EnvironmentInvalid) })
 }
 

@@ -48,7 +48,7 @@ func newApprove(s *session.Session) *cobra.Command {
 			return err
 		}
 		s.Note("Approved plan %s.", waiting)
-		return seeThrough(ctx, s, r)
+		return followAndReport(ctx, s, r)
 	})
 }
 

@@ -29,8 +29,8 @@ func ask(s *session.Session, question, flag string) error {
 	return s.RequireYes(question, "to go on without a question, add "+flag, errors.New("the answer was not yes, so nothing was changed"))
 }
 
-// seeThrough follows a run, and says how it ended or what it waits for.
-func seeThrough(ctx context.Context, s *session.Session, r *run) error {
+// followAndReport follows a run, and says how it ended or what it waits for.
+func followAndReport(ctx context.Context, s *session.Session, r *run) error {
 	r, err := s.Follow(ctx, r)
 	if err := cmp.Or(err, client.Failure(r)); err != nil {
 		return err

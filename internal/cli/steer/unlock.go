@@ -37,6 +37,6 @@ func newUnlock(s *session.Session) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return seeThrough(ctx, s, r)
+		return followAndReport(ctx, s, r)
 	})
 }

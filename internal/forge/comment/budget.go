@@ -12,7 +12,8 @@ type part func(room int) string
 
 // share divides room equally among the parts. What a short part does not use goes to the longer ones.
 func share(room int, parts ...part) string {
-	texts, order := make([]string, len(parts)), make([]int, len(parts))
+	texts := make([]string, len(parts))
+	order := make([]int, len(parts))
 	for i, write := range parts {
 		texts[i] = write(room)
 		order[i] = i

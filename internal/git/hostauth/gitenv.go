@@ -86,7 +86,8 @@ func (f configFiles) addHTTPS(dir string, creds []protocol.HostCredential, host 
 		return err
 	}
 	cred := For(creds, u)
-	header, section := Authorization(cred), fmt.Sprintf("[http \"https://%s/\"]\n", u.Host)
+	header := Authorization(cred)
+	section := fmt.Sprintf("[http \"https://%s/\"]\n", u.Host)
 	if header == "" && cred.CA == "" || strings.Contains(f["gitconfig"], section) {
 		return nil
 	}

@@ -44,7 +44,7 @@ func (c *checkout) buildBundle(ctx context.Context, file string) error {
 			return err
 		}
 	}
-	// The slot is taken only now, so that a slow server keeps no other repository waiting.
+	// The build slot is taken after the downloads, so that a slow server keeps no other repository waiting.
 	c.building <- struct{}{}
 	defer func() { <-c.building }()
 	return writeAtomically(file, func(w io.Writer) error {

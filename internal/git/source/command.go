@@ -22,7 +22,8 @@ const (
 // command prepares a program to run in the mirror. When ctx ends, its whole process group is stopped, ssh included.
 func (m *mirror) command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env = m.dir, m.env
+	cmd.Dir = m.dir
+	cmd.Env = m.env
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	cmd.WaitDelay = 5 * time.Second

@@ -114,7 +114,7 @@ func (m *Mirrors) repack(ctx context.Context) {
 	m.mu.Unlock()
 	for _, local := range due {
 		local.writing.Lock()
-		// After a failure the mirror is only slower, until the next time.
+		// Errors are ignored: a failed repack only leaves the mirror slower until the next one.
 		_ = local.command(ctx, "git", "repack", "-q", "-d", "-n", "--geometric=2", "--no-write-bitmap-index").Run()
 		_ = local.command(ctx, "git", "pack-refs", "--all").Run()
 		local.newPacks.Store(0)

@@ -24,6 +24,6 @@ type hostLimiter struct {
 
 // take waits for a free slot. It needs no context: only background jobs call it, and a watchdog ends each transfer that holds a slot.
 func (l *hostLimiter) take(u giturl.URL) (done func()) {
-	done, _ = l.byHost.Take(context.Background(), u.Host, l.each) // Only the end of its context fails it.
+	done, _ = l.byHost.Take(context.Background(), u.Host, l.each) // Take fails only when its context ends.
 	return done
 }

@@ -134,7 +134,7 @@ func (r *repository) fetchTips(local *mirror, tips []target) error {
 	return local.fetches.try(r.now, func() error {
 		err := r.fetch(local, refspecs...)
 		if problem.Is(err, problem.RefNotFound) {
-			return nil // A tip has moved, and search finds it missing.
+			return nil // A ref moved after the look-up. search reports its old commit as missing.
 		}
 		return err
 	})

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -171,9 +172,10 @@ func (known *refs) find(ref Ref, url string) (choice, error) {
 	if ref.Semver != "" {
 		return known.findRelease(strings.TrimSpace(ref.Semver), strings.TrimSpace(ref.TagPrefix), url)
 	}
-	kind, prefix, short := "branch", branchPrefix, strings.TrimSpace(ref.Branch)
+	short := strings.TrimSpace(cmp.Or(ref.Tag, ref.Branch))
+	kind, prefix := "branch", branchPrefix
 	if ref.Tag != "" {
-		kind, prefix, short = "tag", tagPrefix, strings.TrimSpace(ref.Tag)
+		kind, prefix = "tag", tagPrefix
 	}
 	if ref == (Ref{}) {
 		if found, ok := known.byName[head]; ok {
@@ -201,7 +203,7 @@ func (known *refs) suggest(wanted string, always bool) string {
 		wanted = strings.TrimPrefix(wanted, prefix)
 	}
 	var names []string
-	for _, name := range slices.Sorted(maps.Keys(known.byName)) {
+	for _, name := range known.names {
 		if short := strings.TrimPrefix(strings.TrimPrefix(name, branchPrefix), tagPrefix); short != name {
 			names = append(names, short)
 		}

@@ -21,7 +21,7 @@ type Effect struct {
 	Fault       *problem.Problem
 }
 
-const rememberedEffects = 8192
+const maxCachedEffects = 8192
 
 type effects struct {
 	once  sync.Once
@@ -29,11 +29,11 @@ type effects struct {
 }
 
 func (e *effects) known() *lru.Cache[string, Effect] {
-	e.once.Do(func() { e.cache = lru.New[string, Effect](rememberedEffects) })
+	e.once.Do(func() { e.cache = lru.New[string, Effect](maxCachedEffects) })
 	return e.cache
 }
 
-// EffectOf is what merging a pull request would do.
+// EffectOf is what merging a pull request would do to the workspace's inputs.
 func (g *Repository) EffectOf(ctx context.Context, code v1alpha1.PullRequestCode) (Effect, error) {
 	merged, err := g.resolver.Mirrors.Merge(ctx, g.last.remote, code.Base, code.Head)
 	if err != nil {
@@ -45,10 +45,10 @@ func (g *Repository) EffectOf(ctx context.Context, code v1alpha1.PullRequestCode
 // Compare renders nothing where neither commit touches what the workspace last read. Its error is one of git or of the API server.
 func (g *Repository) Compare(ctx context.Context, from, to string) (Effect, error) {
 	r := g.resolver
-	if g.last.basis != "" && r.untouched(ctx, g.last, from) && r.untouched(ctx, g.last, to) {
+	if g.last.version != "" && r.untouched(ctx, g.last, from) && r.untouched(ctx, g.last, to) {
 		return Effect{Fingerprint: g.last.Fingerprint}, nil
 	}
-	key := g.basis + g.ws.Status.State.Location + from + to
+	key := g.version + g.ws.Status.State.Location + from + to
 	if known, found := r.effects.known().Get(key); found {
 		return known, nil
 	}
@@ -87,7 +87,7 @@ func (g *Repository) ChangesFolder(ctx context.Context, code v1alpha1.PullReques
 	return err == nil && g.folderDiffers(ctx, folder, code.Base, merged), err
 }
 
-// folderDiffers is the best guess for a workspace that has a fingerprint at neither commit.
+// folderDiffers stands in for comparing fingerprints when the workspace renders at neither commit. If git fails, it is true.
 func (g *Repository) folderDiffers(ctx context.Context, folder, from, to string) bool {
 	changes, err := g.resolver.Mirrors.Changes(ctx, g.last.remote, from, to)
 	folder = strings.TrimPrefix(path.Clean("/"+folder)+"/", "/")

@@ -10,7 +10,7 @@ import (
 
 // footprint is all that a resolution saw of a repository: the folders that it listed, and the files whose content counted.
 // Rendering and fingerprinting are pure, so a commit that changes none of it gives the same result.
-// It holds sorted hashes, which keep a fleet's footprints small. A collision costs only a needless look.
+// It holds sorted hashes, which keep a fleet's footprints small. A collision costs only a needless rendering.
 type footprint []uint32
 
 var footprintSeed = maphash.MakeSeed()
@@ -32,7 +32,7 @@ func (f footprint) touchedBy(changes tree.Changes) bool {
 		slices.ContainsFunc(changes.Listings, func(dir string) bool { return f.has(dir, true) })
 }
 
-// tracer notes what is asked of a tree.
+// tracer records the folders that are listed and the files that are read.
 type tracer struct {
 	tree.Tree
 	marks footprint
@@ -48,7 +48,7 @@ func (t *tracer) Read(path string) ([]byte, error) {
 	return t.Tree.Read(path)
 }
 
-// footprint adds the files that count by their ids alone.
+// footprint adds the fingerprinted files, most of which were never read because their git ids stand for them.
 func (t *tracer) footprint(files []fingerprint.Input) footprint {
 	for _, file := range files {
 		t.marks = append(t.marks, mark(file.Path, false))

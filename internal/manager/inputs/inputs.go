@@ -53,7 +53,7 @@ type Inputs struct {
 	RetiredSecrets [][]byte `json:"retiredSecrets,omitempty"`
 }
 
-// Resolved are inputs, with what was learnt on the way to them.
+// Resolved adds to Inputs the repository that they were read from, for snapshots and for the cache.
 type Resolved struct {
 	Inputs
 
@@ -135,7 +135,8 @@ func (r *Resolver) resolveAt(
 	if err != nil {
 		return nil, err
 	}
-	repository, parser := &tracer{Tree: whole}, tfconfig.NewParser(ctx)
+	repository := &tracer{Tree: whole}
+	parser := tfconfig.NewParser(ctx)
 	rendered, err := render.Render(render.Request{
 		Tree: repository, Workspace: ws, Environment: env, Values: values.variables, Files: values.files, Parser: parser,
 	})

@@ -27,8 +27,8 @@ type Metadata struct {
 // cachedMetadata adds to Metadata what decides whether it is still valid.
 type cachedMetadata struct {
 	Metadata
-	// basis changes with everything but the commit.
-	basis   string
+	// version changes with every input except the commit.
+	version string
 	remote  source.Remote
 	touched footprint
 }
@@ -53,8 +53,9 @@ func (r *Resolver) Forget(key types.NamespacedName) { r.cached.byWorkspace.Delet
 func (r *Resolver) ResolveCached(
 	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time,
 ) (*Metadata, error) {
-	key, basis := client.ObjectKeyFromObject(ws), r.basis(ctx, ws, env)
-	if last := r.cached.get(key); last.basis == basis && !ws.ReconcileRequested() {
+	key := client.ObjectKeyFromObject(ws)
+	version := r.inputsVersion(ctx, ws, env)
+	if last := r.cached.get(key); last.version == version && !ws.ReconcileRequested() {
 		revision, untouched, err := r.follow(ctx, ws, env, last, notBefore)
 		if err != nil {
 			return nil, err
@@ -74,7 +75,7 @@ func (r *Resolver) ResolveCached(
 		return nil, err
 	}
 	metadata := resolved.metadata
-	r.cached.set(key, cachedMetadata{Metadata: metadata, basis: basis, remote: resolved.remote, touched: resolved.touched})
+	r.cached.set(key, cachedMetadata{Metadata: metadata, version: version, remote: resolved.remote, touched: resolved.touched})
 	return &metadata, nil
 }
 
@@ -88,7 +89,7 @@ func (r *Resolver) Moved(
 	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment, notBefore time.Time,
 ) bool {
 	last := r.cached.get(client.ObjectKeyFromObject(ws))
-	if last.basis == "" || ws.Status.Hold != nil {
+	if last.version == "" || ws.Status.Hold != nil {
 		return true
 	}
 	revision, untouched, err := r.follow(ctx, ws, env, last, notBefore)
@@ -111,8 +112,9 @@ func (r *Resolver) untouched(ctx context.Context, last cachedMetadata, commit st
 	return err == nil && !last.touched.touchedBy(changes)
 }
 
-// basis is taken before anything is read, so a change that comes in between shows at the next call.
-func (r *Resolver) basis(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment) string {
+// inputsVersion digests the versions of the workspace, its environment, its Secrets, ConfigMaps and upstreams.
+// Callers take it before they read those objects, so that an edit in between invalidates the cache at the next call.
+func (r *Resolver) inputsVersion(ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment) string {
 	parts := []string{string(ws.UID), Settings(ws, env), ws.StateOwner().String()}
 	version := func(kind Kind, namespace, name string) {
 		object := kube.Metadata(string(kind))

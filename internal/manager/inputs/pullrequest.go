@@ -23,7 +23,8 @@ func (r *Resolver) ResolveRequest(
 		return nil, err
 	}
 	resolved.MergeOf = &code
-	if ws.Status.State.Location == "" && resolved.keyFromCode && resolved.Backend.StateSession && len(env.Spec.Allow.StateKeys) == 0 {
+	codeChoosesState := ws.Status.State.Location == "" && resolved.keyFromCode && resolved.Backend.StateSession
+	if codeChoosesState && len(env.Spec.Allow.StateKeys) == 0 {
 		return nil, problem.New(problem.NotAllowed,
 			"the workspace has no state yet, and unreviewed code may not choose which one in the environment's bucket is read; "+
 				"if %q is right, set it as spec.state.key, or have the owners of environment %s set allow.stateKeys", resolved.Backend.Key, env.Name)
@@ -56,7 +57,7 @@ type Repository struct {
 	resolver *Resolver
 	ws       *v1alpha1.TerraformWorkspace
 	env      *v1alpha1.TerraformEnvironment
-	basis    string
+	version  string
 	// last has only its remote while the workspace's own inputs are invalid.
 	last cachedMetadata
 }
@@ -66,12 +67,12 @@ func (r *Resolver) RepositoryOf(
 	ctx context.Context, ws *v1alpha1.TerraformWorkspace, env *v1alpha1.TerraformEnvironment,
 ) (*Repository, error) {
 	key := client.ObjectKeyFromObject(ws)
-	repository := &Repository{resolver: r, ws: ws, env: env, basis: r.basis(ctx, ws, env), last: r.cached.get(key)}
-	if repository.last.basis != repository.basis && ws.Status.Fingerprint != "" {
+	repository := &Repository{resolver: r, ws: ws, env: env, version: r.inputsVersion(ctx, ws, env), last: r.cached.get(key)}
+	if repository.last.version != repository.version && ws.Status.Fingerprint != "" {
 		_, _ = r.ResolveCached(ctx, ws, env, time.Time{}) // It may be another shard's. A fault only leaves nothing cached.
 		repository.last = r.cached.get(key)
 	}
-	if repository.last.basis == repository.basis {
+	if repository.last.version == repository.version {
 		return repository, nil
 	}
 	if err := allow.Repository(env, ws.Spec.Source.URL); err != nil {
@@ -82,7 +83,7 @@ func (r *Resolver) RepositoryOf(
 	return repository, err
 }
 
-// Branch is the tip of the branch that the workspace names, whatever holds it.
+// Branch is the tip of the branch that the workspace names, even while it follows a pull request.
 func (g *Repository) Branch(ctx context.Context, notBefore time.Time) (source.Revision, error) {
 	return g.resolver.Mirrors.Resolve(ctx, g.last.remote, source.Ref{Branch: g.ws.Spec.Source.Ref.Branch}, notBefore)
 }

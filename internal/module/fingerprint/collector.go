@@ -136,7 +136,7 @@ func (c *collector) addLink(name string, r coverage) {
 	case err == nil:
 		c.addResolved(target, entry, r)
 	case widened && problem.Is(err, problem.InvalidPath):
-		// Somebody else's bad link must not stop a workspace that is not known to use it.
+		// A broken link in a shared folder must not fail a workspace that may never read it.
 	default:
 		c.fail(err)
 	}

@@ -15,7 +15,8 @@ import (
 var formatVerb = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z%]`)
 
 func (p *program) evalCall(e *hclsyntax.FunctionCallExpr, s *scope, wanted selection) value {
-	name, args := strings.TrimPrefix(e.Name, "core::"), e.Args
+	name := strings.TrimPrefix(e.Name, "core::")
+	args := e.Args
 	switch {
 	case len(args) == 0:
 		return unknown()
@@ -63,7 +64,7 @@ func (p *program) evalPure(name string, args []expression, s *scope, wanted sele
 			return p.joinList(p.eval(args[0], s, nil), list, s)
 		}
 	case "basename", "length", "split", "regex", "regexall", "can", "md5", "sha1", "sha256":
-		// These look at a path's text, and hand on no path.
+		// These functions inspect a path's text, but their result is not a path.
 		p.evalAll(args, s, nil)
 		return unknown()
 	}

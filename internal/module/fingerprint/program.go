@@ -60,7 +60,7 @@ func (p *program) follow() {
 		p.link(p.modules[i])
 	}
 	for _, m := range p.modules {
-		clear(m.known) // It dates from before all callers were known.
+		clear(m.known) // These values were cached before all of the module's callers were linked.
 	}
 	for _, m := range p.modules {
 		for _, address := range slices.Sorted(maps.Keys(m.declared)) {

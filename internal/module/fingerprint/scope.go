@@ -59,7 +59,8 @@ func (p *program) refer(steps selection, s *scope) value {
 			return p.evalAll(s.collections, s.parent, steps[min(2, len(steps)):].under(anyMember))
 		}
 	}
-	m, key := s.module, strings.Join(steps, root)
+	m := s.module
+	key := strings.Join(steps, root)
 	if _, ok := m.known[key]; !ok {
 		p.knownBytes += len(key)
 		if p.knownBytes > maxKnownBytes {

@@ -59,7 +59,8 @@ func parseWatch(pattern string) (alternatives [][]string, fault string) {
 // expandBraces writes out the first braces of a valid pattern, since they may hold slashes. It is nil if there are none.
 func expandBraces(pattern string) (expanded []string) {
 	var cuts []int
-	depth, inClass := 0, false
+	depth := 0
+	inClass := false
 	for i := 0; i < len(pattern); i++ {
 		switch char := pattern[i]; {
 		case char == '\\':
@@ -89,7 +90,7 @@ func expandBraces(pattern string) (expanded []string) {
 // watcher matches one step at a time, so it lists only the folders that the pattern can reach.
 type watcher struct {
 	*collector
-	// seen ends loops of links.
+	// seen stops the walk when symbolic links form a loop.
 	seen map[position]bool
 }
 

@@ -144,8 +144,9 @@ func (h *hclSyntax) encode(e *expansion, value, rest string) (text, refusal stri
 
 func encodeBare(before byte, value, rest string) (text, refusal string) {
 	_, following := referenceAt(rest)
+	wordFollows := following != "" || rest != "" && continuesWord(rest[0])
 	switch {
-	case continuesWord(before) || rest != "" && continuesWord(rest[0]) || following != "":
+	case continuesWord(before) || wordFollows:
 		if !wordPart.MatchString(value) {
 			return "", notAWord
 		}

@@ -19,7 +19,8 @@ func (*jsonSyntax) inComment() bool { return false }
 func (j *jsonSyntax) advance(e *expansion) {
 	switch rest := e.rest(); {
 	case rest[0] == '"':
-		j.quoted, j.expressions = !j.quoted, 0
+		j.quoted = !j.quoted
+		j.expressions = 0
 	case !j.quoted:
 	case rest[0] == '\\':
 		e.take(1)

@@ -112,7 +112,8 @@ func inherit(state *Backend, code *tfconfig.Backend, shared *v1alpha1.S3Backend)
 }
 
 func (r *rendering) stateKey(code *tfconfig.Backend, inCode, prefix string) (string, error) {
-	inSpec, at := r.Workspace.Spec.State.Key, "spec.state.key"
+	inSpec := r.Workspace.Spec.State.Key
+	at := "spec.state.key"
 	switch {
 	case inCode != "":
 		at = place(code.Settings["key"].At)

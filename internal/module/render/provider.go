@@ -20,7 +20,8 @@ const (
 
 // addProvider configures the default aws provider, where one is used and none is configured.
 func (r *rendering) addProvider(modules []*tfconfig.Module) error {
-	root, region := modules[0], r.Workspace.RegionIn(r.Environment)
+	root := modules[0]
+	region := r.Workspace.RegionIn(r.Environment)
 	name := awsName(root)
 	if region == "" || name == "" || root.Configures[name] {
 		return nil

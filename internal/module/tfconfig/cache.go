@@ -34,7 +34,7 @@ func findShared(id identity, estimate int) *parsed {
 
 func share(id identity, file *parsed, estimate int) {
 	if estimate >= sharedFrom {
-		// A file of few tokens, or a refused one, still takes up a place.
+		// The minimum cost bounds the number of files that have few tokens, or that failed to parse.
 		shared.Add(id, file, int64(max(file.tokens, sharedFrom)))
 		clearShared.Reset(sharedFor)
 	}

@@ -126,7 +126,8 @@ func measureBlocks(body *hclsyntax.Body, outer int) (deepest int, err error) {
 func measureJSON(name string, content []byte) (shape, error) {
 	var found shape
 	var open []byte
-	line, quoted := 1, false
+	line := 1
+	quoted := false
 	for i := 0; i < len(content); i++ {
 		switch c := content[i]; {
 		case c == '\n':

@@ -11,7 +11,8 @@ func ConfigFiles(names []string, openTofu bool) []string {
 	var primary, overrides []string
 	for _, name := range names {
 		stem, language, format := splitName(name)
-		if language == "" || strings.HasPrefix(name, ".") || language == ".tofu" && !openTofu {
+		readable := language == ".tf" || language == ".tofu" && openTofu
+		if !readable || strings.HasPrefix(name, ".") {
 			continue
 		}
 		if _, shadowed := slices.BinarySearch(names, stem+".tofu"+format); shadowed && openTofu && language == ".tf" {

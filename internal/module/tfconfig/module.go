@@ -133,7 +133,7 @@ func (m *Module) addRequirements(block *hcl.Block) {
 	for name, requirement := range requirements {
 		m.Uses[name] = true
 		delete(m.Sources, name)
-		pairs, _ := hcl.ExprMap(requirement.Expr) // The old form is a version, and no map.
+		pairs, _ := hcl.ExprMap(requirement.Expr) // The legacy form is a version string, which gives no pairs.
 		for _, pair := range pairs {
 			if key, _ := LiteralString(pair.Key); key == "source" {
 				m.Sources[name], _ = LiteralString(pair.Value)
