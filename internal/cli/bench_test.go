@@ -47,8 +47,10 @@ func seed(ctx context.Context, namespace string, i int) error {
 	run := v1alpha1.RunReference{Run: name + "-7", UID: ws.UID}
 	ws.Status = v1alpha1.WorkspaceStatus{
 		ObservedGeneration: 1, Fingerprint: digest, RunNumber: 7, LastAttempted: &run,
-		LastApplied: &v1alpha1.AppliedRun{RunReference: run, Commit: digest + digest[:8], Fingerprint: digest, Time: metav1.Now(), Engine: "terraform 1.15.5"},
-		Drift:       v1alpha1.DriftStatus{Checks: 40, CheckedAt: new(metav1.Now())},
+		LastApplied: &v1alpha1.AppliedRun{
+			RunReference: run, Commit: digest + digest[:8], Fingerprint: digest, Time: metav1.Now(), Engine: "terraform 1.15.5",
+		},
+		Drift: v1alpha1.DriftStatus{Checks: 40, CheckedAt: new(metav1.Now())},
 		State: v1alpha1.StateStatus{
 			Location: "s3://acme-state/prod/" + namespace + "/" + name + ".tfstate", Written: true, Applies: 7,
 			StateVersion: v1alpha1.StateVersion{Lineage: string(ws.UID), Serial: 21, Resources: 30},
@@ -56,12 +58,17 @@ func seed(ctx context.Context, namespace string, i int) error {
 		Outputs:   v1alpha1.Values{"endpoint": {Raw: []byte(`"` + digest + `.eu-west-1.example.com"`)}, "port": {Raw: []byte("5432")}},
 		Published: &v1alpha1.PublishedOutputs{SecretName: name + "-outputs", SecretVersion: "123456", From: digest},
 	}
-	summary := conditions.Summary{Health: conditions.Ready, Reason: v1alpha1.ReasonApplied, Message: "commit " + digest[:12] + " is applied, by run " + run.Run}
+	summary := conditions.Summary{
+		Health: conditions.Ready, Reason: v1alpha1.ReasonApplied, Message: "commit " + digest[:12] + " is applied, by run " + run.Run,
+	}
 	if i%20 == 0 {
-		summary = conditions.Summary{Health: conditions.Stalled, Reason: "PlanFailed", Message: strings.Repeat("main.tf:12: unsupported argument; ", 8)}
+		summary = conditions.Summary{
+			Health: conditions.Stalled, Reason: "PlanFailed", Message: strings.Repeat("main.tf:12: unsupported argument; ", 8),
+		}
 	}
 	conditions.Summarise(&ws.Status.Conditions, 1, summary)
 	conditions.Set(&ws.Status.Conditions, 1, v1alpha1.ConditionSourceReady, true, v1alpha1.ReasonFetched, "the repository was read")
-	conditions.Set(&ws.Status.Conditions, 1, v1alpha1.ConditionDrifted, false, v1alpha1.ReasonNoDrift, "nothing differed from the code at the last look")
+	conditions.Set(&ws.Status.Conditions, 1, v1alpha1.ConditionDrifted, false, v1alpha1.ReasonNoDrift,
+		"nothing differed from the code at the last look")
 	return server.Client.Status().Update(ctx, ws)
 }

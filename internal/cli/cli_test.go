@@ -69,7 +69,8 @@ func TestEachWayOfHavingNoClusterHasItsOwnMessage(t *testing.T) {
 
 	nobody := rest.CopyConfig(server.Config)
 	nobody.Impersonate.UserName = "nobody"
-	g.Expect(call(t, nobody, "loam", "status", "-A")).To(failsWith("nobody lacks the verb list on terraformworkspaces.loam.dev across the cluster"))
+	g.Expect(call(t, nobody, "loam", "status", "-A")).
+		To(failsWith("nobody lacks the verb list on terraformworkspaces.loam.dev across the cluster"))
 }
 
 func TestAClusterWithoutTheCRDsIsToldFromAMissingWorkspace(t *testing.T) {
@@ -79,7 +80,8 @@ func TestAClusterWithoutTheCRDsIsToldFromAMissingWorkspace(t *testing.T) {
 	admin, err := (&session.Session{Cluster: bare.Config}).Client()
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(admin.DeleteAllOf(t.Context(), &apiextensionsv1.CustomResourceDefinition{})).To(Succeed())
-	g.Eventually(func() result { return call(t, bare.Config, "loam", "status", "app") }, time.Minute).Should(failsWith("does not have Loam's CRDs"))
+	g.Eventually(func() result { return call(t, bare.Config, "loam", "status", "app") }, time.Minute).
+		Should(failsWith("does not have Loam's CRDs"))
 }
 
 func TestStatusWarnsWhileNoManagerHoldsTheLease(t *testing.T) {

@@ -20,7 +20,8 @@ func TestAWatchSaysWhenItIsNotLiveAndCatchesUp(t *testing.T) {
 	defer interrupt()
 	out, code := gbytes.NewBuffer(), make(chan int, 1)
 	go func() {
-		code <- cli.Run(ctx, &session.Session{Out: out, Err: out, Cluster: link.Config}, "test", []string{"loam", "status", "-w", "-n", namespace})
+		code <- cli.Run(ctx, &session.Session{Out: out, Err: out, Cluster: link.Config},
+			"test", []string{"loam", "status", "-w", "-n", namespace})
 	}()
 	g.Eventually(out).Should(gbytes.Say("NAME"))
 	g.Expect(server.Client.Create(ctx, newWorkspace(namespace, "before"))).To(Succeed())

@@ -22,7 +22,8 @@ func (f *fixture) everyCall(r Repository) []error {
 		errorOf(r.OpenRequests(ctx)), errorOf(r.LatelyMerged(ctx)), errorOf(r.Request(ctx, 1)), errorOf(r.Comments(ctx, 1)),
 		errorOf(r.PutComment(ctx, 1, 7, "text")), errorOf(r.CanWrite(ctx, f.user("writer"))),
 		errorOf(r.Review(ctx, v1alpha1.PullRequestFacts{Number: 1, Head: f.head})),
-		errorOf(r.Protection(ctx, v1alpha1.PullRequestFacts{Number: 1, Head: f.head}, "loam")), errorOf(r.MergeRight(ctx, f.user("writer"), "main")),
+		errorOf(r.Protection(ctx, v1alpha1.PullRequestFacts{Number: 1, Head: f.head}, "loam")),
+		errorOf(r.MergeRight(ctx, f.user("writer"), "main")),
 		r.SetStatus(ctx, Status{Commit: f.head, Branch: "change", Name: "loam/plan", State: Success}),
 	}
 }
@@ -71,13 +72,15 @@ func TestACredentialThatFallsShortIsToldWhatItNeeds(t *testing.T) {
 			forComments, forStatuses = "scope api", "scope api"
 		}
 		f.Expect(errorOf(f.PutComment(f.t.Context(), 1, 0, "text"))).To(beProblem(problem.ForgeAuthFailed, forComments))
-		f.Expect(f.SetStatus(f.t.Context(), Status{Commit: f.head, Name: "loam/plan", State: Success})).To(beProblem(problem.ForgeAuthFailed, forStatuses))
+		f.Expect(f.SetStatus(f.t.Context(), Status{Commit: f.head, Name: "loam/plan", State: Success})).
+			To(beProblem(problem.ForgeAuthFailed, forStatuses))
 	})
 }
 
 func TestAHiddenRepositoryOrAWrongCredentialFailsEveryCall(t *testing.T) {
 	onEachForge(t, control.ForgeRepository{}, func(f *fixture) {
-		f.Expect(f.everyCall(f.open(f.credential, "acme/hidden"))).To(HaveEach(beProblem(problem.ForgeAuthFailed, "check that the repository exists")))
+		f.Expect(f.everyCall(f.open(f.credential, "acme/hidden"))).
+			To(HaveEach(beProblem(problem.ForgeAuthFailed, "check that the repository exists")))
 
 		wrong := f.credential
 		wrong.token, wrong.appKey = token, appKeyPEM()
@@ -89,7 +92,8 @@ func TestAnAppKeepsItsTokenUntilTheForgeRefusesIt(t *testing.T) {
 	f := newFixture(t, control.ForgeRepository{Kind: control.GitHub, Name: "acme/infra", App: true})
 	ctx, minted := t.Context(), HaveField("Path", HaveSuffix("/access_tokens"))
 	f.must(errorOf(f.OpenRequests(ctx)))
-	f.Expect(f.newCalls()).To(HaveExactElements(HaveField("Path", HaveSuffix("/installation")), minted, HaveField("Path", ContainSubstring("/pulls"))))
+	f.Expect(f.newCalls()).To(HaveExactElements(HaveField("Path", HaveSuffix("/installation")),
+		minted, HaveField("Path", ContainSubstring("/pulls"))))
 	f.must(errorOf(f.open(f.credential, f.name).OpenRequests(ctx)))
 	f.Expect(f.newCalls()).To(HaveLen(1))
 
@@ -114,7 +118,8 @@ func TestCallsGoThroughTheProxy(t *testing.T) {
 	const inChild = "LOAM_TEST_BEHIND_PROXY"
 	g := NewWithT(t)
 	if os.Getenv(inChild) != "" {
-		r, _ := new(Clients).Open(v1alpha1.Forge{Type: v1alpha1.GitHub, URL: "https://forge.invalid"}, Credential{token: token}, "forge.invalid/a/b")
+		r, _ := new(Clients).Open(v1alpha1.Forge{Type: v1alpha1.GitHub, URL: "https://forge.invalid"},
+			Credential{token: token}, "forge.invalid/a/b")
 		g.Expect(errorOf(r.OpenRequests(t.Context()))).To(beProblem(problem.ForgeUnavailable, "Bad Gateway"))
 		return
 	}

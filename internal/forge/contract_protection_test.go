@@ -115,18 +115,27 @@ func TestWhoMayMerge(t *testing.T) {
 		wanted                            control.ForgeRepository
 		writer, author, maintainer, admin string
 	}{
-		"GitHub by default":             {control.ForgeRepository{Kind: control.GitHub}, yes, yes, yes, yes},
-		"GitHub with a list":            {control.ForgeRepository{Kind: control.GitHub, Protection: restricted, ReadsAdministration: true}, no, yes, yes, yes},
-		"GitHub with an unread list":    {control.ForgeRepository{Kind: control.GitHub, Protection: restricted}, hidden, hidden, yes, yes},
-		"GitHub with restricted update": {control.ForgeRepository{Kind: control.GitHub, Protection: control.Protection{Mergers: control.Maintain, Ruleset: true}}, hidden, hidden, hidden, yes},
-		"GitLab by default":             {control.ForgeRepository{Kind: control.GitLab}, no, no, yes, yes},
-		"GitLab with a list":            {control.ForgeRepository{Kind: control.GitLab, Protection: restricted}, no, yes, yes, yes},
-		"GitLab open to Developers":     {control.ForgeRepository{Kind: control.GitLab, Protection: control.Protection{Mergers: control.Write}}, yes, yes, yes, yes},
+		"GitHub by default": {control.ForgeRepository{Kind: control.GitHub}, yes, yes, yes, yes},
+		"GitHub with a list": {
+			control.ForgeRepository{Kind: control.GitHub, Protection: restricted, ReadsAdministration: true}, no, yes, yes, yes,
+		},
+		"GitHub with an unread list": {control.ForgeRepository{Kind: control.GitHub, Protection: restricted}, hidden, hidden, yes, yes},
+		"GitHub with restricted update": {
+			control.ForgeRepository{Kind: control.GitHub, Protection: control.Protection{Mergers: control.Maintain, Ruleset: true}},
+			hidden, hidden, hidden, yes,
+		},
+		"GitLab by default":  {control.ForgeRepository{Kind: control.GitLab}, no, no, yes, yes},
+		"GitLab with a list": {control.ForgeRepository{Kind: control.GitLab, Protection: restricted}, no, yes, yes, yes},
+		"GitLab open to Developers": {
+			control.ForgeRepository{Kind: control.GitLab, Protection: control.Protection{Mergers: control.Write}}, yes, yes, yes, yes,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.wanted.Name = "acme/infra"
 			f := newFixture(t, c.wanted)
-			for login, want := range map[string]string{"reader": no, "writer": c.writer, "author": c.author, "maintainer": c.maintainer, "admin": c.admin} {
+			for login, want := range map[string]string{
+				"reader": no, "writer": c.writer, "author": c.author, "maintainer": c.maintainer, "admin": c.admin,
+			} {
 				right, err := f.MergeRight(t.Context(), f.user(login), "main")
 				f.Expect(right.Granted, err).To(Equal(want == yes), login)
 				f.Expect(right.Hidden != "").To(Equal(want == hidden), login)
@@ -159,11 +168,15 @@ func TestAnApprovalEndsWithAnotherBaseOrAForcedPush(t *testing.T) {
 }
 
 func newGitLabThatNeedsPipelines(t *testing.T) *fixture {
-	return newFixture(t, control.ForgeRepository{Kind: control.GitLab, Name: "acme/infra", Protection: control.Protection{Checks: []string{"any"}}})
+	return newFixture(t, control.ForgeRepository{
+		Kind: control.GitLab, Name: "acme/infra", Protection: control.Protection{Checks: []string{"any"}},
+	})
 }
 
 func TestAGitLabStatusJoinsTheRequestsPipeline(t *testing.T) {
-	for name, kind := range map[string]control.PipelineKind{"request": control.RequestPipeline, "branch": control.BranchPipeline, "merged result": control.MergedResultPipeline} {
+	for name, kind := range map[string]control.PipelineKind{
+		"request": control.RequestPipeline, "branch": control.BranchPipeline, "merged result": control.MergedResultPipeline,
+	} {
 		t.Run(name, func(t *testing.T) {
 			f := newGitLabThatNeedsPipelines(t)
 			newest := func() int64 {

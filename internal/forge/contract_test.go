@@ -25,7 +25,8 @@ func TestRequestsAreReadOverPagesAndThenOnlyIfChanged(t *testing.T) {
 		f.Expect(open[0].URL).To(And(HavePrefix(f.forge.URL), HaveSuffix("/1")))
 		f.Expect(open[0].UpdatedAt).NotTo(BeZero())
 		f.Expect(open[0].PullRequestFacts).To(Equal(v1alpha1.PullRequestFacts{
-			Number: 1, URL: open[0].URL, State: v1alpha1.PullRequestOpen, Author: f.user("author"), Branch: "change", Head: f.head, BaseBranch: "main"}))
+			Number: 1, URL: open[0].URL, State: v1alpha1.PullRequestOpen,
+			Author: f.user("author"), Branch: "change", Head: f.head, BaseBranch: "main"}))
 		f.Expect(open[2]).To(And(HaveField("Fork", true), HaveField("Head", forked), HaveField("Author", f.user("stranger"))))
 		f.Expect(f.Request(ctx, 1)).To(Equal(open[0]))
 
@@ -49,7 +50,8 @@ func TestHowARequestEnds(t *testing.T) {
 				f.must(err)
 				f.Expect(f.OpenRequests(ctx)).To(BeEmpty())
 				if tip == "" {
-					f.Expect(f.Request(ctx, 1)).To(And(HaveField("State", v1alpha1.PullRequestClosed), HaveField("BaseCommit", ""), HaveField("MergeCommit", "")))
+					f.Expect(f.Request(ctx, 1)).
+						To(And(HaveField("State", v1alpha1.PullRequestClosed), HaveField("BaseCommit", ""), HaveField("MergeCommit", "")))
 					f.Expect(f.LatelyMerged(ctx)).To(BeEmpty())
 					return
 				}
@@ -102,7 +104,9 @@ func TestAnUnchangedFullPageHidesNoNewOne(t *testing.T) {
 func TestWhoCanWrite(t *testing.T) {
 	onEachForge(t, control.ForgeRepository{}, func(f *fixture) {
 		ctx := f.t.Context()
-		for login, want := range map[string]bool{"admin": true, "maintainer": true, "writer": true, "triager": false, "reader": false, "stranger": false} {
+		for login, want := range map[string]bool{
+			"admin": true, "maintainer": true, "writer": true, "triager": false, "reader": false, "stranger": false,
+		} {
 			f.Expect(f.CanWrite(ctx, f.user(login))).To(Equal(want), login)
 		}
 		f.Expect(f.CanWrite(ctx, v1alpha1.ForgeUser{ID: 9, Login: "nobody"})).To(BeFalse())
@@ -140,7 +144,8 @@ func TestAnyStatusMayFollowAnyOther(t *testing.T) {
 			f.Expect(all[len(all)-1]).To(And(HaveField("State", string(state)), HaveField("Name", "loam/plan"),
 				HaveField("URL", "https://example.com/run"), HaveField("Description", HaveSuffix("…"))))
 		}
-		f.Expect(f.SetStatus(f.t.Context(), Status{Commit: other, Branch: "change", Name: "loam/plan", State: Success})).To(beProblem(problem.ForgeRefused, other))
+		f.Expect(f.SetStatus(f.t.Context(), Status{Commit: other, Branch: "change", Name: "loam/plan", State: Success})).
+			To(beProblem(problem.ForgeRefused, other))
 	})
 }
 

@@ -50,9 +50,12 @@ func TestWhyGitHubBlocksARequest(t *testing.T) {
 		}, "`audit`"},
 		"a red run under a green status of its name": {map[string]string{
 			"main":       `{"protection":{"enabled":true,"required_status_checks":{"contexts":["test"]}}}`,
-			"check-runs": `{"check_runs":[{"id":1,"name":"test","conclusion":"failure"}]}`, "status": `{"statuses":[{"context":"test","state":"success"}]}`,
+			"check-runs": `{"check_runs":[{"id":1,"name":"test","conclusion":"failure"}]}`,
+			"status":     `{"statuses":[{"context":"test","state":"success"}]}`,
 		}, "`test`"},
-		"a locked branch": {map[string]string{"main": `{"protection":{"enabled":true}}`, "protection": `{"lock_branch":{"enabled":true}}`}, "locked"},
+		"a locked branch": {
+			map[string]string{"main": `{"protection":{"enabled":true}}`, "protection": `{"lock_branch":{"enabled":true}}`}, "locked",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			protection, err := blockedPull(t, `[`+ownOnly+`]`, reviewed(""), c.bodies)
@@ -91,13 +94,20 @@ func TestWhichGitLabRulesLetADeveloperMerge(t *testing.T) {
 		granted bool
 	}{
 		"a wildcard for their group": {`{"name":"release/*","merge_access_levels":[{"group_id":3,"access_level":40}]}`, true},
-		"another branch's rule":      {`{"name":"release","merge_access_levels":[{"user_id":5}]},{"name":"*","merge_access_levels":[{"access_level":40}]}`, false},
-		"the right to push":          {`{"name":"*","push_access_levels":[{"user_id":5}],"merge_access_levels":[{"access_level":0}]}`, true},
-		"no one":                     {`{"name":"*","push_access_levels":[{"deploy_key_id":1,"access_level":30}],"merge_access_levels":[{"access_level":0}]}`, false},
+		"another branch's rule": {
+			`{"name":"release","merge_access_levels":[{"user_id":5}]},{"name":"*","merge_access_levels":[{"access_level":40}]}`, false,
+		},
+		"the right to push": {`{"name":"*","push_access_levels":[{"user_id":5}],"merge_access_levels":[{"access_level":0}]}`, true},
+		"no one": {
+			`{"name":"*","push_access_levels":[{"deploy_key_id":1,"access_level":30}],"merge_access_levels":[{"access_level":0}]}`, false,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := canned(t, v1alpha1.GitLab, map[string]string{"v2": `{"protected":true}`, "5": `{"state":"active","access_level":30}`, "protected_branches": "[" + c.rules + "]"})
-			NewWithT(t).Expect(r.MergeRight(t.Context(), v1alpha1.ForgeUser{ID: 5, Login: "ann"}, "release/eu/v2")).To(Equal(MergeRight{Granted: c.granted}))
+			r := canned(t, v1alpha1.GitLab, map[string]string{
+				"v2": `{"protected":true}`, "5": `{"state":"active","access_level":30}`, "protected_branches": "[" + c.rules + "]",
+			})
+			NewWithT(t).Expect(r.MergeRight(t.Context(), v1alpha1.ForgeUser{ID: 5, Login: "ann"}, "release/eu/v2")).
+				To(Equal(MergeRight{Granted: c.granted}))
 		})
 	}
 }

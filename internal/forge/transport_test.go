@@ -42,7 +42,8 @@ func authority(server *httptest.Server) string {
 func scripted(t *testing.T, forge v1alpha1.ForgeType, handler http.HandlerFunc) Repository {
 	server := httptest.NewTLSServer(handler)
 	t.Cleanup(server.Close)
-	r, err := new(Clients).Open(v1alpha1.Forge{Type: forge, URL: server.URL}, Credential{token: token, ca: authority(server)}, "127.0.0.1/acme/infra")
+	r, err := new(Clients).Open(v1alpha1.Forge{Type: forge, URL: server.URL},
+		Credential{token: token, ca: authority(server)}, "127.0.0.1/acme/infra")
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return r
 }
@@ -61,17 +62,19 @@ func TestEachBadAnswerIsOneCallAndAShortProblem(t *testing.T) {
 		says      string
 		transient bool
 	}{
-		"an echo of the token": {401, `{"message":"bad ` + token + strings.Repeat(" and more", 999) + `"}`, problem.ForgeAuthFailed, "Secret", false},
-		"no permission":        {403, `{"error":"insufficient_scope"}`, problem.ForgeAuthFailed, "the scope", false},
-		"invalid":              {422, `{"message":{"base":["is odd"]}}`, problem.ForgeRefused, "is odd", false},
-		"an outage":            {502, "<html>", problem.ForgeUnavailable, "502", true},
-		"a sign-in page":       {200, "<html>", problem.ForgeUnavailable, "proxy", true},
-		"a proxy's 404":        {404, "<html>", problem.ForgeUnavailable, "proxy", true},
-		"nothing":              {200, "", problem.ForgeUnavailable, "JSON", true},
-		"half an answer":       {200, `{"id":`, problem.ForgeUnavailable, "no usable answer", true},
-		"another object":       {200, `{}`, problem.ForgeUnavailable, "no commit", true},
-		"an unasked 304":       {304, "", problem.ForgeUnavailable, "304", true},
-		"too much":             {200, "[" + strings.Repeat(" ", maxResponseBytes), problem.TooLarge, "16 MiB", false},
+		"an echo of the token": {
+			401, `{"message":"bad ` + token + strings.Repeat(" and more", 999) + `"}`, problem.ForgeAuthFailed, "Secret", false,
+		},
+		"no permission":  {403, `{"error":"insufficient_scope"}`, problem.ForgeAuthFailed, "the scope", false},
+		"invalid":        {422, `{"message":{"base":["is odd"]}}`, problem.ForgeRefused, "is odd", false},
+		"an outage":      {502, "<html>", problem.ForgeUnavailable, "502", true},
+		"a sign-in page": {200, "<html>", problem.ForgeUnavailable, "proxy", true},
+		"a proxy's 404":  {404, "<html>", problem.ForgeUnavailable, "proxy", true},
+		"nothing":        {200, "", problem.ForgeUnavailable, "JSON", true},
+		"half an answer": {200, `{"id":`, problem.ForgeUnavailable, "no usable answer", true},
+		"another object": {200, `{}`, problem.ForgeUnavailable, "no commit", true},
+		"an unasked 304": {304, "", problem.ForgeUnavailable, "304", true},
+		"too much":       {200, "[" + strings.Repeat(" ", maxResponseBytes), problem.TooLarge, "16 MiB", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			onBoth(t, func(t *testing.T, g Gomega, forge v1alpha1.ForgeType) {

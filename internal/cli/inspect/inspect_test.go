@@ -84,9 +84,12 @@ func TestAHoldAndAnUnmergedCommitShow(t *testing.T) {
 }
 
 func TestHistoryNamesAPullRequestAndItsOwnCommit(t *testing.T) {
-	r := &run{Spec: v1alpha1.RunSpec{PullRequest: &v1alpha1.RunPullRequest{Name: "infra-7", PullRequestCode: v1alpha1.PullRequestCode{Head: "pushed"}}}}
+	r := &run{
+		Spec: v1alpha1.RunSpec{PullRequest: &v1alpha1.RunPullRequest{Name: "infra-7", PullRequestCode: v1alpha1.PullRequestCode{Head: "pushed"}}},
+	}
 	r.Status.Inputs = &v1alpha1.RunInputs{Commit: "merged"}
-	NewWithT(t).Expect(recordOf(r)).To(And(HaveField("Cause", "pull request infra-7"), HaveField("PullRequest", "infra-7"), HaveField("Commit", "pushed")))
+	NewWithT(t).Expect(recordOf(r)).
+		To(And(HaveField("Cause", "pull request infra-7"), HaveField("PullRequest", "infra-7"), HaveField("Commit", "pushed")))
 }
 
 func TestTheListSaysThatAWaitingPlanIsCut(t *testing.T) {

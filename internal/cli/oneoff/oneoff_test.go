@@ -21,8 +21,10 @@ func TestFlagsBecomeASpec(t *testing.T) {
 		spec    v1alpha1.RunSpec
 		refusal string
 	}{
-		"no flags":                {},
-		"an address stays whole":  {request: request{targets: []string{` a.b["x, -y"]` + "\r\n"}}, spec: v1alpha1.RunSpec{Targets: []string{`a.b["x, -y"]`}}},
+		"no flags": {},
+		"an address stays whole": {
+			request: request{targets: []string{` a.b["x, -y"]` + "\r\n"}}, spec: v1alpha1.RunSpec{Targets: []string{`a.b["x, -y"]`}},
+		},
 		"a branch or a tag":       {request: ref("team/topic/\n"), spec: v1alpha1.RunSpec{Ref: &v1alpha1.RunRef{Name: "team/topic"}}},
 		"a branch":                {request: ref("refs/heads/v1"), spec: v1alpha1.RunSpec{Ref: &v1alpha1.RunRef{Branch: "v1"}}},
 		"a tag":                   {request: ref("refs/tags/v1"), spec: v1alpha1.RunSpec{Ref: &v1alpha1.RunRef{Tag: "v1"}}},
@@ -47,7 +49,9 @@ func TestFlagsBecomeASpec(t *testing.T) {
 func TestWhenAWaitEnds(t *testing.T) {
 	mine := question{name: "mine", commit: "abcdef0"}
 	type answers = []v1alpha1.CommitAnswer
-	absent, included, passed := answers{{Question: "mine"}}, answers{{Question: "mine", Included: true}}, answers{{Question: "mine", Included: true, Passed: true}}
+	absent, included, passed := answers{{Question: "mine"}}, answers{{Question: "mine", Included: true}}, answers{
+		{Question: "mine", Included: true, Passed: true},
+	}
 	requested := func(ws *v1alpha1.TerraformWorkspace) {
 		ws.Annotations, ws.Status.Fingerprint = map[string]string{v1alpha1.ReconcileAnnotation: "1"}, "one"
 	}
@@ -58,13 +62,17 @@ func TestWhenAWaitEnds(t *testing.T) {
 		change      func(*v1alpha1.TerraformWorkspace)
 		done, fails bool
 	}{
-		"Ready is enough without a commit":         {health: conditions.Ready, done: true},
-		"Ready for older settings is not":          {health: conditions.Ready, change: func(ws *v1alpha1.TerraformWorkspace) { ws.Generation++ }},
-		"a request outdates a failure":             {health: conditions.Stalled, change: requested},
-		"a deleted workspace fails":                {health: conditions.Ready, change: func(ws *v1alpha1.TerraformWorkspace) { ws.DeletionTimestamp = new(metav1.Now()) }, fails: true},
-		"Ready from before the question is stale":  {question: mine, health: conditions.Ready},
-		"so is a failure, which the commit mends":  {question: mine, health: conditions.Stalled},
-		"another waiter's answer is not mine":      {question: mine, health: conditions.Ready, answers: answers{{Question: "theirs", Included: true}}},
+		"Ready is enough without a commit": {health: conditions.Ready, done: true},
+		"Ready for older settings is not":  {health: conditions.Ready, change: func(ws *v1alpha1.TerraformWorkspace) { ws.Generation++ }},
+		"a request outdates a failure":     {health: conditions.Stalled, change: requested},
+		"a deleted workspace fails": {
+			health: conditions.Ready, change: func(ws *v1alpha1.TerraformWorkspace) { ws.DeletionTimestamp = new(metav1.Now()) }, fails: true,
+		},
+		"Ready from before the question is stale": {question: mine, health: conditions.Ready},
+		"so is a failure, which the commit mends": {question: mine, health: conditions.Stalled},
+		"another waiter's answer is not mine": {
+			question: mine, health: conditions.Ready, answers: answers{{Question: "theirs", Included: true}},
+		},
 		"a commit that is not merged is awaited":   {question: mine, health: conditions.Ready, answers: absent},
 		"a commit that is being applied, too":      {question: mine, health: conditions.Working, answers: included},
 		"and one whose plan waits":                 {question: mine, health: conditions.Waiting, answers: included},

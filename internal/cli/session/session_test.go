@@ -10,7 +10,9 @@ import (
 )
 
 func TestOnlyYesAgrees(t *testing.T) {
-	for input, want := range map[string]bool{"yes\n": true, "yes": true, "\ufeff yes\r\n": true, "y\n": false, "\n": false, "no\nyes\n": false} {
+	for input, want := range map[string]bool{
+		"yes\n": true, "yes": true, "\ufeff yes\r\n": true, "y\n": false, "\n": false, "no\nyes\n": false,
+	} {
 		s := &Session{In: strings.NewReader(input), Err: io.Discard}
 		NewWithT(t).Expect(s.Confirm("Go?")).To(Equal(want), "%q", input)
 	}

@@ -42,15 +42,16 @@ func (r repository) discover(dir, input string, args ...string) (map[string]v1al
 }
 
 var wrapped = map[string]string{
-	"orders/modules/base/main.tf":                     `output "a" { value = 1 }`,
-	"orders/modules/base/workspace-templates/main.tf": s3("$SERVICE_PATH") + `module "$SERVICE_$MODULE_NAME" { source = "../../../modules/base" }` + "\nlocals { a = \"$TEAM $OWNER\" }",
-	"orders/workspaces/dev/base/main.tf":              s3("orders/workspaces/dev/base"),
-	"orders/workspaces/prod/base/.gitkeep":            "",
-	"orders/workspaces/qa/other/.gitkeep":             "",
-	"modules/dns/workspace-templates/main.tf":         s3("same"),
-	"workspaces/dev/dns/.gitkeep":                     "",
-	"workspaces/prod/dns/.gitkeep":                    "",
-	"idle/modules/base/workspace-templates/main.tf":   s3("idle"),
+	"orders/modules/base/main.tf": `output "a" { value = 1 }`,
+	"orders/modules/base/workspace-templates/main.tf": s3("$SERVICE_PATH") +
+		`module "$SERVICE_$MODULE_NAME" { source = "../../../modules/base" }` + "\nlocals { a = \"$TEAM $OWNER\" }",
+	"orders/workspaces/dev/base/main.tf":            s3("orders/workspaces/dev/base"),
+	"orders/workspaces/prod/base/.gitkeep":          "",
+	"orders/workspaces/qa/other/.gitkeep":           "",
+	"modules/dns/workspace-templates/main.tf":       s3("same"),
+	"workspaces/dev/dns/.gitkeep":                   "",
+	"workspaces/prod/dns/.gitkeep":                  "",
+	"idle/modules/base/workspace-templates/main.tf": s3("idle"),
 }
 
 func TestEachWorkingFolderOfAWrapperLayoutBecomesAWorkspace(t *testing.T) {
@@ -63,7 +64,8 @@ func TestEachWorkingFolderOfAWrapperLayoutBecomesAWorkspace(t *testing.T) {
 		Source: v1alpha1.Source{URL: "https://git.example.com/infra.git", Path: "orders/modules/base", Ref: v1alpha1.GitRef{Branch: "trunk"}},
 	}))
 	for _, want := range []string{
-		"need $TEAM", "need $OWNER", "must have `stage: prod`", "idle/modules/base: left out", "base/terraform.tfvars: this is not in git", "read $SERVICE_ as one name",
+		"need $TEAM", "need $OWNER", "must have `stage: prod`", "idle/modules/base: left out",
+		"base/terraform.tfvars: this is not in git", "read $SERVICE_ as one name",
 	} {
 		r.Expect(notes).To(ContainSubstring(want))
 	}
@@ -71,18 +73,24 @@ func TestEachWorkingFolderOfAWrapperLayoutBecomesAWorkspace(t *testing.T) {
 
 func TestGivenEnvironmentsSettleNotesAndKeepStagesApart(t *testing.T) {
 	r := monorepo(t, wrapped)
-	const environment = "{apiVersion: loam.dev/v1alpha1, kind: TerraformEnvironment, metadata: {name: dev}, spec: {placeholders: {TEAM: a, OWNER: b}, backend: {s3: {bucket: acme}}}}"
-	specs, notes := r.discover("orders/", environment, "-f", "-", "-e", "prod=dev", "--url", "git@git.example.com:other.git", "--branch", "next")
+	const environment = "{apiVersion: loam.dev/v1alpha1, kind: TerraformEnvironment, metadata: {name: " +
+		"dev}, spec: {placeholders: {TEAM: a, OWNER: b}, backend: {s3: {bucket: acme}}}}"
+	specs, notes := r.discover("orders/", environment, "-f", "-", "-e", "prod=dev", "--url",
+		"git@git.example.com:other.git", "--branch", "next")
 	r.Expect(specs).To(HaveLen(1))
-	r.Expect(specs["orders-base-dev"].Source).To(Equal(v1alpha1.Source{URL: "git@git.example.com:other.git", Path: "orders/modules/base", Ref: v1alpha1.GitRef{Branch: "next"}}))
-	r.Expect(notes).To(And(Not(ContainSubstring("need $")), ContainSubstring("prod/base: left out: environment dev has the stage dev"), ContainSubstring("is on trunk")))
+	r.Expect(specs["orders-base-dev"].Source).
+		To(Equal(v1alpha1.Source{URL: "git@git.example.com:other.git", Path: "orders/modules/base", Ref: v1alpha1.GitRef{Branch: "next"}}))
+	r.Expect(notes).To(And(Not(ContainSubstring("need $")), ContainSubstring("prod/base: left out: environment dev has the stage dev"),
+		ContainSubstring("is on trunk")))
 }
 
 func TestOnlyRootModulesWithABackendAndAnEnvironmentAreTaken(t *testing.T) {
 	r := monorepo(t, map[string]string{
-		"live/prod/App/main.tf": s3("app") + `module "a" { source = "../../../child" }`, "child/main.tf": s3("child"), "plain/main.tf": "locals {}",
+		"live/prod/App/main.tf": s3("app") + `module "a" { source = "../../../child" }`,
+		"child/main.tf":         s3("child"), "plain/main.tf": "locals {}",
 		"live/prod/App/.terraform/modules/a/main.tf": s3("cached"), "live/prod/copy/main.tofu": s3("app"), "live/prod/partial/main.tf": s3(""),
-		"live/prod/partial/big.tfvars": "", "laptop/main.tf": "locals {}", "laptop/terraform.tfstate": "{}", "broken/main.tf": "}", "global/main.tf": s3("global"),
+		"live/prod/partial/big.tfvars": "", "laptop/main.tf": "locals {}",
+		"laptop/terraform.tfstate": "{}", "broken/main.tf": "}", "global/main.tf": s3("global"),
 	})
 	specs, notes := r.discover(".", "", "-e", "prod=prod")
 	r.Expect(specs).To(And(HaveLen(3), HaveKey("live-prod-app"), HaveKey("live-prod-partial")))

@@ -42,19 +42,28 @@ func TestTheDoctorNamesEachFaultAndTellsItFromAMissingPermission(t *testing.T) {
 		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: systemNamespace}},
 		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.RunsNamespace}},
 		account,
-		&corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: gatewayName}, Spec: corev1.ServiceSpec{ClusterIP: "None"}},
-		&coordinationv1.Lease{ObjectMeta: manager, Spec: coordinationv1.LeaseSpec{HolderIdentity: new("gone"), RenewTime: &metav1.MicroTime{Time: time.Now().Add(-time.Hour)}}},
-		&appsv1.Deployment{ObjectMeta: manager, Spec: appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: labels}, Template: corev1.PodTemplateSpec{
-			ObjectMeta: metav1.ObjectMeta{Labels: labels},
-			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "manager", Image: "loam", Args: []string{"--node-cache-claim=cache"}}}},
-		}}},
+		&corev1.Service{
+			ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: gatewayName}, Spec: corev1.ServiceSpec{ClusterIP: "None"},
+		},
+		&coordinationv1.Lease{
+			ObjectMeta: manager,
+			Spec:       coordinationv1.LeaseSpec{HolderIdentity: new("gone"), RenewTime: &metav1.MicroTime{Time: time.Now().Add(-time.Hour)}},
+		},
+		&appsv1.Deployment{ObjectMeta: manager, Spec: appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: labels},
+			Template: corev1.PodTemplateSpec{
+				ObjectMeta: metav1.ObjectMeta{Labels: labels},
+				Spec: corev1.PodSpec{
+					Containers: []corev1.Container{{Name: "manager", Image: "loam", Args: []string{"--node-cache-claim=cache"}}},
+				},
+			}}},
 		&v1alpha1.TerraformEnvironment{ObjectMeta: metav1.ObjectMeta{Name: "dev"}, Spec: v1alpha1.EnvironmentSpec{
 			Allow: v1alpha1.Allow{Repositories: []string{"*"}}, AWS: &v1alpha1.AWS{Region: "eu-west-1", Roles: v1alpha1.Roles{RoleARN: hubARN}},
 		}},
 	} {
 		g.Expect(server.Client.Create(t.Context(), object)).To(Succeed())
 	}
-	expectFaults("0 of 1 pods", "no pod renews", "no ready endpoint", "does not enforce", "neither the IRSA annotation", "not looked at dev", "the claim cache")
+	expectFaults("0 of 1 pods", "no pod renews", "no ready endpoint", "does not enforce",
+		"neither the IRSA annotation", "not looked at dev", "the claim cache")
 
 	dev := &v1alpha1.TerraformEnvironment{}
 	g.Expect(server.Client.Get(t.Context(), client.ObjectKey{Name: "dev"}, dev)).To(Succeed())
@@ -73,7 +82,8 @@ func TestTheDoctorNamesEachFaultAndTellsItFromAMissingPermission(t *testing.T) {
 	stranger := rest.CopyConfig(server.Config)
 	stranger.Impersonate.UserName = "stranger"
 	out, _, err = loam(&session.Session{Cluster: stranger}, "", "doctor")
-	g.Expect(out, err).To(And(Not(ContainSubstring(broken)), ContainSubstring("cannot check: permission"), ContainSubstring("list on deployments.apps")))
+	g.Expect(out, err).To(And(Not(ContainSubstring(broken)), ContainSubstring("cannot check: permission"),
+		ContainSubstring("list on deployments.apps")))
 }
 
 func TestOnlyAPolicyThatExceptsMetadataForAllPodsCounts(t *testing.T) {

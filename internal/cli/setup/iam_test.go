@@ -57,12 +57,18 @@ func TestThePoliciesFollowTheEnvironment(t *testing.T) {
 		old, new string
 		want     OmegaMatcher
 	}{
-		"no external id":          {"    externalID: acme-loam\n", "", Not(ContainSubstring("ExternalId"))},
-		"no tags":                 {"", "", Not(MatchRegexp(`\[\s*"sts:TagSession"`))},
-		"a table":                 {"keyPrefix: prod", "dynamodbTable: locks", ContainSubstring("arn:aws:dynamodb:eu-west-1:333333333333:table/locks")},
-		"a key":                   {"keyPrefix: prod", "kmsKeyID: '" + key + "'", And(ContainSubstring(key), ContainSubstring("kms:GenerateDataKey"))},
-		"the bucket's account":    {"333333333333", "444444444444", ContainSubstring(`"Deny"`)},
-		"the state in apply role": {`, roleARN: "arn:aws:iam::333333333333:role/terraform-state"`, "", ContainSubstring("terraform-apply (apply, state)")},
+		"no external id": {"    externalID: acme-loam\n", "", Not(ContainSubstring("ExternalId"))},
+		"no tags":        {"", "", Not(MatchRegexp(`\[\s*"sts:TagSession"`))},
+		"a table": {
+			"keyPrefix: prod", "dynamodbTable: locks", ContainSubstring("arn:aws:dynamodb:eu-west-1:333333333333:table/locks"),
+		},
+		"a key": {
+			"keyPrefix: prod", "kmsKeyID: '" + key + "'", And(ContainSubstring(key), ContainSubstring("kms:GenerateDataKey")),
+		},
+		"the bucket's account": {"333333333333", "444444444444", ContainSubstring(`"Deny"`)},
+		"the state in apply role": {
+			`, roleARN: "arn:aws:iam::333333333333:role/terraform-state"`, "", ContainSubstring("terraform-apply (apply, state)"),
+		},
 	} {
 		g.Expect(iam(strings.Replace(environment, c.old, c.new, 1), hubARN)).To(c.want, name)
 	}
@@ -70,5 +76,6 @@ func TestThePoliciesFollowTheEnvironment(t *testing.T) {
 	g.Expect(iam(china(environment), china(hubARN))).To(And(ContainSubstring("arn:aws-cn:s3:::acme-state"), Not(ContainSubstring("arn:aws:"))))
 	g.Expect(iam(china(environment), hubARN)).Error().To(MatchError(ContainSubstring("another partition")))
 	g.Expect(iam(environment, "*")).Error().To(MatchError(ContainSubstring("not a role's ARN")))
-	g.Expect(iam(strings.Replace(environment, "acme-state", "'*'", 1), hubARN)).Error().To(MatchError(ContainSubstring("spec.backend.s3.bucket")))
+	g.Expect(iam(strings.Replace(environment, "acme-state", "'*'", 1), hubARN)).Error().
+		To(MatchError(ContainSubstring("spec.backend.s3.bucket")))
 }

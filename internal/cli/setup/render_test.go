@@ -105,7 +105,8 @@ func TestEnginesPlanTheRenderingWithARunsValues(t *testing.T) {
 			r.run(working, nil, engine, "validate")
 			env := []string{"TF_HTTP_ADDRESS=" + noState.URL}
 			r.run(working, env, engine, "init", "-input=false")
-			r.Expect(r.run(working, env, engine, "plan", "-no-color", "-input=false")).To(ContainSubstring(`"base 1.10 auto no 012345678901 YSIke2J9"`))
+			r.Expect(r.run(working, env, engine, "plan", "-no-color", "-input=false")).
+				To(ContainSubstring(`"base 1.10 auto no 012345678901 YSIke2J9"`))
 		})
 	}
 }

@@ -17,7 +17,9 @@ func TestAPushTakesAStateFileAndNamesWhatElseItGot(t *testing.T) {
 	g.Expect(wanted.question).To(ContainSubstring("serial 3"))
 	g.Expect(chunked.Unpack(wanted.upload)).To(BeEquivalentTo(state))
 
-	for content, cause := range map[string]string{"": "not a state file", "{}": "not a state file", state[:20]: "not a state file", "\xff\xfe{\x00": "UTF-16"} {
+	for content, cause := range map[string]string{
+		"": "not a state file", "{}": "not a state file", state[:20]: "not a state file", "\xff\xfe{\x00": "UTF-16",
+	} {
 		_, err := pushOf(strings.NewReader(content), "f")
 		g.Expect(err).To(MatchError(ContainSubstring(cause)))
 	}

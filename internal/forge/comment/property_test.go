@@ -25,14 +25,19 @@ const inBlock = "INBLOCK"
 
 var (
 	fragments = []string{
-		"`", "``", "```", "````", "` `", "1", "www", "\n```\n", "\n   ```\n", "\n\t```\n", "\n~~~\n", "\n", "\n\n", "\r", "\r\n", " ", "    ", "\t", "|", `\`, `\|`, "\\`",
-		"</details>", "<details>", "<img src=x>", "<!--", "-->", "<", ">", "\n>>>\n", "&#64;ada", "&commat;", "@ada", "@acme/team", "@", "#1", "!1", "GH-1", "%1", "$1", "~bug", "&1",
-		"![a](https://a.example/i.png)", "[a](b)", "[a]: b", "[^1]", "https://git.example.com/a/b/pull/1", "www.example.com", "a@example.com", ":tada:", ":",
-		"/merge", "\n/merge\n", "\r/merge", "loam apply", "\x00", "\xff", "\xe2\x80", "\x1b[31m", "\u202e", "\u2066", "\u2028", "\u0085", "\ufeff",
+		"`", "``", "```", "````", "` `", "1", "www", "\n```\n", "\n   ```\n", "\n\t```\n",
+		"\n~~~\n", "\n", "\n\n", "\r", "\r\n", " ", "    ", "\t", "|", `\`, `\|`, "\\`",
+		"</details>", "<details>", "<img src=x>", "<!--", "-->", "<", ">", "\n>>>\n", "&#64;ada",
+		"&commat;", "@ada", "@acme/team", "@", "#1", "!1", "GH-1", "%1", "$1", "~bug", "&1",
+		"![a](https://a.example/i.png)", "[a](b)", "[a]: b", "[^1]",
+		"https://git.example.com/a/b/pull/1", "www.example.com", "a@example.com", ":tada:", ":",
+		"/merge", "\n/merge\n", "\r/merge", "loam apply", "\x00", "\xff",
+		"\xe2\x80", "\x1b[31m", "\u202e", "\u2066", "\u2028", "\u0085", "\ufeff",
 		"*", "**", "_", "# ", "- ", "+ ", "~ ", "1. ", "1)", "---", "===", "$$", "{+", "(", ")", `"`, ".", "!", "a", "é", "<<-EOT\n", "EOT",
 	}
 	hostile = rapid.Custom(func(t *rapid.T) string {
-		pieces := rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom(fragments), rapid.SampledFrom(fragments), rapid.StringN(0, 3, -1)), 0, 12).Draw(t, "pieces")
+		pieces := rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom(fragments), rapid.SampledFrom(fragments), rapid.StringN(0, 3, -1)), 0, 12).
+			Draw(t, "pieces")
 		return strings.Repeat(strings.Join(pieces, ""), rapid.SampledFrom([]int{1, 1, 1, 1, 2, 200}).Draw(t, "times"))
 	})
 	hostiles = rapid.SliceOfN(hostile, 0, 3)
@@ -74,7 +79,8 @@ func expectInert(g Gomega, comment string) (rows int) {
 			g.Expect(comment[destroys.Start:destroys.Stop]).To(MatchRegexp(`^(–|\d+|\*\*\d+\*\*)$`), "no cell has moved")
 		case *ast.List:
 			g.Expect(node.IsOrdered()).To(BeFalse())
-		case *ast.Document, *ast.Heading, *ast.Paragraph, *ast.ListItem, *ast.Strong, *ast.ThematicBreak, *gfm.TableHeader, *gfm.TableBody, *gfm.TableCell:
+		case *ast.Document, *ast.Heading, *ast.Paragraph, *ast.ListItem, *ast.Strong,
+			*ast.ThematicBreak, *gfm.TableHeader, *gfm.TableBody, *gfm.TableCell:
 		default:
 			return ast.WalkStop, fmt.Errorf("the comment has a %s", node.Kind())
 		}
@@ -101,7 +107,9 @@ func drawDetail(t *rapid.T) Detail {
 	plan := &v1alpha1.Plan{ChangeCounts: v1alpha1.ChangeCounts{Destroy: rapid.Int32Range(0, 5).Draw(t, "destroy")}}
 	for _, name := range hostiles.Draw(t, "names") {
 		action := rapid.SampledFrom([]string{"delete", "replace", "update", "forget", "move", "import", "invoke", "unknown"}).Draw(t, "action")
-		plan.Changes = append(plan.Changes, v1alpha1.ResourceChange{Address: name, From: name, Action: action, Attributes: hostiles.Draw(t, "attributes")})
+		plan.Changes = append(plan.Changes, v1alpha1.ResourceChange{
+			Address: name, From: name, Action: action, Attributes: hostiles.Draw(t, "attributes"),
+		})
 		plan.Policies = append(plan.Policies, v1alpha1.PolicyVerdict{Name: name, Message: hostile.Draw(t, "message")})
 	}
 	return Detail{
@@ -114,7 +122,8 @@ func TestNoTextEscapesItsPlaceOrTheLimit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := NewWithT(t)
 		report := Report{
-			Name: clip(hostile.Draw(t, "name"), 40), Headline: hostile.Draw(t, "headline"), Notes: hostiles.Draw(t, "notes"), Advice: hostiles.Draw(t, "advice"),
+			Name: clip(hostile.Draw(t, "name"), 40), Headline: hostile.Draw(t, "headline"),
+			Notes: hostiles.Draw(t, "notes"), Advice: hostiles.Draw(t, "advice"),
 			Workspaces: rapid.SliceOfN(rapid.Custom(drawWorkspace), 0, 5).Draw(t, "workspaces"),
 		}
 		limit := rapid.OneOf(rapid.IntRange(200, 8000), rapid.SampledFrom([]int{githubLimit, gitlabLimit})).Draw(t, "limit")
@@ -134,7 +143,9 @@ func TestNoTextEscapesItsPlaceOrTheLimit(t *testing.T) {
 }
 
 func TestASpanJoinsNoReferenceOrLink(t *testing.T) {
-	expectInert(NewWithT(t), Render(Report{Notes: []string{"!` `1", ":` `tada:", "www.` `com", "a`@example.com`", "www.example.com`@ada`"}}, githubLimit, nil))
+	expectInert(NewWithT(t), Render(Report{
+		Notes: []string{"!` `1", ":` `tada:", "www.` `com", "a`@example.com`", "www.example.com`@ada`"},
+	}, githubLimit, nil))
 }
 
 func TestNoSentenceIsMoreThanText(t *testing.T) {

@@ -52,7 +52,8 @@ func TestTheSampleReadsAsItShould(t *testing.T) {
 			{Namespace: "shop", Name: "dns", Environment: "prod", State: "failed", Run: "dns-2", Failed: true},
 			{
 				Namespace: "shop", Name: "db", Environment: "prod", State: "denied", Run: "db-1",
-				Counts: &v1alpha1.ChangeCounts{Add: 1, Destroy: 2, Forget: 1, Move: 1, Import: 1, Invoke: 1}, Notes: []string{"Another request holds it."},
+				Counts: &v1alpha1.ChangeCounts{Add: 1, Destroy: 2, Forget: 1, Move: 1, Import: 1, Invoke: 1},
+				Notes:  []string{"Another request holds it."},
 			},
 		},
 	}
@@ -95,7 +96,9 @@ func fleet(size int) Report {
 	for i := range size {
 		name := fmt.Sprintf("w%04d", i)
 		report.Workspaces = append(report.Workspaces,
-			Workspace{Namespace: "shop", Name: name, Environment: "prod", State: "planned", Run: name + "-1", Counts: &v1alpha1.ChangeCounts{Add: 1}})
+			Workspace{
+				Namespace: "shop", Name: name, Environment: "prod", State: "planned", Run: name + "-1", Counts: &v1alpha1.ChangeCounts{Add: 1},
+			})
 	}
 	return report
 }

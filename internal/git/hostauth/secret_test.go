@@ -40,11 +40,15 @@ func TestFromSecret(t *testing.T) {
 		secret secret
 		want   protocol.HostCredential
 	}{
-		"editors' marks are dropped": {secret{"username": "\ufeffu\r\n", "password": "p w\n"}, protocol.HostCredential{Username: "u", Password: "p w"}},
-		"a token serves both":        {secret{"token": "t"}, protocol.HostCredential{Username: tokenUser, Password: "t", RegistryToken: "t"}},
-		"a password wins for git":    {secret{"token": "t", "password": "p"}, protocol.HostCredential{Username: tokenUser, Password: "p", RegistryToken: "t"}},
-		"bearer":                     {secret{"bearerToken": "b"}, protocol.HostCredential{BearerToken: "b"}},
-		"Flux's key":                 {secret{"identity": key, "known_hosts": hosts}, protocol.HostCredential{SSHKey: key, KnownHosts: hosts}},
+		"editors' marks are dropped": {
+			secret{"username": "\ufeffu\r\n", "password": "p w\n"}, protocol.HostCredential{Username: "u", Password: "p w"},
+		},
+		"a token serves both": {secret{"token": "t"}, protocol.HostCredential{Username: tokenUser, Password: "t", RegistryToken: "t"}},
+		"a password wins for git": {
+			secret{"token": "t", "password": "p"}, protocol.HostCredential{Username: tokenUser, Password: "p", RegistryToken: "t"},
+		},
+		"bearer":     {secret{"bearerToken": "b"}, protocol.HostCredential{BearerToken: "b"}},
+		"Flux's key": {secret{"identity": key, "known_hosts": hosts}, protocol.HostCredential{SSHKey: key, KnownHosts: hosts}},
 		"Argo CD's key, with CRLF and no last newline": {
 			secret{"sshPrivateKey": strings.ReplaceAll(strings.TrimSpace(key), "\n", "\r\n"), "known_hosts": hosts, "type": "git"},
 			protocol.HostCredential{SSHKey: key, KnownHosts: hosts},

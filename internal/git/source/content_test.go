@@ -193,7 +193,8 @@ func TestLimits(t *testing.T) {
 	r.Expect(view.Read("lfs")).Error().To(beProblem(problem.TooLarge, "lfs is larger"))
 	r.Expect(view.Read("small")).To(beText("s"))
 	r.Expect(limited(func(l *limits) { l.bundleBytes = 6000 }).unpack(r.Remote, commit)).Error().To(beProblem(problem.TooLarge, "6000 bytes"))
-	r.Expect(limited(func(l *limits) { l.bundleEntries = 2 }).unpack(r.Remote, commit)).Error().To(beProblem(problem.TooLarge, "more than 2 files"))
+	r.Expect(limited(func(l *limits) { l.bundleEntries = 2 }).unpack(r.Remote, commit)).Error().
+		To(beProblem(problem.TooLarge, "more than 2 files"))
 	r.Expect(limited(func(l *limits) { l.bundleNameBytes = 10 }).unpack(r.Remote, commit)).Error().To(beProblem(problem.TooLarge, "paths"))
 
 	m := limited(func(l *limits) { l.mirrorBytes = 100 })

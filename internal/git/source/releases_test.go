@@ -12,7 +12,8 @@ import (
 func TestReleases(t *testing.T) {
 	r, m := newServer(t).repo("infra"), newReader(t)
 	first := r.commit("main", files{"a": "1"})
-	for tag := range strings.FieldsSeq("v1 v1.2.0 1.2.10 v1.2.9 v1.3.0-rc.1 v2.0.0 v3.0.0-rc.1 vpc/v1.2.3 vpc/v4.0.0 vpc-v1.2.3 vpc-v1.10.0 ec2/1.0.0 ec2/1.1.0") {
+	for tag := range strings.FieldsSeq("v1 v1.2.0 1.2.10 v1.2.9 v1.3.0-rc.1 v2.0.0 v3.0.0-rc.1 " +
+		"vpc/v1.2.3 vpc/v4.0.0 vpc-v1.2.3 vpc-v1.10.0 ec2/1.0.0 ec2/1.1.0") {
 		r.git("", "tag", tag, first)
 	}
 	resolve := func(ref Ref) (Revision, error) { return m.Resolve(t.Context(), r.Remote, ref, m.now().Add(-recentAge)) }

@@ -135,8 +135,10 @@ func TestSSH(t *testing.T) {
 	m.Expect(m.latest(good, Ref{})).To(beAt(commit))
 	m.expectContent(good, commit, files{"big": "real", ".gitmodules": modules, "sub/a": "1"})
 	m.Expect(m.latest(remote(address+"/infra.git", curveKey, hostKey), Ref{})).To(beAt(commit))
-	m.Expect(m.latest(remote(address+"/infra.git", userKey, newKey(s)), Ref{})).Error().To(beProblem(problem.HostKeyRejected, "ssh-keyscan -p"))
+	m.Expect(m.latest(remote(address+"/infra.git", userKey, newKey(s)), Ref{})).Error().
+		To(beProblem(problem.HostKeyRejected, "ssh-keyscan -p"))
 	m.Expect(m.latest(remote(address+"/infra.git", newKey(s), hostKey), Ref{})).Error().To(beProblem(problem.GitAuthFailed, "refused"))
 	m.Expect(m.latest(remote(address+"/none.git", userKey, hostKey), Ref{})).Error().To(beProblem(problem.RepositoryNotFound, ""))
-	m.Expect(m.latest(remote(otherPort+"/infra.git", userKey, hostKey), Ref{})).Error().To(beProblem(problem.GitAuthFailed, "needs an SSH key"))
+	m.Expect(m.latest(remote(otherPort+"/infra.git", userKey, hostKey), Ref{})).Error().
+		To(beProblem(problem.GitAuthFailed, "needs an SSH key"))
 }

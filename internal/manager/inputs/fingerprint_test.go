@@ -34,17 +34,22 @@ variable "tags" {
 module "queue" { source = "../queue" }
 resource "aws_sqs_queue" "own" { name = file("../names/${var.name}") }
 `)},
-	"app/prod.tfvars":           {Data: []byte("size = 3\r\n")},
-	"app/deploy.sh":             {Data: []byte("#!/bin/sh\n"), Mode: 0o755},
-	"app/common.tf":             {Data: []byte("../queue/common.tf"), Mode: fs.ModeSymlink},
-	"app/README.md":             {Data: []byte("Prose does not count.")},
-	"queue/main.tf":             {Data: []byte(`resource "terraform_data" "queue" {}`)},
-	"queue/common.tf":           {Data: []byte(`locals { team = "shop" }`)},
-	"names/größe <&>":           {Data: []byte("a")},
-	"other/main.tf":             {Data: []byte("terraform {\n  backend \"s3\" {\n    bucket = \"own\"\n    key = \"other\"\n    region = \"us-east-1\"\n    dynamodb_table = \"locks\"\n    kms_key_id = \"k\"\n  }\n}\nresource \"terraform_data\" \"a\" {}")},
+	"app/prod.tfvars": {Data: []byte("size = 3\r\n")},
+	"app/deploy.sh":   {Data: []byte("#!/bin/sh\n"), Mode: 0o755},
+	"app/common.tf":   {Data: []byte("../queue/common.tf"), Mode: fs.ModeSymlink},
+	"app/README.md":   {Data: []byte("Prose does not count.")},
+	"queue/main.tf":   {Data: []byte(`resource "terraform_data" "queue" {}`)},
+	"queue/common.tf": {Data: []byte(`locals { team = "shop" }`)},
+	"names/größe <&>": {Data: []byte("a")},
+	"other/main.tf": {
+		Data: []byte("terraform {\n  backend \"s3\" {\n    bucket = \"own\"\n    key = \"other\"\n    region = \"us-east-1\"\n" +
+			"    dynamodb_table = \"locks\"\n    kms_key_id = \"k\"\n  }\n}\nresource \"terraform_data\" \"a\" {}"),
+	},
 	"shop/modules/base/main.tf": {Data: []byte(`resource "terraform_data" "base" {}`)},
-	"shop/modules/base/workspace-templates/main.tf": {Data: []byte("module \"$MODULE_NAME\" { source = \"../../../modules/base\" }\nlocals { odd = \"$ODD\" }")},
-	"shop/workspaces/prod/base/old.tf":              {Data: []byte("# old")},
+	"shop/modules/base/workspace-templates/main.tf": {
+		Data: []byte("module \"$MODULE_NAME\" { source = \"../../../modules/base\" }\nlocals { odd = \"$ODD\" }"),
+	},
+	"shop/workspaces/prod/base/old.tf": {Data: []byte("# old")},
 }
 
 const goldenAccount = `
@@ -65,7 +70,8 @@ func TestFingerprintsAreThoseOfTheRelease(t *testing.T) {
 	}{
 		"embedded state": {workspace: "source: {path: queue}", want: "1b662f418b8713280c7a0f63a083f6e6"},
 		"the environment's bucket": {
-			workspace:   `{source: {path: app, sparse: true}, varFiles: [prod.tfvars], engine: {name: opentofu, version: 1.11.5}, variables: {name: "größe <&>", size: 1.5}}`,
+			workspace: `{source: {path: app, sparse: true}, varFiles: [prod.tfvars], engine: {name: ` +
+				`opentofu, version: 1.11.5}, variables: {name: "größe <&>", size: 1.5}}`,
 			environment: goldenAccount, want: "03068bee6943f0bd5197bdffed143d96",
 		},
 		"values from Secrets": {
@@ -76,7 +82,9 @@ func TestFingerprintsAreThoseOfTheRelease(t *testing.T) {
 				{Name: "size", Text: []byte(" 12345678901234567890.10 "), JSON: true},
 			},
 		},
-		"the code's own backend": {workspace: "{source: {path: other}, state: {workspace: blue}}", environment: goldenAccount, want: "717a27bd04d016937ad20443479754b3"},
+		"the code's own backend": {
+			workspace: "{source: {path: other}, state: {workspace: blue}}", environment: goldenAccount, want: "717a27bd04d016937ad20443479754b3",
+		},
 		"templates": {
 			workspace:   `{source: {path: shop/modules/base}, placeholders: {ODD: "a\"${b} <é> \U0001FAE9"}}`,
 			environment: goldenAccount + "templates: {tags.tf: '# $SERVICE'}", want: "aee45a3668cd2e1c09ca68037da1bd05",
@@ -95,7 +103,14 @@ func TestFingerprintsAreThoseOfTheRelease(t *testing.T) {
 			files, err := fingerprint.Files(tfconfig.NewParser(context.Background()), repository, rendered.Path, rendered.Module)
 			g.Expect(err).NotTo(HaveOccurred())
 
-			in := Inputs{Source: ws.Spec.Source, Module: rendered.Module, Backend: rendered.Backend, Engine: ws.EngineIn(env), Region: ws.RegionIn(env), Files: files}
+			in := Inputs{
+				Source:  ws.Spec.Source,
+				Module:  rendered.Module,
+				Backend: rendered.Backend,
+				Engine:  ws.EngineIn(env),
+				Region:  ws.RegionIn(env),
+				Files:   files,
+			}
 			g.Expect((&Resolver{Digest: names.Digest}).fingerprint(in, env)).To(Equal(c.want))
 		})
 	}
@@ -112,7 +127,8 @@ func TestOddBytesKeepTheFingerprintOfTheRelease(t *testing.T) {
 			Secrets:   [][]byte{nil, {}, {0xff, 0xfe}},
 		},
 	}
-	NewWithT(t).Expect((&Resolver{Digest: names.Digest}).fingerprint(in, &v1alpha1.TerraformEnvironment{})).To(Equal("0034904654aab65703cdafba8cf97af5"))
+	NewWithT(t).Expect((&Resolver{Digest: names.Digest}).fingerprint(in, &v1alpha1.TerraformEnvironment{})).
+		To(Equal("0034904654aab65703cdafba8cf97af5"))
 }
 
 // A field that the encoding forgets would change a workspace's inputs without a run.

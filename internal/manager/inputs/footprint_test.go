@@ -29,7 +29,8 @@ func TestAFootprintIsTouchedOnlyByWhatWasSeen(t *testing.T) {
 	g.Expect(touched(tree.Changes{Files: []string{"app/main.tf"}})).To(BeTrue())
 	g.Expect(touched(tree.Changes{Files: []string{"shared/a.txt"}})).To(BeTrue())
 	g.Expect(touched(tree.Changes{Files: []string{"app/new.tf"}, Listings: []string{"app"}})).To(BeTrue())
-	g.Expect(touched(tree.Changes{Files: []string{"shared/b.txt", "other/main.tf", "other/new.tf"}, Listings: []string{"other"}})).To(BeFalse())
+	g.Expect(touched(tree.Changes{Files: []string{"shared/b.txt", "other/main.tf", "other/new.tf"}, Listings: []string{"other"}})).
+		To(BeFalse())
 }
 
 func TestChangedNamesInputsAndNoValues(t *testing.T) {

@@ -32,7 +32,9 @@ func served(t *testing.T, modules map[string]string) func(ctx context.Context, t
 		g.Expect(os.MkdirAll(filepath.Join(work, folder), 0o755)).To(Succeed())
 		g.Expect(os.WriteFile(filepath.Join(work, folder, "main.tf"), []byte(content), 0o644)).To(Succeed())
 	}
-	for _, args := range []string{"init -b main", "add .", "-c user.name=a -c user.email=a@example.com commit -m a", "clone --bare . ../infra.git"} {
+	for _, args := range []string{
+		"init -b main", "add .", "-c user.name=a -c user.email=a@example.com commit -m a", "clone --bare . ../infra.git",
+	} {
 		git := exec.CommandContext(t.Context(), "git", strings.Fields(args)...)
 		git.Dir, git.Env = work, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
 		g.Expect(git.CombinedOutput()).Error().NotTo(HaveOccurred(), args)

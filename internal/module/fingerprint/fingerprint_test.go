@@ -98,7 +98,8 @@ func TestWhatCodeReaches(t *testing.T) {
 		"nothing for a folder's name":  {code: resource(`name = basename(path.cwd)`)},
 		"both sides of a condition":    {code: output(`file(var.x ? "../data/b.txt" : "../data/a.json")`), want: "data/a.json data/b.txt"},
 		"a path through locals": {
-			code: `locals { c = { top = dirname(abspath(path.root)), other = var.x } }` + "\n" + output(`file(format("%s/data/%s", local.c.top, "b.txt"))`),
+			code: `locals { c = { top = dirname(abspath(path.root)), other = var.x } }` + "\n" +
+				output(`file(format("%s/data/%s", local.c.top, "b.txt"))`),
 			want: "data/b.txt",
 		},
 		"a joined path": {code: output(`file(join("/", [path.module, "..", "data", "b.txt"]))`), want: "data/b.txt"},
@@ -113,48 +114,63 @@ func TestWhatCodeReaches(t *testing.T) {
 		"a path from a variable file": {
 			code: output(`file("../data/${var.x}")`), more: repository{"app/x.auto.tfvars": `x = "b.txt"`}, want: "data/b.txt",
 		},
-		"only an archive's own path": {code: `data "z" "z" { output_path = "${path.module}/z.zip" }` + "\n" + output(`filesha256(data.z.z.output_path)`)},
-		"a fileset's matches":        {code: output(`fileset("../data", "*.{json,yaml}")`), want: "data/a.json data/workspace.yaml"},
+		"only an archive's own path": {
+			code: `data "z" "z" { output_path = "${path.module}/z.zip" }` + "\n" + output(`filesha256(data.z.z.output_path)`),
+		},
+		"a fileset's matches": {code: output(`fileset("../data", "*.{json,yaml}")`), want: "data/a.json data/workspace.yaml"},
 		"a fileset's matches when each is read": {
 			code: resource(`for_each = fileset(path.module, "../data/**/*.json")` + "\n" + `body = file("${path.module}/${each.value}")`),
 			want: "data/a.json data/deep/c.json",
 		},
 		"a fileset through a link": {
-			code: output(`fileset("../set", "**/c.json")`), more: repository{"set/l": "-> ../data/deep", "set/loop": "-> ."}, want: "data/deep/c.json",
+			code: output(`fileset("../set", "**/c.json")`),
+			more: repository{"set/l": "-> ../data/deep", "set/loop": "-> ."}, want: "data/deep/c.json",
 		},
 		"a loop's members": {code: output(`{ for k, v in { "a.json" = 1 } : k => file("../data/${k}") }`), want: "data/a.json"},
 		"a dynamic block's members": {
-			code: resource("dynamic \"part\" {\n for_each = [{ f = \"b.txt\" }]\n content { x = file(\"../data/${part.value.f}\") }\n}"), want: "data/b.txt",
+			code: resource("dynamic \"part\" {\n for_each = [{ f = \"b.txt\" }]\n content { x = file(\"../data/${part.value.f}\") }\n}"),
+			want: "data/b.txt",
 		},
 		"what a template reads": {
-			code: output(`templatefile("../t.tpl", { dir = "../data" })`), more: repository{"t.tpl": `%{ if true }${file("${dir}/b.txt")}%{ endif }`},
+			code: output(`templatefile("../t.tpl", { dir = "../data" })`),
+			more: repository{"t.tpl": `%{ if true }${file("${dir}/b.txt")}%{ endif }`},
 			want: "data/b.txt",
 		},
 		"what any possible template reads": {
 			code: output(`templatefile("../t/${var.x}.tpl", {})`), more: repository{"t/a.tpl": `${file("../data/b.txt")}`}, want: "data/b.txt",
 		},
-		"all of a source_dir":            {code: resource(`source_dir = "${path.module}/../data"`), want: dataFolder + " data/workspace.yaml"},
-		"a relative source_dir":          {code: resource(`source_dir = "sibling"`), want: "app/sibling/main.tf"},
-		"a provisioner's script":         {code: resource(`provisioner "local-exec" { command = "sh '${path.module}/../other/x.sh' ${var.x} && cp x ." }`), want: "other/x.sh"},
-		"a script in a working_dir":      {code: resource("working_dir = \"../data\"\ncommand = \"sh ../other/x.sh\""), want: "other/x.sh data/a.json data/b.txt data/deep/c.json"},
+		"all of a source_dir":   {code: resource(`source_dir = "${path.module}/../data"`), want: dataFolder + " data/workspace.yaml"},
+		"a relative source_dir": {code: resource(`source_dir = "sibling"`), want: "app/sibling/main.tf"},
+		"a provisioner's script": {
+			code: resource(`provisioner "local-exec" { command = "sh '${path.module}/../other/x.sh' ${var.x} && cp x ." }`), want: "other/x.sh",
+		},
+		"a script in a working_dir": {
+			code: resource("working_dir = \"../data\"\ncommand = \"sh ../other/x.sh\""),
+			want: "other/x.sh data/a.json data/b.txt data/deep/c.json",
+		},
 		"a path inside an encoded value": {code: resource(`query = jsonencode({ p = "../data/b.txt" })`), want: "data/b.txt"},
 		"JSON syntax": {
 			more: repository{
-				"app/x.tf.json": `{"module": [{"m": {"source": "../m"}}], "locals": {"//": "${file(x)}", "d": "../data"}, "output": {"o": {"value": "${file(\"${local.d}/b.txt\")}"}}}`,
+				"app/x.tf.json": `{"module": [{"m": {"source": "../m"}}], "locals": {"//": "${file(x)}", ` +
+					`"d": "../data"}, "output": {"o": {"value": "${file(\"${local.d}/b.txt\")}"}}}`,
 				"m/x.tofu.json": `{"resource": {"a": {"b": {"script": "../other/x.sh"}}}}`,
 			},
 			want: "data/b.txt other/x.sh",
 		},
-		"the known folder of a vague path":      {code: output(`file("../data/x-${var.x}")`), want: dataFolder},
-		"no Markdown for another extension":     {code: output(`file("../data/${var.x}.json")`), want: "data/a.json data/b.txt data/deep/c.json"},
-		"everything for an unknown path":        {code: output(`file(var.x)`), want: allFiles},
-		"everything for .. after a hole":        {code: output(`file("sub/${var.x}/../../../y")`), want: allFiles},
-		"everything for an unknown function":    {code: output(`file(replace(path.module, "app", "data"))`), want: allFiles},
-		"everything for an unknown source_dir":  {code: resource(`source_dir = var.x`), want: allFiles},
-		"everything for code that is not read":  {code: `output "o" {`, want: allFiles},
-		"everything for locals in a cycle":      {code: "locals {\n a = local.b\n b = local.a\n}\n" + output(`file(local.a)`), want: allFiles},
-		"everything for an endless template":    {code: output(`templatefile("t", {})`), more: repository{"app/t": `${templatefile("t", {})}`}, want: allFiles},
-		"everything for a too deep template":    {code: output(`templatefile("t", {})`), more: repository{"app/t": "${" + strings.Repeat("(", 50_000)}, want: allFiles},
+		"the known folder of a vague path":     {code: output(`file("../data/x-${var.x}")`), want: dataFolder},
+		"no Markdown for another extension":    {code: output(`file("../data/${var.x}.json")`), want: "data/a.json data/b.txt data/deep/c.json"},
+		"everything for an unknown path":       {code: output(`file(var.x)`), want: allFiles},
+		"everything for .. after a hole":       {code: output(`file("sub/${var.x}/../../../y")`), want: allFiles},
+		"everything for an unknown function":   {code: output(`file(replace(path.module, "app", "data"))`), want: allFiles},
+		"everything for an unknown source_dir": {code: resource(`source_dir = var.x`), want: allFiles},
+		"everything for code that is not read": {code: `output "o" {`, want: allFiles},
+		"everything for locals in a cycle":     {code: "locals {\n a = local.b\n b = local.a\n}\n" + output(`file(local.a)`), want: allFiles},
+		"everything for an endless template": {
+			code: output(`templatefile("t", {})`), more: repository{"app/t": `${templatefile("t", {})}`}, want: allFiles,
+		},
+		"everything for a too deep template": {
+			code: output(`templatefile("t", {})`), more: repository{"app/t": "${" + strings.Repeat("(", 50_000)}, want: allFiles,
+		},
 		"everything for text that doubles away": {code: doubling(60), want: allFiles},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -24,7 +24,8 @@ func TestCodeThatIsTooMuchToHoldWidensTheFingerprint(t *testing.T) {
 	for i := range 100 {
 		fmt.Fprintf(&chain, "l%d = local.l%d%s\n", i, i+1, strings.Repeat(".x", 100))
 	}
-	g.Expect(paths(g, repository{"app/a.tf": "locals {\n" + chain.String() + "}\n", "other/x.sh": ""}, "app", module)).To(ContainElement("other/x.sh"))
+	g.Expect(paths(g, repository{"app/a.tf": "locals {\n" + chain.String() + "}\n", "other/x.sh": ""}, "app", module)).
+		To(ContainElement("other/x.sh"))
 }
 
 func TestAFingerprintThatGotNoMemoryFailsAndIsNotWidened(t *testing.T) {

@@ -99,7 +99,9 @@ func staysText(g Gomega, a, b string) {
 }
 
 func TestAValueStaysText(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"$", "%", "{", "}", `"`, `\`, "\n", "\r", " ", "*", "/", "#", "EOT", "E", "OT", "0", "1", ".", "-", "é", "\u00a0", "true"})
+	pieces := rapid.SampledFrom([]string{
+		"$", "%", "{", "}", `"`, `\`, "\n", "\r", " ", "*", "/", "#", "EOT", "E", "OT", "0", "1", ".", "-", "é", "\u00a0", "true",
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := rapid.SliceOfN(pieces, 0, 4).Draw(t, "a"), rapid.SliceOfN(pieces, 0, 4).Draw(t, "b")
 		staysText(NewWithT(t), strings.Join(a, ""), strings.Join(b, ""))
@@ -107,7 +109,9 @@ func TestAValueStaysText(t *testing.T) {
 }
 
 func FuzzAValueStaysText(f *testing.F) {
-	for _, seed := range [][2]string{{"E", "OT"}, {"$", "{a}"}, {"%", "{if a}"}, {"\"\nb = \"", "*/"}, {"1.10", ""}, {"", ""}, {"\nEOT\n", `\`}} {
+	for _, seed := range [][2]string{
+		{"E", "OT"}, {"$", "{a}"}, {"%", "{if a}"}, {"\"\nb = \"", "*/"}, {"1.10", ""}, {"", ""}, {"\nEOT\n", `\`},
+	} {
 		f.Add(seed[0], seed[1])
 	}
 	f.Fuzz(func(t *testing.T, a, b string) {

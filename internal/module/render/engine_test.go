@@ -42,14 +42,16 @@ func TestEnginesReachTheBucketOnlyThroughTheStateProfile(t *testing.T) {
 			server := httptest.NewServer(s3)
 			defer server.Close()
 			repository := files{
-				"app/a.tf":            resource + backend("s3", `key = "loses"`),
-				"app/zzz_override.tf": backend("s3", `access_key = "OWN"; secret_key = "x"; skip_credentials_validation = true; skip_requesting_account_id = true`),
+				"app/a.tf": resource + backend("s3", `key = "loses"`),
+				"app/zzz_override.tf": backend("s3", `access_key = "OWN"; secret_key = "x"; `+
+					`skip_credentials_validation = true; skip_requesting_account_id = true`),
 			}
 			result := mustRender(t, request(t, repository, "", strings.Replace(bucket, "aws: {", "aws: {endpoint: '"+server.URL+"', ", 1)))
 			for _, file := range result.Module.Files {
 				repository[file.Path] = string(file.Content)
 			}
-			repository[".aws/credentials"] = "[default]\naws_access_key_id=RUN\naws_secret_access_key=x\n[loam-state]\naws_access_key_id=STATE\naws_secret_access_key=x\n"
+			repository[".aws/credentials"] = "[default]\naws_access_key_id=RUN\naws_secret_access_key=x\n" +
+				"[loam-state]\naws_access_key_id=STATE\naws_secret_access_key=x\n"
 			home := t.TempDir()
 			for name, content := range repository {
 				g.Expect(os.MkdirAll(filepath.Join(home, filepath.Dir(name)), 0o755)).To(Succeed())

@@ -33,7 +33,8 @@ const serviceSpec = "source: {path: /orders/modules/base/}\nplaceholders: {BUCKE
 func TestTemplatesReachTheWrapperScriptsFilesAndKey(t *testing.T) {
 	g := NewWithT(t)
 	const dir = "orders/workspaces/dev/base"
-	request := request(t, service(), serviceSpec, bucket+"placeholders: {BUCKET: loses}\ntemplates: {provider.tf: $UNSET, tags.tf: '# $SERVICE $AWS_ACCOUNT_ID'}")
+	request := request(t, service(), serviceSpec, bucket+
+		"placeholders: {BUCKET: loses}\ntemplates: {provider.tf: $UNSET, tags.tf: '# $SERVICE $AWS_ACCOUNT_ID'}")
 	result := mustRender(t, request)
 
 	g.Expect(result.Path).To(Equal("orders/modules/base"))
@@ -70,27 +71,37 @@ func TestBadSourcesAreRefused(t *testing.T) {
 		reason     problem.Reason
 		message    string
 	}{
-		"misspelt path":         {files{"apps/a.tf": resource}, problem.InvalidPath, "Did you mean apps?"},
-		"path to a file":        {files{"app": ""}, problem.InvalidPath, "is a file"},
-		"path out":              {files{"app": "-> ../x"}, problem.InvalidPath, "outside the repository"},
-		"template out":          {files{"app/workspace-templates/a.tf": "-> ../../../x"}, problem.InvalidPath, "outside the repository"},
-		"working folder out":    {files{"app/workspace-templates/a.tf": resource, "app/workspaces": "-> /x"}, problem.InvalidPath, "outside the repository"},
-		"working folder within": {files{"app/workspace-templates/a.tf": resource, "app/workspaces/dev/app": "-> ../.."}, problem.InvalidPath, "would be replaced"},
-		"dangling link":         {files{"app/a.tf": "-> b"}, problem.InvalidPath, "not a file"},
-		"no files":              {files{"app/README.md": ""}, problem.NoConfiguration, "app holds no configuration"},
-		"only comments":         {files{"app/a.tf": "# later"}, problem.NoConfiguration, "app holds no configuration"},
-		"terragrunt":            {files{"app/terragrunt.hcl": ""}, problem.NoConfiguration, "Terragrunt"},
-		"the other engine":      {files{"app/a.tofu": resource}, problem.NoConfiguration, "opentofu"},
-		"no templates":          {files{"app/a.tf": resource, "app/workspace-templates/.keep": ""}, problem.NoConfiguration, "holds no .tf"},
-		"emptied module":        {files{"app/workspace-templates/a.tf": `module "a" { source = "../../.." }`}, problem.NoConfiguration, "app holds no"},
-		"unset placeholder":     {files{"app/workspace-templates/a.tf": "\na = \"$AWS_REGION\""}, problem.UnsetPlaceholder, "app/workspace-templates/a.tf:2"},
-		"error in a template":   {files{"app/workspace-templates/a.tf": "\nx {"}, problem.InvalidConfiguration, "app/workspace-templates/a.tf:2"},
-		"empty template":        {files{"app/workspace-templates/a.tf": ""}, problem.NoConfiguration, "app/workspace-templates holds no"},
-		"error in a child":      {files{"app/a.tf": `module "a" { source = "../b" }`, "b/b.tf": "\nx {"}, problem.InvalidConfiguration, "b/b.tf:2"},
-		"missing child":         {files{"app/a.tf": `module "a" { source = "./b" }`}, problem.InvalidPath, "app/a.tf:1"},
-		"child outside":         {files{"app/a.tf": `module "a" { source = "../../b" }`}, problem.InvalidPath, "app/a.tf:1"},
-		"endless templates":     {files{"app/workspace-templates/a": "-> ."}, problem.InvalidPath, "links"},
-		"too many files":        {many, problem.TooLarge, "2000 files"},
+		"misspelt path":  {files{"apps/a.tf": resource}, problem.InvalidPath, "Did you mean apps?"},
+		"path to a file": {files{"app": ""}, problem.InvalidPath, "is a file"},
+		"path out":       {files{"app": "-> ../x"}, problem.InvalidPath, "outside the repository"},
+		"template out":   {files{"app/workspace-templates/a.tf": "-> ../../../x"}, problem.InvalidPath, "outside the repository"},
+		"working folder out": {
+			files{"app/workspace-templates/a.tf": resource, "app/workspaces": "-> /x"}, problem.InvalidPath, "outside the repository",
+		},
+		"working folder within": {
+			files{"app/workspace-templates/a.tf": resource, "app/workspaces/dev/app": "-> ../.."}, problem.InvalidPath, "would be replaced",
+		},
+		"dangling link":    {files{"app/a.tf": "-> b"}, problem.InvalidPath, "not a file"},
+		"no files":         {files{"app/README.md": ""}, problem.NoConfiguration, "app holds no configuration"},
+		"only comments":    {files{"app/a.tf": "# later"}, problem.NoConfiguration, "app holds no configuration"},
+		"terragrunt":       {files{"app/terragrunt.hcl": ""}, problem.NoConfiguration, "Terragrunt"},
+		"the other engine": {files{"app/a.tofu": resource}, problem.NoConfiguration, "opentofu"},
+		"no templates":     {files{"app/a.tf": resource, "app/workspace-templates/.keep": ""}, problem.NoConfiguration, "holds no .tf"},
+		"emptied module": {
+			files{"app/workspace-templates/a.tf": `module "a" { source = "../../.." }`}, problem.NoConfiguration, "app holds no",
+		},
+		"unset placeholder": {
+			files{"app/workspace-templates/a.tf": "\na = \"$AWS_REGION\""}, problem.UnsetPlaceholder, "app/workspace-templates/a.tf:2",
+		},
+		"error in a template": {files{"app/workspace-templates/a.tf": "\nx {"}, problem.InvalidConfiguration, "app/workspace-templates/a.tf:2"},
+		"empty template":      {files{"app/workspace-templates/a.tf": ""}, problem.NoConfiguration, "app/workspace-templates holds no"},
+		"error in a child": {
+			files{"app/a.tf": `module "a" { source = "../b" }`, "b/b.tf": "\nx {"}, problem.InvalidConfiguration, "b/b.tf:2",
+		},
+		"missing child":     {files{"app/a.tf": `module "a" { source = "./b" }`}, problem.InvalidPath, "app/a.tf:1"},
+		"child outside":     {files{"app/a.tf": `module "a" { source = "../../b" }`}, problem.InvalidPath, "app/a.tf:1"},
+		"endless templates": {files{"app/workspace-templates/a": "-> ."}, problem.InvalidPath, "links"},
+		"too many files":    {many, problem.TooLarge, "2000 files"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			expectProblem(t, request(t, c.repository, "", "templates: {versions.tf: 'terraform {}'}"), c.reason, c.message)
@@ -150,7 +161,8 @@ func TestCommittedLeftoversAreRemoved(t *testing.T) {
 	}, "", ""))
 	g := NewWithT(t)
 	g.Expect(result.Backend.Type).To(Equal(render.Embedded))
-	g.Expect(result.Module.Remove).To(ConsistOf("app/zz_loam_override.tf", "app/zz_loam_variables.auto.tfvars.json", "app/.terraform/environment"))
+	g.Expect(result.Module.Remove).
+		To(ConsistOf("app/zz_loam_override.tf", "app/zz_loam_variables.auto.tfvars.json", "app/.terraform/environment"))
 }
 
 func TestSpecFilesStayInTheRepository(t *testing.T) {
@@ -166,7 +178,8 @@ func TestSpecFilesStayInTheRepository(t *testing.T) {
 func BenchmarkRender(b *testing.B) {
 	repository := service()
 	for i := range 30 {
-		repository["orders/modules/base/main.tf"] += fmt.Sprintf("resource \"aws_sqs_queue\" \"q%d\" {\n  name = \"${var.name}-%[1]d\"\n  tags = var.tags\n}\n", i)
+		repository["orders/modules/base/main.tf"] += fmt.Sprintf("resource \"aws_sqs_queue\" \"q%d\" {\n"+
+			"  name = \"${var.name}-%[1]d\"\n  tags = var.tags\n}\n", i)
 	}
 	request := request(b, repository, serviceSpec, bucket)
 	for b.Loop() {
@@ -176,7 +189,8 @@ func BenchmarkRender(b *testing.B) {
 
 func TestSpecFilesBringNoCode(t *testing.T) {
 	for name, reason := range map[string]problem.Reason{
-		"x.tf": problem.InvalidPath, "child/x.tofu.json": problem.InvalidPath, ".terraform.lock.hcl": problem.InvalidPath, "hook.sh": problem.NotAllowed,
+		"x.tf": problem.InvalidPath, "child/x.tofu.json": problem.InvalidPath,
+		".terraform.lock.hcl": problem.InvalidPath, "hook.sh": problem.NotAllowed,
 	} {
 		request := request(t, files{"app/main.tf": resource, "app/hook.sh": "true"}, "", "allow: {refs: [main]}")
 		request.Files = []protocol.File{{Path: name}}

@@ -38,7 +38,8 @@ func TestMistypedTextIsRefusedWithoutBeingShown(t *testing.T) {
 	for _, c := range []struct{ kind, text, want string }{
 		{"string", "canary\xff", "not UTF-8"}, {"number", "canary", "must be a number"}, {"number", "1e999999999", "must be a number"},
 		{"bool", "canary", "true or false"}, {"list(string)", "canary", "JSON or HCL"}, {"list(string)", `[file("canary")]`, "JSON or HCL"},
-		{"list(string)", `"canary"`, "must be a list, not a string"}, {"map(number)", `{"canary": "canary"}`, "an element of it must be a number"},
+		{"list(string)", `"canary"`, "must be a list, not a string"},
+		{"map(number)", `{"canary": "canary"}`, "an element of it must be a number"},
 		{"map(string)", `{"canary": 1, "canary": 2}`, "key twice"}, {"tuple([bool])", `["canary", 1]`, "must have 1 elements"},
 		{"object({a = string})", `{canary = 1}`, `lacks the attribute "a"`},
 		{"object({a = optional(number, 1)})", `{a = "canary"}`, `"a" of it must be a number`},
@@ -50,7 +51,9 @@ func TestMistypedTextIsRefusedWithoutBeingShown(t *testing.T) {
 
 func TestOnlyUsedSecretsAreRedacted(t *testing.T) {
 	request := fromSecret(t, "map(list(string))", `{a = ["leaf"]}`)
-	request.Values = append([]render.Value{{Name: "v", Text: []byte("loses"), Secret: true}, {Name: "w", Text: []byte("x"), Secret: true, Optional: true}}, request.Values...)
+	request.Values = append([]render.Value{
+		{Name: "v", Text: []byte("loses"), Secret: true}, {Name: "w", Text: []byte("x"), Secret: true, Optional: true},
+	}, request.Values...)
 	NewWithT(t).Expect(mustRender(t, request).Module.Secrets).To(Equal([][]byte{[]byte(`{a = ["leaf"]}`), []byte("leaf")}))
 }
 
@@ -105,7 +108,8 @@ func TestBadVariablesAreRefused(t *testing.T) {
 }
 
 func TestOfflineDemandsNothingThatTheClusterHolds(t *testing.T) {
-	for _, workspace := range []string{"variablesFrom: [{name: v, secretKeyRef: {name: a, key: b}}]", "variablesFrom: [{secretRef: {name: a}}]",
+	for _, workspace := range []string{"variablesFrom: [{name: v, secretKeyRef: {name: a, key: b}}]",
+		"variablesFrom: [{secretRef: {name: a}}]",
 		"variablesFrom: [{name: v, workspaceOutput: {name: a, output: b}}]"} {
 		request := request(t, files{"app/a.tf": `variable "v" {}`}, workspace, "")
 		request.Offline = true
@@ -140,7 +144,8 @@ func TestAMistypedOutputIsRefusedWithoutBeingShown(t *testing.T) {
 }
 
 func TestALinkToAFileFromASecretIsAsSecret(t *testing.T) {
-	request := request(t, files{"app/a.tf": `variable "v" {}`, "app/s.auto.tfvars": "-> db"}, "files: [{path: db, secretKeyRef: {name: a, key: b}}]", "")
+	request := request(t, files{"app/a.tf": `variable "v" {}`, "app/s.auto.tfvars": "-> db"},
+		"files: [{path: db, secretKeyRef: {name: a, key: b}}]", "")
 	request.Files = []protocol.File{{Path: "db", Content: []byte(`v = "leaf"`)}}
 	NewWithT(t).Expect(mustRender(t, request).Module.Secrets).To(ContainElement([]byte("leaf")))
 	request.Files[0].Content = []byte("v = 1\ncanary = 1\ncanary = 2\n")

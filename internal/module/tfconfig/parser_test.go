@@ -46,7 +46,9 @@ func TestLargeOrDeepCodeWaitsForMemory(t *testing.T) {
 	defer leave()
 	NewWithT(t).Expect(memory.Use(other, memory.MiddleBytes)).To(Succeed())
 
-	for name, content := range map[string][]byte{"large": list(100_000), "deep": []byte("a = " + strings.Repeat("(", 1900) + "1" + strings.Repeat(")", 1900))} {
+	for name, content := range map[string][]byte{
+		"large": list(100_000), "deep": []byte("a = " + strings.Repeat("(", 1900) + "1" + strings.Repeat(")", 1900)),
+	} {
 		g, parsed := NewWithT(t), make(chan error)
 		ctx, cancel := context.WithCancel(t.Context())
 		go func() {

@@ -72,7 +72,8 @@ func TestClipFitsAndSplitsNoRune(t *testing.T) {
 }
 
 func TestListedOutputsAreHiddenWhole(t *testing.T) {
-	plan := "Changes to Outputs:\n  + key   = <<-EOT\n        one\n\n        two\n    EOT\n  ~ plain = 1 -> 2\n  ~ token = \"a\" -> \"b\"\nThe end.\n"
+	plan := "Changes to Outputs:\n  + key   = <<-EOT\n        one\n\n        two\n" +
+		"    EOT\n  ~ plain = 1 -> 2\n  ~ token = \"a\" -> \"b\"\nThe end.\n"
 	NewWithT(t).Expect(Outputs(plan, []string{"key", "token"})).To(Equal(
 		"Changes to Outputs:\n  + key   = (sensitive value)\n  ~ plain = 1 -> 2\n  ~ token = (sensitive value)\nThe end.\n"))
 }
