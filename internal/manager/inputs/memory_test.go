@@ -24,8 +24,8 @@ import (
 	"github.com/loam-operator/loam/test/testbed/journal"
 )
 
-// served commits each module as FOLDER/main.tf, and gives a way to resolve a folder for a tenant.
-func served(t *testing.T, modules map[string]string) func(ctx context.Context, tenant, folder string) error {
+// serveModules commits each module as FOLDER/main.tf, and returns the repository's URL.
+func serveModules(t *testing.T, modules map[string]string) string {
 	g, dir := NewWithT(t), t.TempDir()
 	work := filepath.Join(dir, "work")
 	for folder, content := range modules {
@@ -41,12 +41,18 @@ func served(t *testing.T, modules map[string]string) func(ctx context.Context, t
 	}
 	server := httptest.NewServer((&gitserver.Server{Dir: dir, Journal: &journal.Journal{}}).Anonymous())
 	t.Cleanup(server.Close)
+	return server.URL + "/infra.git"
+}
+
+// served gives a way to resolve a folder of serveModules for a tenant.
+func served(t *testing.T, modules map[string]string) func(ctx context.Context, tenant, folder string) error {
+	url := serveModules(t, modules)
 	resolver := &Resolver{Mirrors: source.NewMirrors(t.TempDir()), Digest: names.Digest}
 	env := &v1alpha1.TerraformEnvironment{}
 	env.Spec.Allow.Repositories = []string{"*"}
 	return func(ctx context.Context, tenant, folder string) error {
 		ws := &v1alpha1.TerraformWorkspace{}
-		ws.Namespace, ws.Name, ws.Spec.Source = tenant, folder, v1alpha1.Source{URL: server.URL + "/infra.git", Path: folder}
+		ws.Namespace, ws.Name, ws.Spec.Source = tenant, folder, v1alpha1.Source{URL: url, Path: folder}
 		_, err := resolver.Resolve(ctx, ws, env, time.Time{})
 		return err
 	}

@@ -69,7 +69,7 @@ func (r *Resolver) RepositoryOf(
 	key := client.ObjectKeyFromObject(ws)
 	repository := &Repository{resolver: r, ws: ws, env: env, version: r.inputsVersion(ctx, ws, env), last: r.cached.get(key)}
 	if repository.last.version != repository.version && ws.Status.Fingerprint != "" {
-		_, _ = r.ResolveCached(ctx, ws, env, time.Time{}) // It may be another shard's. A fault only leaves nothing cached.
+		_, _ = r.ResolveCached(ctx, ws, env, time.Time{}) // Another shard's workspace is not cached yet. An error leaves it so.
 		repository.last = r.cached.get(key)
 	}
 	if repository.last.version == repository.version {
