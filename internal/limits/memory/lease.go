@@ -106,3 +106,13 @@ func (p *Pool) laneFor(bytes int) *lane {
 	}
 	return &p.large
 }
+
+// Waiting counts the work that waits for a slot. The tests of other packages wait on it.
+func (p *Pool) Waiting() (count int) {
+	for _, l := range []*lane{&p.small, &p.middle, &p.large} {
+		l.mutex.Lock()
+		count += len(l.queue)
+		l.mutex.Unlock()
+	}
+	return count
+}

@@ -38,7 +38,7 @@ func TestTenantsTakeTurnsAtLargeWork(t *testing.T) {
 			}()
 			synctest.Wait()
 		}
-		NewWithT(t).Expect(waiting(pool)).To(Equal(4))
+		NewWithT(t).Expect(pool.Waiting()).To(Equal(4))
 		end()
 		NewWithT(t).Expect([]string{<-order, <-order, <-order, <-order}).To(Equal([]string{"other", "busy", "busy", "busy"}))
 	})
@@ -55,11 +55,11 @@ func TestOneTenantCannotKeepOrdinaryWorkWaiting(t *testing.T) {
 		synctest.Wait()
 		hold(t, pool, "busy", SmallBytes)()
 		hold(t, pool, "other", MiddleBytes)()
-		NewWithT(t).Expect(waiting(pool)).To(Equal(4))
+		NewWithT(t).Expect(pool.Waiting()).To(Equal(4))
 
 		cancel()
 		synctest.Wait()
-		NewWithT(t).Expect(waiting(pool)).To(BeZero())
+		NewWithT(t).Expect(pool.Waiting()).To(BeZero())
 	})
 }
 
@@ -136,13 +136,4 @@ func TestTheCollectorKnowsTheContainersLimitAndTightensOverALargeHeap(t *testing
 	g.Eventually(limit, time.Minute).Should(BeNumerically("<", len(heap)*3/2))
 	runtime.KeepAlive(heap)
 	g.Eventually(limit, time.Minute).Should(BeEquivalentTo(800_000_000))
-}
-
-func waiting(pool *Pool) (count int) {
-	for _, l := range []*lane{&pool.small, &pool.middle, &pool.large} {
-		l.mutex.Lock()
-		count += len(l.queue)
-		l.mutex.Unlock()
-	}
-	return count
 }
