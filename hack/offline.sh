@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/lib/settings.sh"
 
 (($#)) || usage
-export PATH=$TOOLS/bin:$PATH:/usr/sbin:/sbin KUBEBUILDER_ASSETS=$TOOLS/bin DEMO_PROVIDERS=$PROVIDERS
+export PATH=$TOOLS/bin:$PATH:/usr/sbin:/sbin
 export RAPID_SEED=${RAPID_SEED:-1} RAPID_NOFAILFILE=true
 
 namespaces=(--net)

@@ -23,6 +23,7 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/protocol/archive"
+	"github.com/loam-operator/loam/test/tools"
 )
 
 const (
@@ -39,6 +40,12 @@ func TestMain(m *testing.M) {
 			os.Exit(1)
 		}
 		return
+	}
+	for _, engine := range []string{"terraform", "tofu"} {
+		if _, err := tools.Find(engine); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
 	}
 	SetDefaultEventuallyTimeout(2 * time.Minute)
 	os.Exit(m.Run())
@@ -103,11 +110,10 @@ func newWorld(t *testing.T, engine string) *world {
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	self, err := os.Executable()
 	w.Expect(err).NotTo(HaveOccurred())
-	w.Expect(os.Getenv("DEMO_PROVIDERS")).NotTo(BeEmpty(), "run the tests with `make test-unit`")
 	w.config = Config{
 		GatewayURL: server.URL, GatewayCA: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})),
 		TokenFile: filepath.Join(dir, "token"), Run: "team/app-1", WorkDir: filepath.Join(dir, "work"),
-		ProviderMirror: os.Getenv("DEMO_PROVIDERS"), Environ: []string{"PATH=" + os.Getenv("PATH")}, Executable: self,
+		ProviderMirror: tools.Providers(t), Environ: []string{"PATH=" + os.Getenv("PATH")}, Executable: self,
 		Stdout: &w.stdout, TerminationLog: filepath.Join(dir, "termination-log"), Grace: time.Minute,
 	}
 	w.Expect(os.WriteFile(w.config.TokenFile, []byte("pod-token\n"), 0o600)).To(Succeed())

@@ -3,9 +3,7 @@ package admission_test
 
 import (
 	"bytes"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"sync"
 	"testing"
 	"time"
@@ -23,6 +21,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/test/apiserver"
+	"github.com/loam-operator/loam/test/tools"
 )
 
 const (
@@ -53,7 +52,7 @@ func newWorld(t *testing.T) world {
 }
 
 func (w world) install() {
-	kubectl := filepath.Join(os.Getenv("KUBEBUILDER_ASSETS"), "kubectl")
+	kubectl := tools.Path(w.t, "kubectl")
 	manifests, err := exec.CommandContext(w.t.Context(), kubectl, "kustomize", "../../config/default").Output()
 	w.Expect(err).NotTo(HaveOccurred())
 	for document := range bytes.SplitSeq(manifests, []byte("\n---\n")) {

@@ -1,5 +1,4 @@
 // Package apiserver starts a real Kubernetes API server with Loam's CRDs, for tests. It has no controllers and no nodes.
-// KUBEBUILDER_ASSETS names the folder that holds etcd and kube-apiserver.
 package apiserver
 
 import (
@@ -22,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
+	"github.com/loam-operator/loam/test/tools"
 )
 
 // patience allows for a loaded machine.
@@ -53,8 +53,13 @@ func Main(m *testing.M, server *Server) {
 
 // Start starts the server and fills in s. Call Stop even if it fails.
 func (s *Server) Start() error {
+	controlPlane, err := findControlPlane()
+	if err != nil {
+		return err
+	}
 	_, thisFile, _, _ := runtime.Caller(0)
 	s.environment = &envtest.Environment{
+		ControlPlane:             controlPlane,
 		CRDDirectoryPaths:        []string{filepath.Join(filepath.Dir(thisFile), "..", "..", "config", "crd", "bases")},
 		ErrorIfCRDPathMissing:    true,
 		CRDInstallOptions:        envtest.CRDInstallOptions{MaxTime: patience},
@@ -66,8 +71,7 @@ func (s *Server) Start() error {
 	s.environment.ControlPlane.GetAPIServer().Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
 
 	scheme := k8sruntime.NewScheme()
-	err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme))
-	if err != nil {
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return err
 	}
 	if s.Config, err = s.environment.Start(); err != nil {
@@ -77,8 +81,20 @@ func (s *Server) Start() error {
 	return err
 }
 
+func findControlPlane() (envtest.ControlPlane, error) {
+	apiServer, apiServerErr := tools.Find("kube-apiserver")
+	etcd, etcdErr := tools.Find("etcd")
+	found := envtest.ControlPlane{APIServer: &envtest.APIServer{Path: apiServer}, Etcd: &envtest.Etcd{Path: etcd}}
+	return found, errors.Join(apiServerErr, etcdErr)
+}
+
 // Stop ends the server and removes its data.
-func (s *Server) Stop() error { return s.environment.Stop() }
+func (s *Server) Stop() error {
+	if s.environment == nil {
+		return nil
+	}
+	return s.environment.Stop()
+}
 
 // Namespace creates a namespace for one test, and returns its name.
 func (s *Server) Namespace(t testing.TB) string {

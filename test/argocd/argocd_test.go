@@ -16,6 +16,7 @@ import (
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/kube/conditions"
+	"github.com/loam-operator/loam/test/tools"
 )
 
 const root = "../.."
@@ -120,7 +121,7 @@ func TestTheComponentAddsToArgoCDsSettings(t *testing.T) {
 	} {
 		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)).To(Succeed())
 	}
-	built, err := exec.CommandContext(t.Context(), "kubectl", "kustomize", dir).CombinedOutput()
+	built, err := exec.CommandContext(t.Context(), tools.Path(t, "kubectl"), "kustomize", dir).CombinedOutput()
 	g.Expect(err).NotTo(HaveOccurred(), "%s", built)
 
 	data := map[string]Settings{}

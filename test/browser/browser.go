@@ -1,4 +1,4 @@
-// Package browser drives the chromium on PATH, for tests. Start it only where it has no route out.
+// Package browser drives the chromium on PATH, for tests. It resolves no host but loopback.
 package browser
 
 import (
@@ -13,6 +13,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/onsi/gomega"
+
+	"github.com/loam-operator/loam/test/tools"
 )
 
 // patience allows for a loaded machine.
@@ -28,9 +30,10 @@ type Tab struct {
 func Start(t testing.TB, wrapper ...string) *Tab {
 	t.Helper()
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
-		chromedp.ExecPath("chromium"), chromedp.DisableGPU,
+		chromedp.ExecPath(tools.System(t, "chromium")), chromedp.DisableGPU,
 		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-sync", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
 		chromedp.ModifyCmdFunc(func(command *exec.Cmd) {
 			command.Args = slices.Concat(wrapper, command.Args)
 			command.Path, command.Err = exec.LookPath(command.Args[0])

@@ -8,6 +8,8 @@ import (
 
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/yaml"
+
+	"github.com/loam-operator/loam/test/tools"
 )
 
 func TestEveryAlertPassesItsPromtoolTest(t *testing.T) {
@@ -19,7 +21,7 @@ func TestEveryAlertPassesItsPromtoolTest(t *testing.T) {
 	g.Expect(os.CopyFS(dir, os.DirFS(Dir))).To(Succeed())
 	g.Expect(os.WriteFile(filepath.Join(dir, "groups.yaml"), groups, 0o600)).To(Succeed())
 	for _, args := range [][]string{{"check", "rules", "groups.yaml"}, {"test", "rules", "rules_test.yaml"}} {
-		promtool := exec.CommandContext(t.Context(), "promtool", args...)
+		promtool := exec.CommandContext(t.Context(), tools.Path(t, "promtool"), args...)
 		promtool.Dir = dir
 		out, err := promtool.CombinedOutput()
 		g.Expect(err).NotTo(HaveOccurred(), "%s", out)

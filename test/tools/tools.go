@@ -1,22 +1,24 @@
-// Package tools lets a plain `go test` find what `make tools` installed: etcd, kube-apiserver, the engines and the providers.
-// Import it for its side effect. Unlike hack/offline.sh, it leaves the network reachable.
+// Package tools finds the programs that tests start, so that a plain `go test` needs no prepared environment.
+// Unlike hack/offline.sh, it leaves the network reachable.
 package tools
 
 import (
 	"cmp"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"testing"
 )
 
+// dir is TOOLS in hack/lib/settings.sh. It is read once, since some tests change HOME.
+var dir = filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache")), "loam", "tools")
+
+// The code under test looks for the engines on PATH. An engine that inherits the environment must not call its maker,
+// nor ask the machine's metadata service for credentials.
 func init() {
-	// hack/lib/settings.sh names the same folders.
-	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache"))
-	installed := filepath.Join(cache, "loam", "tools")
-	bin := filepath.Join(installed, "bin")
 	for name, value := range map[string]string{
-		"PATH":                      bin + string(os.PathListSeparator) + os.Getenv("PATH"),
-		"KUBEBUILDER_ASSETS":        cmp.Or(os.Getenv("KUBEBUILDER_ASSETS"), bin),
-		"DEMO_PROVIDERS":            cmp.Or(os.Getenv("DEMO_PROVIDERS"), filepath.Join(installed, "plugins")),
+		"PATH":                      filepath.Join(dir, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"AWS_EC2_METADATA_DISABLED": "true",
 		"CHECKPOINT_DISABLE":        "1",
 	} {
@@ -24,4 +26,45 @@ func init() {
 			panic(err)
 		}
 	}
+}
+
+// Find is the path of a program that `make tools` installs. It ignores PATH, where the version may be another.
+func Find(name string) (string, error) { return installed("bin", name) }
+
+// Path is Find for a test, which fails if the program is missing.
+func Path(t testing.TB, name string) string {
+	t.Helper()
+	path, err := Find(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// Providers is the unpacked provider mirror that `make tools` installs.
+func Providers(t testing.TB) string {
+	t.Helper()
+	path, err := installed("", "plugins")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// System is the path of a program that comes from the system's package of the same name.
+func System(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		t.Fatalf("%[1]s is not on PATH, and `make tools` installs no system packages: install %[1]s, or run `hack/tools.sh system` as root", name)
+	}
+	return path
+}
+
+func installed(folder, name string) (string, error) {
+	path := filepath.Join(dir, folder, name)
+	if _, err := os.Stat(path); err != nil {
+		return "", fmt.Errorf("run `make tools` to install %s: %w", name, err)
+	}
+	return path, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-operator/loam/internal/cli/session"
+	"github.com/loam-operator/loam/test/tools"
 )
 
 const shop = `# shop
@@ -101,6 +102,7 @@ func TestEnginesPlanTheRenderingWithARunsValues(t *testing.T) {
 		t.Run(engine, func(t *testing.T) {
 			r := newRepository(t)
 			r.Expect(r.render(shop)).To(ContainSubstring("terraform init -backend=false"))
+			engine := tools.Path(t, engine)
 			r.run(working, nil, engine, "init", "-backend=false")
 			r.run(working, nil, engine, "validate")
 			env := []string{"TF_HTTP_ADDRESS=" + noState.URL}

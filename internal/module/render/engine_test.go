@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/loam-operator/loam/test/tools"
 )
 
 // emptyBucket is an S3 with nothing in it. It records each call with the access key that signed it.
@@ -58,7 +60,7 @@ func TestEnginesReachTheBucketOnlyThroughTheStateProfile(t *testing.T) {
 				g.Expect(os.WriteFile(filepath.Join(home, name), []byte(content), 0o600)).To(Succeed())
 			}
 			run := func(args ...string) string {
-				command := exec.CommandContext(t.Context(), engine, args...)
+				command := exec.CommandContext(t.Context(), tools.Path(t, engine), args...)
 				command.Dir = filepath.Join(home, result.Module.Dir)
 				command.Env = []string{"HOME=" + home, "AWS_ENDPOINT_URL=" + server.URL, "AWS_EC2_METADATA_DISABLED=true", "CHECKPOINT_DISABLE=1"}
 				out, err := command.CombinedOutput()

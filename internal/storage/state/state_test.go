@@ -14,6 +14,7 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/storage/store"
 	"github.com/loam-operator/loam/test/apiserver"
+	"github.com/loam-operator/loam/test/tools"
 )
 
 const location = "embedded://payments/orders"
@@ -107,7 +108,8 @@ output "value" { value = var.value }
 	g, embedded, dir := NewWithT(t), Embedded{emptyStore(t)}, t.TempDir()
 	g.Expect(os.WriteFile(filepath.Join(dir, "main.tf"), []byte(module), 0o600)).To(Succeed())
 	apply := func(value string) []byte {
-		output, err := exec.CommandContext(t.Context(), "tofu", "-chdir="+dir, "apply", "-auto-approve", "-var", "value="+value).CombinedOutput()
+		tofu := exec.CommandContext(t.Context(), tools.Path(t, "tofu"), "-chdir="+dir, "apply", "-auto-approve", "-var", "value="+value)
+		output, err := tofu.CombinedOutput()
 		g.Expect(err).NotTo(HaveOccurred(), "%s", output)
 		data, err := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
 		g.Expect(err).NotTo(HaveOccurred())

@@ -21,6 +21,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/test/tools"
 )
 
 var testKeys = credentials.NewStaticCredentialsProvider("test", "test", "")
@@ -31,7 +32,7 @@ type moto struct{ http.Handler }
 func startMoto(t *testing.T) moto {
 	g := NewWithT(t)
 	ctx, stop := context.WithTimeout(t.Context(), 10*time.Minute)
-	command := exec.CommandContext(ctx, "moto_server", "--host", "127.0.0.1", "--port", "0")
+	command := exec.CommandContext(ctx, tools.Path(t, "moto_server"), "--host", "127.0.0.1", "--port", "0")
 	output, err := command.StderrPipe()
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(command.Start()).To(Succeed())

@@ -21,6 +21,7 @@ import (
 	"github.com/loam-operator/loam/test/testbed/control"
 	"github.com/loam-operator/loam/test/testbed/gitserver"
 	"github.com/loam-operator/loam/test/testbed/journal"
+	"github.com/loam-operator/loam/test/tools"
 )
 
 // forge serves the repository infra, which holds main.tf and the LFS file big.bin.
@@ -42,6 +43,8 @@ func newForge(t *testing.T) *forge {
 	server.LFSURL = anonymous.URL
 	f.write("ca.crt", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: private.Certificate().Raw}))
 
+	tools.System(t, "git-lfs")
+	tools.System(t, "ssh")
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	f.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { listener.Close() })

@@ -1,3 +1,0 @@
-package render_test
-
-import _ "github.com/loam-operator/loam/test/tools" // Finds the pinned tools in a plain go test.
