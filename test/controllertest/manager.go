@@ -3,7 +3,9 @@
 package controllertest
 
 import (
+	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"flag"
 	"fmt"
@@ -14,10 +16,12 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -42,7 +46,7 @@ func Main(m *testing.M) {
 	code := m.Run()
 	for _, stop := range slices.Backward(stops) {
 		if err := stop(); err != nil {
-			fmt.Fprintln(os.Stderr, "stopping the test manager:", err)
+			fmt.Fprintln(os.Stderr, "the test manager:", err)
 			code = 1
 		}
 	}
@@ -107,18 +111,32 @@ func startManager(cacheDir string) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancelCause(context.Background())
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		if err := manager.Run(ctx, server.Config, options); ctx.Err() == nil {
-			fmt.Fprintln(os.Stderr, "the test manager ended before the tests:", err)
-		}
+		cancel(manager.Run(ctx, server.Config, options))
 	}()
 	stops = append(stops, func() error {
-		cancel()
+		early := context.Cause(ctx)
+		cancel(nil)
 		<-ended
-		return nil
+		return early
 	})
+	return awaitGateway(ctx)
+}
+
+// awaitGateway keeps tests from using client-go's global scheme while the starting manager still writes to it.
+func awaitGateway(ctx context.Context) error {
+	dialer := tls.Dialer{Config: &tls.Config{InsecureSkipVerify: true}} // Nothing is sent.
+	err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, patience, true, func(ctx context.Context) (bool, error) {
+		if connection, err := dialer.DialContext(ctx, "tcp", gatewayAddress); err == nil {
+			return true, connection.Close()
+		}
+		return false, nil
+	})
+	if err != nil {
+		return fmt.Errorf("the manager did not start: %w", cmp.Or(context.Cause(ctx), err))
+	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package controllertest
 
 import (
+	"context"
 	"crypto/rand"
 	"fmt"
 	"os"
@@ -62,6 +63,7 @@ func New(t *testing.T) *World {
 	w.Environment = &v1alpha1.TerraformEnvironment{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}}
 	w.Environment.Spec.Allow = v1alpha1.Allow{Namespaces: []string{w.Namespace}, Repositories: []string{"*"}}
 	w.Create(w.Environment)
+	t.Cleanup(w.retire)
 	t.Cleanup(w.explainFailure)
 	return w
 }
@@ -194,6 +196,14 @@ func (w *World) Runs(ws *v1alpha1.TerraformWorkspace) []v1alpha1.TerraformRun {
 	var runs v1alpha1.TerraformRunList
 	w.Expect(w.Client.List(w.t.Context(), &runs)).To(Succeed())
 	return slices.DeleteFunc(runs.Items, func(run v1alpha1.TerraformRun) bool { return run.WorkspaceKey() != client.ObjectKeyFromObject(ws) })
+}
+
+// retire shuts the namespace out of its environment. Otherwise the manager would go on polling the test's closed ports,
+// which another test may have by then.
+func (w *World) retire() {
+	patch := client.MergeFrom(w.Environment.DeepCopy())
+	w.Environment.Spec = v1alpha1.EnvironmentSpec{Allow: v1alpha1.Allow{Namespaces: []string{"nobody"}, Repositories: []string{"*"}}}
+	w.Expect(client.IgnoreNotFound(w.Client.Patch(context.Background(), w.Environment, patch))).To(Succeed())
 }
 
 // explainFailure prints what the manager logged about the world.
