@@ -103,8 +103,8 @@ linters:
     presets:
       - std-error-handling
     rules:
-      # Markers cannot be split, and a test's table reads best with a case on each line.
-      - {linters: [lll], path: ^api/|_test\.go$}
+      # Markers cannot be split.
+      - {linters: [lll], path: ^api/}
       - {linters: [lll], source: ^// \+kubebuilder}
 
 formatters:

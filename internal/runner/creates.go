@@ -66,14 +66,8 @@ func (j *job) recordCreates(planJSON []byte) (finish func(applyErr error), err e
 	if applying.Record().Count()+j.assignment.Creates.Count() == 0 {
 		return func(error) {}, nil
 	}
-	send := func(ctx context.Context, transport func(context.Context, request) error) error {
-		call, err := post(protocol.CreatesRoute, j.redactCreates(applying.Record()), nil)
-		if err != nil {
-			return err
-		}
-		return transport(ctx, call)
-	}
-	if err := send(j.work, j.gateway.do); err != nil {
+	record := func() request { return post(protocol.CreatesRoute, j.redactCreates(applying.Record()), nil) }
+	if err := j.gateway.do(j.work, record()); err != nil {
 		return nil, err
 	}
 
@@ -85,16 +79,16 @@ func (j *job) recordCreates(planJSON []byte) (finish func(applyErr error), err e
 	ctx, stop := context.WithCancel(j.services)
 	var sender sync.WaitGroup
 	sender.Go(func() {
-		sendOnChange(ctx, changed, func(ctx context.Context) error { return send(ctx, j.gateway.try) })
+		sendOnChange(ctx, changed, func(ctx context.Context) error { return j.gateway.try(ctx, record()) })
 	})
 	return func(applyErr error) {
 		stop()
 		sender.Wait()
-		record := applying.Succeeded()
+		final := applying.Succeeded()
 		if applyErr != nil {
-			record = applying.Failed(engine.Doubtful(applyErr)...)
+			final = applying.Failed(engine.Doubtful(applyErr)...)
 		}
-		j.result.Creates = new(j.redactCreates(record))
+		j.result.Creates = new(j.redactCreates(final))
 	}, nil
 }
 

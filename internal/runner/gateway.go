@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -69,6 +70,8 @@ type request struct {
 	method, route string
 	body          []byte
 	read          func(io.Reader) error
+	// unsendable is why the body could not be encoded.
+	unsendable error
 }
 
 // retryable marks an error after which the call is repeated.
@@ -113,7 +116,7 @@ func (g *gateway) try(ctx context.Context, r request) error {
 		return retryable{error: err, unauthorized: true}
 	}
 	call, err := http.NewRequestWithContext(ctx, r.method, g.url+r.route, bytes.NewReader(r.body))
-	if err != nil {
+	if err := cmp.Or(r.unsendable, err); err != nil {
 		return err
 	}
 	call.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(token)))
@@ -211,12 +214,12 @@ func artifactRoute(artifact protocol.Artifact) string {
 }
 
 // post does not escape HTML, which would change outputs' bytes and sizes.
-func post[T any](route string, message T, read func(io.Reader) error) (request, error) {
+func post[T any](route string, message T, read func(io.Reader) error) request {
 	var body bytes.Buffer
 	encoder := json.NewEncoder(&body)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(message)
-	return request{method: http.MethodPost, route: route, body: body.Bytes(), read: read}, err
+	return request{method: http.MethodPost, route: route, body: body.Bytes(), read: read, unsendable: err}
 }
 
 func into[T any](reply *T) func(io.Reader) error {

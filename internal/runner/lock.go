@@ -12,10 +12,7 @@ import (
 // isDead asks the gateway whether the lock's holder is dead. If not, the gateway records the lock in the run's status.
 func (j *job) isDead(ctx context.Context, lock protocol.Lock) (bool, error) {
 	var reply protocol.LockReply
-	call, err := post(protocol.LockRoute, lock, into(&reply))
-	if err == nil {
-		err = j.gateway.do(ctx, call)
-	}
+	err := j.gateway.do(ctx, post(protocol.LockRoute, lock, into(&reply)))
 	return reply.Dead, err
 }
 

@@ -30,8 +30,8 @@ func TestResultAlwaysFits(t *testing.T) {
 	}
 	outputs = reportOutputs(outputs, new(redact.Redactor))
 	g.Expect(outputs[:2]).To(Equal([]protocol.Output{{Name: "huge", TooLarge: true}, {Name: "small", Value: text(1)}}))
-	call, err := post(protocol.ResultRoute, protocol.Result{Outputs: outputs, Log: strings.Repeat("\x01", protocol.MaxTextBytes)}, nil)
-	g.Expect(err).NotTo(HaveOccurred())
+	call := post(protocol.ResultRoute, protocol.Result{Outputs: outputs, Log: strings.Repeat("\x01", protocol.MaxTextBytes)}, nil)
+	g.Expect(call.unsendable).NotTo(HaveOccurred())
 	g.Expect(len(call.body)).To(BeNumerically("<=", protocol.MaxReportBytes))
 }
 

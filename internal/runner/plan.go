@@ -135,10 +135,7 @@ func (j *job) askGate(plan *planned) (runjob.Verdict, error) {
 		report.Changes = append(report.Changes, redactChange(change, &j.journal.hidden))
 	}
 	var reply protocol.PlanReply
-	call, err := post(protocol.PlanRoute, report, into(&reply))
-	if err == nil {
-		err = j.gateway.do(j.work, call)
-	}
+	err := j.gateway.do(j.work, post(protocol.PlanRoute, report, into(&reply)))
 	return reply.Verdict, err
 }
 

@@ -176,9 +176,8 @@ func (j *job) heartbeat() {
 		next = time.Now().Add(protocol.HeartbeatInterval)
 		progress, entries := j.journal.snapshot(seen)
 		var reply protocol.ProgressReply
-		call, err := post(protocol.ProgressRoute, progress, into(&reply))
 		ctx, cancel := context.WithTimeout(j.services, timeout)
-		if err == nil && j.gateway.try(ctx, call) == nil {
+		if j.gateway.try(ctx, post(protocol.ProgressRoute, progress, into(&reply))) == nil {
 			seen = entries
 		}
 		cancel()
@@ -205,10 +204,7 @@ func (j *job) sendResult(failure *problem.Problem) error {
 	j.writeTerminationLog("the result did not reach the gateway; " + outcome)
 	ctx, cancel := j.withGrace(context.Background())
 	defer cancel()
-	call, err := post(protocol.ResultRoute, j.result, nil)
-	if err == nil {
-		err = j.gateway.do(ctx, call)
-	}
+	err := j.gateway.do(ctx, post(protocol.ResultRoute, j.result, nil))
 	if err != nil && j.outageGuard.expired.Err() != nil {
 		j.writeTerminationLog(ErrNoGateway.Error())
 		return ErrNoGateway
