@@ -22,6 +22,8 @@ const (
 	packagesDir  = "packages"
 	manifestName = "manifest.json"
 	filesDir     = "files"
+	// schemaName joins an entry once the agent has had the provider describe itself.
+	schemaName = "schema"
 	// scratchDir holds downloads, and packages that are being unpacked.
 	scratchDir = "scratch"
 )
@@ -67,6 +69,18 @@ func Lookup(dir string, p protocol.ProviderPackage) (unpacked string, hashes pro
 		return "", hashes, false
 	}
 	return filepath.Join(entry, filesDir), listed.Hashes, true
+}
+
+// Schema finds the schema file that the agent made of a package. It stays in place as the package's files do.
+func Schema(dir string, p protocol.ProviderPackage) (file string, found bool) {
+	if _, _, found := Lookup(dir, p); !found {
+		return "", false
+	}
+	file = filepath.Join(entryOf(dir, p), schemaName)
+	if _, err := os.Stat(file); err != nil {
+		return "", false
+	}
+	return file, true
 }
 
 // pin takes a read lock that only the process's end releases. Unlike with flock, the opposing lock needs a file that is
