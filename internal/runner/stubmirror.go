@@ -3,25 +3,19 @@ package runner
 import (
 	"archive/zip"
 	"cmp"
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
 	"crypto/tls"
-	"crypto/x509"
 	"encoding/json"
-	"encoding/pem"
 	"errors"
-	"net"
 	"net/http"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/runner/engine"
+	"github.com/loam-operator/loam/internal/runner/selfsigned"
 )
 
 // systemCertificates are the folders that Go reads when SSL_CERT_DIR is not set.
@@ -43,7 +37,11 @@ type stubMirror struct {
 
 func (j *job) serveStubMirror(pinned engine.LockFile) (*stubMirror, error) {
 	trusted := j.checkout.private("mirror")
-	certificate, err := loopbackCertificate(trusted)
+	certificate, err := selfsigned.New()
+	if err != nil {
+		return nil, err
+	}
+	err = errors.Join(os.MkdirAll(trusted, 0o700), os.WriteFile(filepath.Join(trusted, "mirror.pem"), selfsigned.PEM(certificate), 0o600))
 	if err != nil {
 		return nil, err
 	}
@@ -113,23 +111,4 @@ func serveEmptyPackage(w http.ResponseWriter, r *http.Request) {
 	// The engine notices a broken answer.
 	_, _ = packed.Create("terraform-provider-" + r.PathValue("type"))
 	_ = packed.Close()
-}
-
-// loopbackCertificate makes a certificate whose key stays in memory, and writes it into dir.
-func loopbackCertificate(dir string) (tls.Certificate, error) {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	if err != nil {
-		return tls.Certificate{}, err
-	}
-	template := &x509.Certificate{
-		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(24 * time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
-	}
-	template.Subject.CommonName = "loam-runner"
-	signed, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	if err != nil {
-		return tls.Certificate{}, err
-	}
-	encoded := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed})
-	err = errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "mirror.pem"), encoded, 0o600))
-	return tls.Certificate{Certificate: [][]byte{signed}, PrivateKey: key}, err
 }

@@ -1,0 +1,58 @@
+package fastpath
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// What an engine adds to a provider's environment for the handshake.
+const (
+	magicCookie      = "TF_PLUGIN_MAGIC_COOKIE=d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"
+	protocolVersions = "PLUGIN_PROTOCOL_VERSIONS=5,6"
+	clientCertPrefix = "PLUGIN_CLIENT_CERT="
+)
+
+var (
+	portRange         = []string{"PLUGIN_MIN_PORT=10000", "PLUGIN_MAX_PORT=25000"}
+	handshakeVariable = regexp.MustCompile(`^(TF_PLUGIN_MAGIC_COOKIE|PLUGIN_(PROTOCOL_VERSIONS|CLIENT_CERT|MIN_PORT|MAX_PORT))=`)
+)
+
+// Launch says how to start a provider.
+type Launch struct {
+	Program string
+	Dir     string
+	Env     []string
+	// User is nil for the caller's own.
+	User *syscall.Credential
+}
+
+// ownEnv is the environment without the handshake's variables, sorted.
+func (l Launch) ownEnv() []string {
+	return slices.DeleteFunc(slices.Sorted(slices.Values(l.Env)), handshakeVariable.MatchString)
+}
+
+func (l Launch) equal(other Launch) bool {
+	return l.Dir == other.Dir && slices.Equal(l.ownEnv(), other.ownEnv())
+}
+
+// Executable finds a package's program as the engines do.
+func Executable(packageDir, address string) (string, error) {
+	name := "terraform-provider-" + path.Base(address)
+	entries, err := os.ReadDir(packageDir)
+	if err != nil {
+		return "", err
+	}
+	for _, entry := range entries {
+		named := entry.Name() == name || strings.HasPrefix(entry.Name(), name+"_") || strings.HasPrefix(entry.Name(), name+".")
+		if named && !entry.IsDir() {
+			return filepath.Join(packageDir, entry.Name()), nil
+		}
+	}
+	return "", fmt.Errorf("its package has no file whose name starts with %s", name)
+}
