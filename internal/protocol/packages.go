@@ -10,6 +10,8 @@ const (
 	ProviderHashesRoute = "/provider-hashes/"
 	// ProviderZipRoute plus a ProviderPackage's Path answers with its zip file.
 	ProviderZipRoute = "/provider-zip/"
+	// ProviderStreamRoute plus a ProviderPackage's Path answers with its zip file as a ZipStream.
+	ProviderStreamRoute = "/provider-stream/"
 	// EngineRoute plus NAME/VERSION/PLATFORM answers with the zip file that holds the engine's executable.
 	EngineRoute = "/engine/"
 )

@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -71,12 +72,19 @@ func (w *world) useMirror() protocol.ProviderHashes {
 	w.mirror = map[string][]byte{
 		protocol.ProviderVersionsRoute + p.Address + "/" + platform: []byte(`{"versions":["3.8.0","3.9.0","4.0.0"]}`),
 		protocol.ProviderHashesRoute + p.Path():                     encoded,
-		protocol.ProviderZipRoute + p.Path():                        packed,
 	}
+	w.servePackage(packed)
 	w.config.ProviderMirror, w.assignment.Registries = "", []string{w.registry()}
 	w.repository["app/main.tf"] = pet
 	w.repository["app/versions.tf"] = "terraform {\n  required_providers {\n    random = { version = \"~> 3.0\" }\n  }\n}"
 	return hashes
+}
+
+func (w *world) servePackage(packed []byte) {
+	stream, err := io.ReadAll(protocol.EncodeZipStream(bytes.NewReader(packed), int64(len(packed))))
+	w.Expect(err).NotTo(HaveOccurred())
+	w.mirror[protocol.ProviderZipRoute+w.random().Path()] = packed
+	w.mirror[protocol.ProviderStreamRoute+w.random().Path()] = stream
 }
 
 func (w *world) useNodeCache() {
@@ -127,7 +135,7 @@ func TestFirstJobPinsTheBytesThatItSelected(t *testing.T) {
 		w.mirror[protocol.ProviderHashesRoute+w.random().Path()] = []byte(`{"zip":"zh:00","content":"` + otherHash + `"}`)
 		w.expectProblem(w.run(), problem.InitFailed, false, "doesn't match any of the checksums")
 		w.mirror = maps.Clone(original)
-		w.mirror[protocol.ProviderZipRoute+w.random().Path()] = []byte("other bytes")
+		w.servePackage([]byte("other bytes"))
 		w.expectProblem(w.run(), problem.ChecksumMismatch, false, "it was not used")
 		w.mirror = original
 		w.Expect(w.succeed().State.Resources).To(BeEquivalentTo(1))
@@ -137,6 +145,19 @@ func TestFirstJobPinsTheBytesThatItSelected(t *testing.T) {
 		w.mirror[protocol.ProviderVersionsRoute+w.random().Address+"/"+platform] = []byte(`{"versions":["3.9.0"]}`)
 		w.Expect(w.succeed(apply).State.Resources).To(BeZero())
 	})
+}
+
+func TestTheZipFileIsDownloadedOnlyWhenItsStreamFails(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "terraform")
+	w.useMirror()
+	zipRoute, streamRoute := protocol.ProviderZipRoute+w.random().Path(), protocol.ProviderStreamRoute+w.random().Path()
+	w.succeed(finish)
+	w.Expect(w.mirrorCalls).NotTo(ContainElement(zipRoute))
+
+	w.mirror[streamRoute] = w.mirror[streamRoute][:3<<20]
+	w.Expect(w.succeed(finish).Log).To(ContainSubstring("could not be unpacked as it arrived"))
+	w.Expect(w.mirrorCalls).To(ContainElement(zipRoute))
 }
 
 func TestVolumeComesBeforeTheMirror(t *testing.T) {

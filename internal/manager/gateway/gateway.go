@@ -97,6 +97,7 @@ func (g *Gateway) Handler() http.Handler {
 	stream(http.MethodGet, protocol.ProviderVersionsRoute+addressPattern+"/{platform}", g.providerVersions)
 	stream(http.MethodGet, protocol.ProviderHashesRoute+addressPattern+buildPattern, g.providerHashes)
 	stream(http.MethodGet, protocol.ProviderZipRoute+addressPattern+buildPattern, g.providerZip)
+	stream(http.MethodGet, protocol.ProviderStreamRoute+addressPattern+buildPattern, g.providerStream)
 	stream(http.MethodGet, protocol.EngineRoute+"{engine}"+buildPattern, g.engineZip)
 	return mux
 }

@@ -3,7 +3,9 @@ package gateway
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
@@ -39,6 +41,19 @@ func (g *Gateway) providerHashes(ctx context.Context, c *call) error {
 
 func (g *Gateway) providerZip(ctx context.Context, c *call) error {
 	return g.withProvider(ctx, c, c.sendZip)
+}
+
+func (g *Gateway) providerStream(ctx context.Context, c *call) error {
+	return g.withProvider(ctx, c, func(found *providers.Package) error {
+		info, err := found.Stat()
+		if err != nil {
+			return err
+		}
+		c.response.Header().Set("Content-Type", "application/octet-stream")
+		c.response.Header().Set("Content-Length", strconv.FormatInt(protocol.ZipStreamHeaderBytes+info.Size(), 10))
+		_, _ = io.Copy(c.response, protocol.EncodeZipStream(found.File, info.Size())) // The runner notices a stream that is cut short.
+		return nil
+	})
 }
 
 func (g *Gateway) withProvider(ctx context.Context, c *call, answer func(*providers.Package) error) error {

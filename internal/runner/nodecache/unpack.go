@@ -1,9 +1,11 @@
 package nodecache
 
 import (
+	"bufio"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"os"
 	"path"
@@ -23,8 +25,10 @@ const (
 
 // Unpack checks a zip file against want.Zip, and only then unpacks it into dir, which it makes.
 func Unpack(zipFile, dir string, want protocol.ProviderHashes) error {
-	return unpack(zipFile, dir, want, func(int64) error { return nil })
+	return unpack(zipFile, dir, want, admitAny)
 }
+
+func admitAny(int64) error { return nil }
 
 // unpack lets admit refuse the unpacked size before anything is written.
 func unpack(zipFile, dir string, want protocol.ProviderHashes, admit func(bytes int64) error) error {
@@ -38,10 +42,21 @@ func unpack(zipFile, dir string, want protocol.ProviderHashes, admit func(bytes 
 	if err != nil {
 		return err
 	}
+	if err := checkDigest(digest, want); err != nil {
+		return err
+	}
+	return extractAll(file, length, dir, admit)
+}
+
+func checkDigest(digest hash.Hash, want protocol.ProviderHashes) error {
 	if got := fmt.Sprintf("zh:%x", digest.Sum(nil)); got != want.Zip {
 		return problem.New(problem.ChecksumMismatch, "the downloaded package has the checksum %s, but its registry signed %s; it was not used. "+
 			"Check the registry, and what lies between it and Loam", got, want.Zip)
 	}
+	return nil
+}
+
+func extractAll(file io.ReaderAt, length int64, dir string, admit func(bytes int64) error) error {
 	archive, err := zip.NewReader(file, length)
 	if err != nil {
 		return unusable("is not a zip file (%v)", err)
@@ -53,9 +68,8 @@ func unpack(zipFile, dir string, want protocol.ProviderHashes, admit func(bytes 
 	if err := admit(size); err != nil {
 		return err
 	}
-	buffer := make([]byte, copyBufferBytes)
 	for _, member := range archive.File {
-		if err := extract(member, dir, buffer); err != nil {
+		if err := extract(member, dir); err != nil {
 			return fmt.Errorf("unpacking %q: %w", member.Name, err)
 		}
 	}
@@ -86,7 +100,7 @@ func unusable(format string, args ...any) error {
 }
 
 // extract makes every file executable, since a zip file made on Windows has no modes.
-func extract(member *zip.File, dir string, buffer []byte) error {
+func extract(member *zip.File, dir string) error {
 	if member.Mode().IsDir() {
 		return os.MkdirAll(filepath.Join(dir, member.Name), 0o755)
 	}
@@ -102,7 +116,10 @@ func extract(member *zip.File, dir string, buffer []byte) error {
 	if err != nil {
 		return err
 	}
-	// The wrapper hides ReadFrom, which would ignore the buffer.
-	_, err = io.CopyBuffer(struct{ io.Writer }{to}, from, buffer)
+	err = readAhead(from, int(min(member.UncompressedSize64, copyBufferBytes)), func(inflated *bufio.Reader) error {
+		// The wrapper hides ReadFrom, which would write in small pieces.
+		_, err := inflated.WriteTo(struct{ io.Writer }{to})
+		return err
+	})
 	return errors.Join(err, to.Close())
 }
