@@ -5,24 +5,53 @@ package bench
 import (
 	"fmt"
 	"os"
-	"slices"
-	"strings"
-	"text/tabwriter"
+	"syscall"
 	"time"
+
+	. "github.com/onsi/gomega"
 
 	. "github.com/loam-operator/loam/test/harness"
 )
 
-// sample is one timing, with the CPU that the whole machine used meanwhile.
-type sample struct{ wall, cpu time.Duration }
-
-type samples []sample
+// sample is one timing, with the CPU that the whole machine used meanwhile, and what one run took.
+type sample struct {
+	wall, machineCPU time.Duration
+	run              usage
+}
 
 func timed(w *World, work func()) sample {
 	start := time.Now()
 	cpu := machineCPU(w)
 	work()
-	return sample{time.Since(start), machineCPU(w) - cpu}
+	return sample{wall: time.Since(start), machineCPU: machineCPU(w) - cpu}
+}
+
+// timedPods times work that Loam does, and checks the runs that did it. It returns when their pods are gone.
+func (l *workload) timedPods(work func()) sample {
+	l.waitIdle()
+	earlier := l.reports()
+	stop := watchPods()
+	defer stop()
+	taken := timed(l.World, work)
+	taken.run = stop()
+	l.Expect(taken.run.cpu).To(BeNumerically(">", 0), "found no cgroup of a new pod in %s/kubepods", memoryRoot())
+	l.waitIdle()
+	l.checkReports(earlier)
+	return taken
+}
+
+// timedCommands times work that this process's children do.
+func timedCommands(w *World, work func()) sample {
+	cpu := childrenCPU(w)
+	taken := timed(w, work)
+	taken.run.cpu = childrenCPU(w) - cpu
+	return taken
+}
+
+func childrenCPU(w *World) time.Duration {
+	var used syscall.Rusage
+	w.Must(syscall.Getrusage(syscall.RUSAGE_CHILDREN, &used))
+	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
 }
 
 func machineCPU(w *World) time.Duration {
@@ -33,39 +62,4 @@ func machineCPU(w *World) time.Duration {
 	_, err = fmt.Sscanf(string(content), "cpu %d %d %d", &user, &nice, &system)
 	w.Must(err)
 	return time.Duration(user+nice+system) * tick
-}
-
-func (s samples) sorted(of func(sample) time.Duration) []float64 {
-	var seconds []float64
-	for _, one := range s {
-		seconds = append(seconds, of(one).Seconds())
-	}
-	slices.Sort(seconds)
-	return seconds
-}
-
-func (s samples) walls() []float64 {
-	return s.sorted(func(one sample) time.Duration { return one.wall })
-}
-
-func median(sorted []float64) float64 { return sorted[len(sorted)/2] }
-
-// results is the table that the benchmark prints.
-type results struct{ lines []string }
-
-// add writes a case's row. Its ratio is to bare, the engine alone in the same run.
-func (r *results) add(name string, taken, bare samples) {
-	walls, cpu := taken.walls(), taken.sorted(func(one sample) time.Duration { return one.cpu })
-	r.note(name, "%.2f\t%.2f-%.2f\t%d\t%.1f\t%.2f",
-		median(walls), walls[0], walls[len(walls)-1], len(walls), median(cpu), median(walls)/median(bare.walls()))
-}
-
-func (r *results) note(name, format string, args ...any) {
-	r.lines = append(r.lines, name+"\t"+fmt.Sprintf(format, args...))
-}
-
-func (r *results) print() {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\ncase\tmedian s\tspread\truns\tCPU s\tto bare\n"+strings.Join(r.lines, "\n"))
-	table.Flush()
 }
