@@ -11,6 +11,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/runner"
+	"github.com/loam-operator/loam/internal/runner/nodecache"
 )
 
 func main() {
@@ -33,6 +34,8 @@ func run(args []string) error {
 		return runner.PrintCredentials(os.Stdout, args[1], args[2])
 	case args[0] == "node-cache":
 		return runNodeCache(args[1:])
+	case args[0] == nodecache.SandboxCommand:
+		os.Exit(nodecache.RunSandbox(args[1:]))
 	}
 	return errors.New("usage: loam-runner [install DIR | credentials SOCKET PROFILE | node-cache FLAGS]")
 }

@@ -27,6 +27,8 @@ nodeCache:
   enabled: false
   hostPath: /var/lib/loam/node-cache
   maxGiB: 10
+  # Has the agent run each provider once, confined, and share its schema with the node's runs.
+  schemas: true
 
 # NetworkPolicy peers that may reach the manager.
 networkPolicy:

@@ -14,6 +14,28 @@ metadata:
     pod-security.kubernetes.io/enforce: privileged
 ---
 # Source: loam/templates/node-cache.yaml
+# Providers run in the agent's pod.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: loam-node-cache
+  namespace: loam-node-cache
+  labels:
+    app.kubernetes.io/part-of: loam
+spec:
+  podSelector: {}
+  policyTypes: [Ingress, Egress]
+  egress:
+    # No peer is named, since a cluster's resolver may be a pod, the node or an address of the cloud.
+    - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+    - ports: [{port: 8443}]
+      to:
+        - namespaceSelector:
+            matchLabels: {kubernetes.io/metadata.name: loam-system}
+          podSelector:
+            matchLabels: {app.kubernetes.io/name: loam-manager}
+---
+# Source: loam/templates/node-cache.yaml
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -95,7 +117,7 @@ spec:
       tolerations:
         - operator: Exists
       securityContext:
-        # The kubelet makes the folder for root. The agent needs to own it, and no capability.
+        # The kubelet makes the folder for root. The agent needs to own it.
         runAsUser: 0
         runAsGroup: 0
         seccompProfile: {type: RuntimeDefault}
@@ -109,20 +131,30 @@ spec:
             - --dir=/loam/cache
             - --gateway-url=https://loam-gateway.loam-system.svc
             - --gateway-ca-file=/loam/gateway/ca.crt
+            - --sandbox-dir=/loam/sandbox
           args: [--max-gib=10]
           resources:
-            requests: {cpu: 10m, memory: 32Mi}
-            limits: {memory: 512Mi}
+            # Runs wait while a provider describes itself, so it needs a share of a busy node.
+            requests: {cpu: 100m, memory: 32Mi}
+            # A provider may have 768 MiB of data, beside its client, the sandbox's folder and the agent. AWS's needs 300 MiB.
+            limits: {memory: 1280Mi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
+            capabilities:
+              drop: [ALL]
+              # To start a provider as another user, who has none of these, and to end it.
+              add: [SETUID, SETGID, KILL]
           volumeMounts:
             - {name: cache, mountPath: /loam/cache}
             - {name: gateway, mountPath: /loam/gateway, readOnly: true}
+            - {name: sandbox, mountPath: /loam/sandbox}
       volumes:
         - name: cache
           hostPath: {path: "/var/lib/loam/node-cache", type: DirectoryOrCreate}
         # The manager writes this ConfigMap when it starts.
         - name: gateway
           configMap: {name: loam-gateway-ca}
+        # In memory, the limit fails a provider's write. On disk it would evict the agent.
+        - name: sandbox
+          emptyDir: {medium: Memory, sizeLimit: 128Mi}

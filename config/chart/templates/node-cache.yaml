@@ -32,7 +32,7 @@ spec:
       tolerations:
         - operator: Exists
       securityContext:
-        # The kubelet makes the folder for root. The agent needs to own it, and no capability.
+        # The kubelet makes the folder for root. The agent needs to own it.
         runAsUser: 0
         runAsGroup: 0
         seccompProfile: {type: RuntimeDefault}
@@ -46,23 +46,66 @@ spec:
             - --dir=/loam/cache
             - --gateway-url=https://loam-gateway.loam-system.svc
             - --gateway-ca-file=/loam/gateway/ca.crt
+            {{- if .Values.nodeCache.schemas }}
+            - --sandbox-dir=/loam/sandbox
+            {{- end }}
           args: [--max-gib={{ int .Values.nodeCache.maxGiB }}]
           resources:
+            {{- if .Values.nodeCache.schemas }}
+            # Runs wait while a provider describes itself, so it needs a share of a busy node.
+            requests: {cpu: 100m, memory: 32Mi}
+            # A provider may have 768 MiB of data, beside its client, the sandbox's folder and the agent. AWS's needs 300 MiB.
+            limits: {memory: 1280Mi}
+            {{- else }}
             requests: {cpu: 10m, memory: 32Mi}
             limits: {memory: 512Mi}
+            {{- end }}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
+            capabilities:
+              drop: [ALL]
+              {{- if .Values.nodeCache.schemas }}
+              # To start a provider as another user, who has none of these, and to end it.
+              add: [SETUID, SETGID, KILL]
+              {{- end }}
           volumeMounts:
             - {name: cache, mountPath: /loam/cache}
             - {name: gateway, mountPath: /loam/gateway, readOnly: true}
+            {{- if .Values.nodeCache.schemas }}
+            - {name: sandbox, mountPath: /loam/sandbox}
+            {{- end }}
       volumes:
         - name: cache
           hostPath: {path: {{ quote .Values.nodeCache.hostPath }}, type: DirectoryOrCreate}
         # The manager writes this ConfigMap when it starts.
         - name: gateway
           configMap: {name: loam-gateway-ca}
+        {{- if .Values.nodeCache.schemas }}
+        # In memory, the limit fails a provider's write. On disk it would evict the agent.
+        - name: sandbox
+          emptyDir: {medium: Memory, sizeLimit: 128Mi}
+        {{- end }}
+---
+# Providers run in the agent's pod.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: loam-node-cache
+  namespace: loam-node-cache
+  {{- include "loam.labels" . | nindent 2 }}
+spec:
+  podSelector: {}
+  policyTypes: [Ingress, Egress]
+  egress:
+    # No peer is named, since a cluster's resolver may be a pod, the node or an address of the cloud.
+    - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+    - ports: [{port: 8443}]
+      to:
+        - namespaceSelector:
+            matchLabels: {kubernetes.io/metadata.name: loam-system}
+          podSelector:
+            matchLabels: {app.kubernetes.io/name: loam-manager}
 ---
 # A restricted pod may not mount a node's folder, but it may mount a claim on one. Each pod sees its own node's.
 apiVersion: v1

@@ -27,9 +27,9 @@ import (
 
 const program = "ten bytes."
 
-func zipOf(g Gomega, name string, mode fs.FileMode) ([]byte, protocol.ProviderHashes) {
+func zipOf(g Gomega, name, program string, mode fs.FileMode) ([]byte, protocol.ProviderHashes) {
 	var content bytes.Buffer
-	writer, header := zip.NewWriter(&content), &zip.FileHeader{Name: name, Method: zip.Deflate}
+	writer, header := zip.NewWriter(&content), &zip.FileHeader{Name: name, Method: zip.Store}
 	header.SetMode(mode)
 	member, err := writer.CreateHeader(header)
 	g.Expect(err).NotTo(HaveOccurred())
@@ -42,24 +42,33 @@ func null(version string) protocol.ProviderPackage {
 	return protocol.ProviderPackage{Address: "registry.test/team/null", Version: version, Platform: "linux_amd64"}
 }
 
-// node is an agent with room for two packages, and its gateway.
+// node is an agent and its gateway.
 type node struct {
 	Gomega
 	t                  *testing.T
 	dir                string
+	agent              *Agent
 	hashes             protocol.ProviderHashes
 	downloads, outages atomic.Int32
 	corrupt            atomic.Bool
 }
 
+// newNode has room for two packages.
 func newNode(t *testing.T) *node {
+	return newNodeWith(t, "provider", program, &Agent{MaxBytes: 2 * int64(len(program))})
+}
+
+func newNodeWith(t *testing.T, name, program string, agent *Agent) *node {
 	dir, err := os.MkdirTemp("", "node") // A test's own folder is too long a name for a socket.
-	n := &node{Gomega: NewWithT(t), t: t, dir: dir}
+	n := &node{Gomega: NewWithT(t), t: t, dir: dir, agent: agent}
 	n.Expect(err).NotTo(HaveOccurred())
-	content, hashes := zipOf(n, "provider", 0o644)
+	n.Expect(os.Chmod(dir, 0o755)).To(Succeed())
+	content, hashes := zipOf(n, name, program, 0o644)
 	n.hashes = hashes
 	gateway := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { n.serve(w, r, content) }))
-	agent := &Agent{Dir: dir, GatewayURL: gateway.URL, CAFile: filepath.Join(t.TempDir(), "ca.crt"), MaxBytes: 2 * int64(len(program))}
+	agent.Dir = dir
+	agent.GatewayURL = gateway.URL
+	agent.CAFile = filepath.Join(t.TempDir(), "ca.crt")
 	n.Expect(os.WriteFile(agent.CAFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: gateway.Certificate().Raw}),
 		0o600)).To(Succeed())
 	ended := make(chan error)
@@ -172,7 +181,7 @@ func TestUnpackRefusesLinksAndNamesOutsideThePackage(t *testing.T) {
 	g := NewWithT(t)
 	for name, mode := range map[string]fs.FileMode{"../beside": 0o755, "link": fs.ModeSymlink} {
 		dir := t.TempDir()
-		content, hashes := zipOf(g, name, mode)
+		content, hashes := zipOf(g, name, program, mode)
 		g.Expect(os.WriteFile(dir+"/p.zip", content, 0o600)).To(Succeed())
 		g.Expect(Unpack(dir+"/p.zip", dir+"/out", hashes)).To(MatchError(ContainSubstring("not a plain file")))
 		g.Expect(os.ReadDir(dir)).To(HaveLen(1))

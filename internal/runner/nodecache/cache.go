@@ -22,8 +22,10 @@ const (
 	packagesDir  = "packages"
 	manifestName = "manifest.json"
 	filesDir     = "files"
-	// schemaName joins an entry once the agent has had the provider describe itself.
+	// schemaName joins an entry once the agent has had the provider describe itself. A new format of the file needs a new name.
 	schemaName = "schema"
+	// attemptName is an empty file whose time says when the agent last tried in vain to make the schema.
+	attemptName = "schema-attempt"
 	// scratchDir holds downloads, and packages that are being unpacked.
 	scratchDir = "scratch"
 )
@@ -65,7 +67,10 @@ func Lookup(dir string, p protocol.ProviderPackage) (unpacked string, hashes pro
 	}
 	// What this release cannot read stays unpinned, so that the agent can replace it.
 	listed, found := readManifest(entry)
-	if !found || !pin(entry) {
+	if !found {
+		return "", hashes, false
+	}
+	if _, pinned := pin(entry); !pinned {
 		return "", hashes, false
 	}
 	return filepath.Join(entry, filesDir), listed.Hashes, true
@@ -83,22 +88,23 @@ func Schema(dir string, p protocol.ProviderPackage) (file string, found bool) {
 	return file, true
 }
 
-// pin takes a read lock that only the process's end releases. Unlike with flock, the opposing lock needs a file that is
+// pin takes a read lock that lasts until unpin or the process's end. Unlike with flock, the opposing lock needs a file that is
 // open for writing, so no run can shut out another.
-func pin(entry string) bool {
+func pin(entry string) (unpin func(), pinned bool) {
 	name := filepath.Join(entry, manifestName)
 	fd, err := unix.Open(name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return false
+		return nil, false
 	}
+	unpin = func() { _ = unix.Close(fd) }
 	// The entry may have been evicted between the open and the lock.
 	var locked, current unix.Stat_t
 	acquired := lock(uintptr(fd), unix.F_RDLCK) == nil
 	if acquired && unix.Fstat(fd, &locked) == nil && unix.Stat(name, &current) == nil && locked.Ino == current.Ino {
-		return true
+		return unpin, true
 	}
-	_ = unix.Close(fd)
-	return false
+	unpin()
+	return nil, false
 }
 
 func lock(fd uintptr, kind int16) error {

@@ -57,6 +57,22 @@ func (d *disk) add(p protocol.ProviderPackage, hashes protocol.ProviderHashes, z
 	return os.Rename(staged, entry)
 }
 
+// addSchema moves a finished file into an entry that the caller has pinned.
+func (d *disk) addSchema(entry string, staged *os.File) error {
+	info, err := staged.Stat()
+	if err := errors.Join(err, staged.Chmod(0o644), staged.Sync()); err != nil {
+		return err
+	}
+	err = d.reserve(info.Size())
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.reserved -= info.Size()
+	if err != nil {
+		return err
+	}
+	return os.Rename(staged.Name(), filepath.Join(entry, schemaName))
+}
+
 // syncEntry flushes the files and then writes the manifest, or a node that loses power could come back with half a provider.
 func syncEntry(staged string, listed manifest) error {
 	err := filepath.WalkDir(staged, func(name string, _ fs.DirEntry, err error) error {
@@ -115,6 +131,10 @@ func (d *disk) inventory() (entries []stored, used int64, err error) {
 	for _, name := range names {
 		entry := filepath.Join(d.dir, name)
 		if listed, ok := readManifest(entry); ok || d.evict(entry) != nil {
+			// The manifest leaves the schema out: runs hold locks on it, so it is never replaced.
+			if schema, err := os.Stat(filepath.Join(entry, schemaName)); err == nil {
+				listed.Bytes += schema.Size()
+			}
 			entries = append(entries, stored{listed, entry})
 			used += listed.Bytes
 		}

@@ -21,8 +21,12 @@ import (
 	"github.com/loam-operator/loam/internal/protocol"
 )
 
-// fetchTimeout ends a download that hangs, which would hold up every run that needs the package.
-const fetchTimeout = 15 * time.Minute
+const (
+	// fetchTimeout ends a download that hangs, which would hold up every run that needs the package.
+	fetchTimeout = 15 * time.Minute
+	// authorizeTimeout lets a manager that has restarted download the package, which it needs for the hashes.
+	authorizeTimeout = time.Minute
+)
 
 func (a *Agent) fetch(ctx context.Context, req packageRequest) error {
 	began := time.Now()
@@ -43,6 +47,22 @@ func (a *Agent) fetch(ctx context.Context, req packageRequest) error {
 	}
 	slog.Info("cached", "package", req.Package.Path(), "run", req.Run, "took", time.Since(began))
 	return nil
+}
+
+// authorize has the gateway say whether the request is that of a live run.
+func (a *Agent) authorize(ctx context.Context, req packageRequest) error {
+	ctx, cancel := context.WithTimeout(ctx, authorizeTimeout)
+	defer cancel()
+	client, err := a.gatewayClient()
+	if err != nil {
+		return err
+	}
+	defer client.CloseIdleConnections()
+	answer, err := a.get(ctx, client, req, protocol.ProviderHashesRoute)
+	if err != nil {
+		return err
+	}
+	return answer.Close()
 }
 
 func (a *Agent) download(ctx context.Context, req packageRequest, zipFile string) (hashes protocol.ProviderHashes, err error) {

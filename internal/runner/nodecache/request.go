@@ -33,8 +33,9 @@ type packageRequest struct {
 	Token   string                   `json:"token"`
 }
 
-// Request has the node's agent fetch a package, after which Lookup finds it. run is NAMESPACE/NAME, and token the pod's
-// token for the gateway. The gateway's refusals come back as they are. Outages are retried, and end in a transient problem.
+// Request has the node's agent fetch a package, after which Lookup finds it, and Schema its schema if the agent can make one.
+// run is NAMESPACE/NAME, and token the pod's token for the gateway.
+// The gateway's refusals come back as they are. Outages are retried, and end in a transient problem.
 func Request(ctx context.Context, dir string, p protocol.ProviderPackage, run, token string) error {
 	body, err := json.Marshal(packageRequest{Package: p, Run: run, Token: strings.TrimSpace(token)})
 	if err != nil {
