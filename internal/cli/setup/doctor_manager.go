@@ -132,9 +132,12 @@ func (e examination) gateway(ctx context.Context) ([]diagnosis, error) {
 
 func (e examination) nodeCache(ctx context.Context) ([]diagnosis, error) {
 	managers, err := e.managers(ctx)
+	if len(managers) == 0 {
+		return passing("not in use"), err
+	}
 	name := cacheClaim(managers)
 	if name == "" {
-		return passing("not in use"), err
+		return e.nodeCacheSavings(ctx), nil
 	}
 	var claim corev1.PersistentVolumeClaim
 	if _, err := e.find(ctx, v1alpha1.RunsNamespace, name, &claim); err != nil || claim.Status.Phase != corev1.ClaimBound {

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/cli/session"
 	"github.com/loam-operator/loam/internal/kube/conditions"
@@ -49,13 +50,7 @@ func TestTheDoctorNamesEachFaultAndTellsItFromAMissingPermission(t *testing.T) {
 			ObjectMeta: manager,
 			Spec:       coordinationv1.LeaseSpec{HolderIdentity: new("gone"), RenewTime: &metav1.MicroTime{Time: time.Now().Add(-time.Hour)}},
 		},
-		&appsv1.Deployment{ObjectMeta: manager, Spec: appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: labels},
-			Template: corev1.PodTemplateSpec{
-				ObjectMeta: metav1.ObjectMeta{Labels: labels},
-				Spec: corev1.PodSpec{
-					Containers: []corev1.Container{{Name: "manager", Image: "loam", Args: []string{"--node-cache-claim=cache"}}},
-				},
-			}}},
+		managerDeployment("--node-cache-claim=cache"),
 		&v1alpha1.TerraformEnvironment{ObjectMeta: metav1.ObjectMeta{Name: "dev"}, Spec: v1alpha1.EnvironmentSpec{
 			Allow: v1alpha1.Allow{Repositories: []string{"*"}}, AWS: &v1alpha1.AWS{Region: "eu-west-1", Roles: v1alpha1.Roles{RoleARN: hubARN}},
 		}},
@@ -84,6 +79,46 @@ func TestTheDoctorNamesEachFaultAndTellsItFromAMissingPermission(t *testing.T) {
 	out, _, err = loam(&session.Session{Cluster: stranger}, "", "doctor")
 	g.Expect(out, err).To(And(Not(ContainSubstring(broken)), ContainSubstring("cannot check: permission"),
 		ContainSubstring("list on deployments.apps")))
+}
+
+func TestTheDoctorSaysWhatTheNodeCacheWouldSave(t *testing.T) {
+	g := NewWithT(t)
+	var server apiserver.Server
+	t.Cleanup(func() { g.Expect(server.Stop()).To(Succeed()) })
+	g.Expect(server.Start()).To(Succeed())
+	g.Expect(server.Client.Create(t.Context(), &corev1.Namespace{Name: systemNamespace})).To(Succeed())
+	g.Expect(server.Client.Create(t.Context(), managerDeployment("--node-cache-claim="))).To(Succeed())
+	report := func() string {
+		out, _, _ := loam(&session.Session{Cluster: server.Config}, "", "doctor")
+		return out
+	}
+	g.Expect(report()).To(MatchRegexp(`(?m)^ok +node cache +off; it would save .*AWS's\)\n +Next: .*nodeCache.enabled`))
+
+	for name, steps := range map[string][]v1alpha1.Step{
+		"quick":  {{Name: "providers", Duration: metav1.Duration{Duration: 2 * time.Second}}},
+		"slow":   {{Name: "providers", Duration: metav1.Duration{Duration: 5 * time.Second}}},
+		"unlock": {{Name: "init", Duration: metav1.Duration{Duration: time.Minute}}},
+	} {
+		run := &v1alpha1.TerraformRun{Namespace: "default", Name: name}
+		run.Spec = v1alpha1.RunSpec{Workspace: "app", Operation: v1alpha1.OperationDriftCheck}
+		g.Expect(server.Client.Create(t.Context(), run)).To(Succeed())
+		run.Status.Job = &v1alpha1.RunJob{
+			Name: name, Task: runjob.TaskPlan, RequestedAt: metav1.Now(), Deadline: metav1.Now(), Report: &v1alpha1.JobReport{Steps: steps},
+		}
+		g.Expect(server.Client.Status().Update(t.Context(), run)).To(Succeed())
+	}
+	g.Expect(report()).To(MatchRegexp(`(?m)^ok +node cache .*Over 2 runs, getting providers took 3.5 s on average and 5.0 s at most$`))
+}
+
+func managerDeployment(args ...string) *appsv1.Deployment {
+	labels := map[string]string{"app.kubernetes.io/name": managerName}
+	return &appsv1.Deployment{Namespace: systemNamespace, Name: managerName, Labels: labels, Spec: appsv1.DeploymentSpec{
+		Selector: &metav1.LabelSelector{MatchLabels: labels},
+		Template: corev1.PodTemplateSpec{
+			Labels: labels,
+			Spec:   corev1.PodSpec{Containers: []corev1.Container{{Name: "manager", Image: "loam", Args: args}}},
+		},
+	}}
 }
 
 func TestOnlyAPolicyThatExceptsMetadataForAllPodsCounts(t *testing.T) {
