@@ -61,7 +61,7 @@ test-unit: ## Run unit and envtest tests with the race detector, without a netwo
 	@hack/tools.sh etcd
 	@hack/tools.sh prometheus
 	go mod download
-	@CGO_ENABLED=1 hack/offline.sh go test -race -timeout 30m $(if $(RUN),-run '$(value RUN)') ./...
+	@hack/offline.sh env CGO_ENABLED=1 go test -race -timeout 30m $(if $(RUN),-run '$(value RUN)') ./...
 
 test-e2e: demo ## Run end-to-end tests on the local cluster; RUN=regexp picks some
 	@hack/tools.sh prometheus

@@ -1851,6 +1851,11 @@ spec:
                       - name
                       type: object
                     type: array
+                  fastPath:
+                    description: 'Set it to false to have the engine run its providers
+                      itself, and load their whole schemas in each command. Default:
+                      true.'
+                    type: boolean
                   image:
                     description: 'An image with more tools. Loam adds its runner,
                       and its engines where the image has none. Default: Loam''s image.'
@@ -5383,6 +5388,11 @@ spec:
                         - message
                         - reason
                         type: object
+                      fastPath:
+                        description: 'How the engine got its providers'' schemas:
+                          `TrimmedSchemas`, `WholeSchemas`, or `Off` if it ran a provider
+                          itself.'
+                        type: string
                       state:
                         description: The state as the pod left it, if it could be
                           read.

@@ -47,3 +47,19 @@ const (
 	// VerdictFinish means store the plan's text if there are changes, and end.
 	VerdictFinish Verdict = "Finish"
 )
+
+// FastPath says how a Job's engine got its providers' schemas.
+type FastPath string
+
+// The paths.
+const (
+	// FastPathTrimmed means that it got only the types in use.
+	FastPathTrimmed FastPath = "TrimmedSchemas"
+	// FastPathWhole means that it got every type, from a copy.
+	FastPathWhole FastPath = "WholeSchemas"
+	// FastPathOff means that it ran at least one provider itself.
+	FastPathOff FastPath = "Off"
+)
+
+// Known reports whether the path is one of those above.
+func (p FastPath) Known() bool { return p == FastPathTrimmed || p == FastPathWhole || p == FastPathOff }

@@ -316,6 +316,9 @@ type Runner struct {
 	// A service account in `loam-runs`, whose token is then mounted. Default: one without a token or any permission.
 	// +optional
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
+	// Set it to false to have the engine run its providers itself, and load their whole schemas in each command. Default: true.
+	// +optional
+	FastPath *bool `json:"fastPath,omitempty"`
 }
 
 // EnvironmentStatus says whether an environment can be used.

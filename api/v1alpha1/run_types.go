@@ -295,6 +295,9 @@ type JobReport struct {
 	// The version of the engine that ran.
 	// +optional
 	EngineVersion string `json:"engineVersion,omitempty"`
+	// How the engine got its providers' schemas: `TrimmedSchemas`, `WholeSchemas`, or `Off` if it ran a provider itself.
+	// +optional
+	FastPath runjob.FastPath `json:"fastPath,omitempty"`
 	// How long each step took.
 	// +optional
 	Steps []Step `json:"steps,omitempty"`

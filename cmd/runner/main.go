@@ -11,6 +11,7 @@ import (
 
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/runner"
+	"github.com/loam-operator/loam/internal/runner/fastpath"
 	"github.com/loam-operator/loam/internal/runner/nodecache"
 )
 
@@ -32,12 +33,14 @@ func run(args []string) error {
 		return runner.Install(args[1])
 	case len(args) == 3 && args[0] == runner.CredentialsCommand:
 		return runner.PrintCredentials(os.Stdout, args[1], args[2])
+	case len(args) == 2 && args[0] == fastpath.ShimCommand:
+		return fastpath.RunShim(args[1])
 	case args[0] == "node-cache":
 		return runNodeCache(args[1:])
 	case args[0] == nodecache.SandboxCommand:
 		os.Exit(nodecache.RunSandbox(args[1:]))
 	}
-	return errors.New("usage: loam-runner [install DIR | credentials SOCKET PROFILE | node-cache FLAGS]")
+	return errors.New("usage: loam-runner [install DIR | credentials SOCKET PROFILE | provider SHIM | node-cache FLAGS]")
 }
 
 func runJob() error {

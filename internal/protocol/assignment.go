@@ -19,6 +19,8 @@ type Assignment struct {
 	Hosts []HostCredential `json:"hosts,omitempty"`
 	// Registries are the hosts whose providers come from the manager's mirror. The engine fetches all others itself.
 	Registries []string `json:"registries,omitempty"`
+	// NoFastPath has the engine run its providers itself.
+	NoFastPath bool `json:"noFastPath,omitempty"`
 	// ReadOnly plans without taking the state's lock.
 	ReadOnly bool `json:"readOnly,omitempty"`
 	// Pinned restores Dependencies before init, so that no newer provider or module is used.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
 )
 
@@ -69,6 +70,8 @@ type Result struct {
 	Creates *Creates `json:"creates,omitempty"`
 	// Actions are set after an apply, however it ended.
 	Actions Actions `json:"actions,omitzero"`
+	// FastPath is set by the tasks that plan or apply.
+	FastPath runjob.FastPath `json:"fastPath,omitempty"`
 	// Outputs are set after a successful apply, and after a plan without changes.
 	Outputs       []Output `json:"outputs,omitempty"`
 	EngineVersion string   `json:"engineVersion,omitempty"`

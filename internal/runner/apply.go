@@ -51,6 +51,9 @@ func (j *job) applyStoredPlan() error {
 	if err := j.checkout.restore(bytes.NewReader(stored)); err != nil {
 		return problem.Retry(problem.PlanStale, "the stored plan cannot be restored (%v), and nothing was applied. A new plan is needed.", err)
 	}
+	if err := j.fastPath.beforeStoredApply(); err != nil {
+		return j.explain(err, problem.InitFailed)
+	}
 	planJSON, err := j.storedPlanJSON()
 	if err != nil {
 		return j.explain(err, problem.PlanStale)

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -23,6 +24,7 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/protocol/archive"
+	"github.com/loam-operator/loam/internal/runner/fastpath"
 	"github.com/loam-operator/loam/test/tools"
 )
 
@@ -32,7 +34,7 @@ const (
 	httpBackend = "terraform {\n  backend \"http\" {}\n}\n"
 )
 
-// TestMain lets the engines call the test binary as their credential_process.
+// TestMain lets the engines call the test binary as their credential_process, and as a provider's shim.
 func TestMain(m *testing.M) {
 	if len(os.Args) == 4 && os.Args[1] == CredentialsCommand {
 		if err := PrintCredentials(os.Stdout, os.Args[2], os.Args[3]); err != nil {
@@ -40,6 +42,12 @@ func TestMain(m *testing.M) {
 			os.Exit(1)
 		}
 		return
+	}
+	if len(os.Args) == 3 && os.Args[1] == fastpath.ShimCommand {
+		if err := fastpath.RunShim(os.Args[2]); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+		}
+		syscall.Exit(0) // With the race detector, os.Exit would wait a second.
 	}
 	for _, engine := range []string{"terraform", "tofu"} {
 		if _, err := tools.Find(engine); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/internal/problem"
+	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/protocol/archive"
 	"github.com/loam-operator/loam/internal/runner/engine"
 )
@@ -18,8 +19,11 @@ type installer struct {
 	*job
 	sources sources
 	// pinned is the repository's lock file, or that of the restored Dependencies.
-	pinned engine.LockFile
-	mirror *stubMirror
+	pinned   engine.LockFile
+	mirror   *stubMirror
+	packages perPackage[unpacked]
+	// fetching has a place for each package that may be on its way.
+	fetching chan struct{}
 }
 
 func (j *job) init() error { return j.explain(j.initEngine(), problem.InitFailed) }
@@ -30,6 +34,7 @@ func (j *job) initEngine() (err error) {
 		if j.installer, err = j.newInstaller(); err != nil {
 			return err
 		}
+		j.installer.fetchPinned()
 	}
 	return j.installer.install()
 }
@@ -40,7 +45,7 @@ func (j *job) newInstaller() (*installer, error) {
 		return nil, err
 	}
 	mirror, err := j.serveStubMirror(pinned)
-	return &installer{job: j, sources: j.providerSources(), pinned: pinned, mirror: mirror}, err
+	return &installer{job: j, sources: j.providerSources(), pinned: pinned, mirror: mirror, fetching: make(chan struct{}, parallelProviders)}, err
 }
 
 // install starts over when the manager declines a provider, which the engine then fetches itself.
@@ -88,6 +93,16 @@ func (i *installer) selectVersions() (declined []string, err error) {
 
 func (c *checkout) lockName() string      { return path.Join(c.module.Dir, engine.LockFileName) }
 func (c *checkout) providersName() string { return path.Join(c.workingName(), ".terraform/providers") }
+
+func (c *checkout) providerName(p protocol.ProviderPackage) string {
+	return path.Join(c.providersName(), p.Path())
+}
+
+// linkProvider makes the engine find dir in a package's place.
+func (c *checkout) linkProvider(p protocol.ProviderPackage, dir string) error {
+	name := c.providerName(p)
+	return errors.Join(c.work.RemoveAll(name), c.work.MkdirAll(path.Dir(name), 0o755), c.work.Symlink(dir, name))
+}
 
 // readLock is empty when there is no lock file.
 func (c *checkout) readLock() (engine.LockFile, error) {

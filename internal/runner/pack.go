@@ -63,7 +63,7 @@ func (c *checkout) packDependencies(lock engine.LockFile) ([]byte, error) {
 	return c.pack(nil, slices.Collect(maps.Keys(modules)), made)
 }
 
-// packPlan archives the plan file, and what has changed in the repository since before.
+// packPlan archives the plan file, the lock file, and what has changed in the repository since before.
 func (c *checkout) packPlan(before inventory) ([]byte, error) {
 	after, err := c.list(c.repositoryName())
 	if err != nil {
@@ -77,7 +77,9 @@ func (c *checkout) packPlan(before inventory) ([]byte, error) {
 		}
 	}
 	for name, now := range after {
-		if then, existed := before[name]; !existed || then != now {
+		// The engine applies a plan only under the very lock file that it was made with.
+		isLock := name == path.Join(c.workingName(), engine.LockFileName)
+		if then, existed := before[name]; !existed || then != now || isLock {
 			written = append(written, name)
 		}
 	}

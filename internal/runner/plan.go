@@ -32,6 +32,9 @@ func (j *job) planAndAsk() error {
 	if err := j.init(); err != nil {
 		return err
 	}
+	if err := j.fastPath.beforePlan(); err != nil {
+		return j.explain(err, problem.InitFailed)
+	}
 	plan, err := j.plan()
 	if err == nil {
 		err = j.show(plan)
@@ -66,23 +69,31 @@ func (j *job) plan() (*planned, error) {
 	if plan.before, err = j.checkout.list(j.checkout.repositoryName()); err != nil {
 		return nil, err
 	}
-	readState := sync.OnceValue(func() (err error) {
-		plan.state, err = j.readState(j.work)
+	readState := sync.OnceValues(func() (*engine.State, error) { return j.readState(j.work) })
+	var concurrent errgroup.Group
+	concurrent.Go(func() (err error) {
+		plan.state, err = readState()
 		return err
 	})
+	j.fastPath.trimToCodeAndState(readState)
 	checksDrift := j.assignment.Pinned && j.assignment.ReadOnly
-	if checksDrift && usesLocalProvider(j.lock) && readState() == nil {
-		j.restoreLocalFiles(plan.state)
+	if checksDrift && usesLocalProvider(j.lock) {
+		if state, err := readState(); err == nil {
+			j.restoreLocalFiles(state)
+		}
 	}
-	var concurrent errgroup.Group
-	concurrent.Go(readState)
 	if dependencies != nil {
 		concurrent.Go(func() error { return j.gateway.store(j.work, protocol.Dependencies, dependencies) })
 	}
-	plan.saved, err = j.engine.Plan(j.work, engine.PlanOptions{
+	options := engine.PlanOptions{
 		File: j.checkout.planFile(), VarFiles: j.varFiles, NoLock: j.assignment.ReadOnly, Targets: j.assignment.Targets,
 		Destroy: j.assignment.Destroy, Replace: j.assignment.Replace, RefreshOnly: j.assignment.RefreshOnly,
+	}
+	err = j.fastPath.orWholeSchemas(func() (err error) {
+		plan.saved, err = j.engine.Plan(j.work, options)
+		return err
 	})
+	j.fastPath.afterPlan(err == nil && plan.saved.Applicable() && !j.assignment.ReadOnly)
 	if concurrentErr := concurrent.Wait(); err == nil {
 		err = concurrentErr
 	}
@@ -100,9 +111,13 @@ func (j *job) readState(ctx context.Context) (*engine.State, error) {
 }
 
 // show reads the saved plan, and stores its JSON for the gate's policies.
-func (j *job) show(plan *planned) (err error) {
+func (j *job) show(plan *planned) error {
 	defer j.journal.step("show")()
-	if plan.Plan, err = j.engine.Show(j.work, plan.saved, j.lock); err != nil {
+	err := j.fastPath.orWholeSchemas(func() (err error) {
+		plan.Plan, err = j.engine.Show(j.work, plan.saved, j.lock)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	j.reportChecks(plan.FailedChecks)

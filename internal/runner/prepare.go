@@ -49,7 +49,11 @@ func (j *job) prepare() (err error) {
 		}
 		j.result.EngineVersion = j.engine.Version
 		j.engine.IsDead = j.isDead
-		return j.engine.GiveVariables(j.varFiles)
+		if err := j.engine.GiveVariables(j.varFiles); err != nil {
+			return err
+		}
+		j.fastPath, err = j.newFastPath()
+		return err
 	})
 	return group.Wait()
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -36,7 +35,6 @@ func (i *installer) linkProviders() (declined []string, err error) {
 	}
 	var mu sync.Mutex
 	group, ctx := errgroup.WithContext(i.work)
-	group.SetLimit(parallelProviders)
 	for address, selection := range selected {
 		if !i.sources.mirrored(address) {
 			continue
@@ -57,22 +55,53 @@ func (i *installer) linkProviders() (declined []string, err error) {
 	return declined, err
 }
 
+// unpacked is a verified package that the pod can run.
+type unpacked struct {
+	dir, origin string
+	hashes      protocol.ProviderHashes
+	// schemaFile is set if the node's cache has one.
+	schemaFile string
+}
+
+// fetchPinned begins with the providers whose versions init cannot change, so that they are ready when it ends.
+func (i *installer) fetchPinned() {
+	for address, selection := range i.pinned {
+		if i.sources.mirrored(address) {
+			i.fetch(protocol.ProviderPackage{Address: address, Version: selection.Version, Platform: platform})
+		}
+	}
+}
+
+// fetch begins to get a package and to start it, unless that has begun.
+func (i *installer) fetch(p protocol.ProviderPackage) *future[unpacked] {
+	return i.packages.start(i.job, p, func() (files unpacked, err error) {
+		select {
+		case i.fetching <- struct{}{}:
+			defer func() { <-i.fetching }()
+		case <-i.services.Done():
+			return files, i.services.Err()
+		}
+		var found bool
+		if files, found = i.fromNode(i.services, p); found {
+			err = i.verify(p, files.hashes)
+		} else {
+			files.origin = "the manager's mirror"
+			files.dir, files.hashes, err = i.fromManager(i.services, p)
+		}
+		if err == nil {
+			i.fastPath.start(p, files)
+		}
+		return files, err
+	})
+}
+
 func (i *installer) link(ctx context.Context, p protocol.ProviderPackage) (protocol.ProviderHashes, error) {
-	origin := "the node's cache"
-	var err error
-	dir, hashes, found := i.fromNode(ctx, p)
-	if found {
-		err = i.verify(p, hashes)
-	} else {
-		origin = "the manager's mirror"
-		dir, hashes, err = i.fromManager(ctx, p)
-	}
+	files, err := i.fetch(p).wait(ctx)
 	if err != nil {
-		return hashes, err
+		return files.hashes, err
 	}
-	i.journal.Log(fmt.Sprintf("Using %s %s from %s (%s).", p.Address, p.Version, origin, hashes.Content))
-	work, name := i.checkout.work, path.Join(i.checkout.providersName(), p.Path())
-	return hashes, errors.Join(work.RemoveAll(name), work.MkdirAll(path.Dir(name), 0o755), work.Symlink(dir, name))
+	i.journal.Log(fmt.Sprintf("Using %s %s from %s (%s).", p.Address, p.Version, files.origin, files.hashes.Content))
+	return files.hashes, i.checkout.linkProvider(p, files.dir)
 }
 
 func (i *installer) verify(p protocol.ProviderPackage, hashes protocol.ProviderHashes) error {
@@ -85,21 +114,27 @@ func (i *installer) verify(p protocol.ProviderPackage, hashes protocol.ProviderH
 }
 
 // fromNode finds nothing when the node has no cache, or cannot fill it. It only logs a refusal, which fromManager then gets too.
-func (i *installer) fromNode(ctx context.Context, p protocol.ProviderPackage) (dir string, hashes protocol.ProviderHashes, found bool) {
+func (i *installer) fromNode(ctx context.Context, p protocol.ProviderPackage) (files unpacked, found bool) {
 	cache := i.config.NodeCache
 	if cache == "" {
-		return "", hashes, false
+		return files, false
 	}
-	dir, hashes, found = nodecache.Lookup(cache, p)
-	if found {
-		return dir, hashes, true
+	lookup := func() {
+		files.dir, files.hashes, found = nodecache.Lookup(cache, p)
+		files.schemaFile, _ = nodecache.Schema(cache, p)
+	}
+	files.origin = "the node's cache"
+	lookup()
+	if found && (files.schemaFile != "" || i.fastPath == nil) {
+		return files, true
 	}
 	token, err := os.ReadFile(i.config.TokenFile)
 	if err == nil {
 		err = nodecache.Request(ctx, cache, p, i.config.Run, strings.TrimSpace(string(token)))
 	}
-	if err != nil {
+	if err != nil && ctx.Err() == nil {
 		i.journal.Log(fmt.Sprintf("Warning: going on without the node's cache for %s: %v", p.Address, err))
 	}
-	return nodecache.Lookup(cache, p)
+	lookup()
+	return files, found
 }

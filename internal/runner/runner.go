@@ -38,6 +38,7 @@ type job struct {
 	// env is the engine's environment.
 	env       map[string]string
 	installer *installer
+	fastPath  *fastPath
 	// lock is what init selected, with the hashes of the real packages.
 	lock engine.LockFile
 
@@ -74,6 +75,7 @@ func Run(shutdown context.Context, config Config) error {
 	}
 	endServices()
 	j.background.Wait()
+	defer j.fastPath.wait()
 	return j.sendResult(failure)
 }
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
@@ -81,6 +82,7 @@ func (g *Gateway) assignment(ctx context.Context, c *call) error {
 		AWS:              awsOf(in, from.env),
 		Hosts:            from.remote.Credentials,
 		Registries:       g.Registries,
+		NoFastPath:       !ptr.Deref(from.env.Spec.Runner.FastPath, true),
 		ReadOnly:         c.run.Spec.Operation.ReadOnly(),
 		Pinned:           c.run.Status.Inputs.PinnedTo != nil,
 		SensitiveOutputs: ws.Spec.Outputs.Sensitive,

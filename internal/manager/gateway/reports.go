@@ -152,6 +152,9 @@ func jobReport(result protocol.Result) *v1alpha1.JobReport {
 			report.Failure.Reason = string(problem.InternalError)
 		}
 	}
+	if result.FastPath.Known() {
+		report.FastPath = result.FastPath
+	}
 	report.Actions = gate.ActionReport(result.Actions)
 	report.FailedChecks = checks.Summarise(result.FailedChecks)
 	if result.State != nil {

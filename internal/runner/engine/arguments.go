@@ -9,6 +9,9 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 )
 
+// userAgent is what terraform-exec appends. A test counts the providers that a run starts, which notices a new version.
+const userAgent = "HashiCorp-terraform-exec/0.26.0"
+
 // commandsWithVariables are the commands, beside plan, that need variables from some version of a program on.
 var commandsWithVariables = []struct {
 	program, since string
@@ -55,4 +58,15 @@ func (e *Engine) setEnv(tf *tfexec.Terraform, more map[string]string) error {
 	// It keeps the map without copying it, so add them after its check.
 	maps.Copy(env, e.arguments)
 	return err
+}
+
+// Environ is the environment that every command but init gets, with what terraform-exec adds.
+func (e *Engine) Environ() []string {
+	environ := []string{"TF_IN_AUTOMATION=1", "TF_LOG=", "TF_LOG_CORE=", "TF_LOG_PATH=", "TF_LOG_PROVIDER=", "TF_APPEND_USER_AGENT=" + userAgent}
+	for _, variables := range []map[string]string{e.env, e.arguments} {
+		for name, value := range variables {
+			environ = append(environ, name+"="+value)
+		}
+	}
+	return environ
 }

@@ -35,6 +35,16 @@ func hasDiagnostic(err error, phrase string) bool {
 	return failed && slices.ContainsFunc(failure.Diagnostics, func(d Diagnostic) bool { return strings.Contains(d.text(), phrase) })
 }
 
+// missingSchema lists how the engines say that a provider has no schema for a type.
+var missingSchema = regexp.MustCompile(`(?i)does not support (\w+ ){1,3}"|` +
+	`(no|missing) (\w+ ){0,3}schema|not found in the provider schema|unsupported resource type|support resource type`)
+
+// LacksSchema reports whether a command failed on a type that it has no schema for.
+func LacksSchema(err error) bool {
+	failure, failed := errors.AsType[*Failure](err)
+	return failed && slices.ContainsFunc(failure.Diagnostics, func(d Diagnostic) bool { return missingSchema.MatchString(d.text()) })
+}
+
 func (d Diagnostic) text() string { return oneLine(d.Summary + " " + d.Detail) }
 
 // Site is what a message needs to know about a run.

@@ -32,6 +32,9 @@ type SavedPlan struct {
 	applicable bool
 }
 
+// Applicable reports whether the engine has anything to do for the plan.
+func (s SavedPlan) Applicable() bool { return s.applicable }
+
 // Plan is what a saved plan would do. All but Text comes from its JSON.
 type Plan struct {
 	// Format is the JSON's format_version.

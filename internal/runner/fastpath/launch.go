@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 )
 
 // What an engine adds to a provider's environment for the handshake.
@@ -28,8 +27,6 @@ type Launch struct {
 	Program string
 	Dir     string
 	Env     []string
-	// User is nil for the caller's own.
-	User *syscall.Credential
 }
 
 // ownEnv is the environment without the handshake's variables, sorted.

@@ -100,7 +100,7 @@ func (p *process) connect(cmd *exec.Cmd) error {
 	cmd.Stderr = &p.stderr
 	cmd.WaitDelay = drainTimeout
 	// The runner's reaper of orphans leaves the leader of a process group alone.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, Credential: p.launch.User}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
 		return err

@@ -73,9 +73,15 @@ func (p *Proxy) Add(ctx context.Context, address, packageDir, schemaFile string)
 // The engine's first schema call waits for inUse.
 func (p *Proxy) Trim(inUse func() Types) { p.inUse.Store(&inUse) }
 
+// Trims reports whether a command may see less than the whole schemas.
+func (p *Proxy) Trims() bool {
+	inUse := p.inUse.Load()
+	return inUse != nil && *inUse != nil
+}
+
 func (p *Proxy) types() Types {
-	if inUse := p.inUse.Load(); inUse != nil {
-		return (*inUse)()
+	if p.Trims() {
+		return (*p.inUse.Load())()
 	}
 	return nil
 }

@@ -17,17 +17,9 @@ import (
 const ShimCommand = "provider"
 
 // RunShim is the process that an engine takes for a provider. It tells the proxy how it was started, then prints the handshake
-// and the provider's stderr, and ends when the provider does. It returns its exit code.
-func RunShim(file string) int {
+// and the provider's stderr, and ends when the provider does.
+func RunShim(file string) error {
 	signal.Ignore(os.Interrupt) // As providers do: the engine stops them through a call.
-	if err := relay(file); err != nil {
-		fmt.Fprintln(os.Stderr, "loam-runner:", err)
-		return 1
-	}
-	return 0
-}
-
-func relay(file string) error {
 	script, err := os.ReadFile(file)
 	if err != nil {
 		return err

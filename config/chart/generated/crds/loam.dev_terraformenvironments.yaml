@@ -1705,6 +1705,11 @@ spec:
                       - name
                       type: object
                     type: array
+                  fastPath:
+                    description: 'Set it to false to have the engine run its providers
+                      itself, and load their whole schemas in each command. Default:
+                      true.'
+                    type: boolean
                   image:
                     description: 'An image with more tools. Loam adds its runner,
                       and its engines where the image has none. Default: Loam''s image.'

@@ -800,6 +800,11 @@ spec:
                         - message
                         - reason
                         type: object
+                      fastPath:
+                        description: 'How the engine got its providers'' schemas:
+                          `TrimmedSchemas`, `WholeSchemas`, or `Off` if it ran a provider
+                          itself.'
+                        type: string
                       state:
                         description: The state as the pod left it, if it could be
                           read.

@@ -11,7 +11,9 @@ import (
 // other stands for every label value that is not listed here. Steps and reasons come from pods, where module code runs.
 const other = "Other"
 
-var steps = []string{"source", "providers", "init", "plan", "gate", "show", "hold", "apply", "state", "unlock", "pull", "push", "edit"}
+var steps = []string{
+	"source", "providers", "init", "schemas", "plan", "gate", "show", "hold", "apply", "state", "unlock", "pull", "push", "edit",
+}
 
 // statusReasons are the reasons that package problem does not define.
 var statusReasons = []string{
