@@ -63,8 +63,8 @@ func TestAStreamThatFailsLeavesNothing(t *testing.T) {
 	first := bytes.LastIndex(packed, []byte(indexEntry)) - 4*indexEntryBytes
 	second := first + indexEntryBytes
 	copy(reordered[first:], slices.Concat(packed[second:second+indexEntryBytes], packed[first:second]))
-	outside, _ := zipOf(g, "../beside", 0o755)
-	link, _ := zipOf(g, "link", fs.ModeSymlink)
+	outside, _ := zipOf(g, "../beside", program, 0o755)
+	link, _ := zipOf(g, "link", program, fs.ModeSymlink)
 	for name, c := range map[string]struct {
 		wire    io.Reader
 		signed  []byte
