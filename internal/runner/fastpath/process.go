@@ -37,6 +37,7 @@ var certificate = sync.OnceValues(selfsigned.New)
 // process is a real provider.
 type process struct {
 	launch Launch
+	phase  int64
 	stderr stderrRelay
 	// running ends when the process is to be killed.
 	running context.Context

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // provider is one package: its schema, and its processes that no engine has configured.
@@ -18,6 +19,8 @@ type provider struct {
 
 	mu   sync.Mutex
 	idle []*process
+	// phase counts the calls of endIdle. A process serves only the phase that it was started in.
+	phase atomic.Int64
 }
 
 // loadSchema reads the shared file, or else asks the process that will serve the first command.
@@ -42,6 +45,7 @@ func (p *provider) loadSchema(file string) (shared bool, err error) {
 // start returns at once. With describe, the process is ready only once it has been asked for its schema.
 func (p *provider) start(launch Launch, describe bool) *process {
 	started := newProcess(p.lifetime, launch)
+	started.phase = p.phase.Load()
 	p.proxy.serving.Go(func() { started.run(describe) })
 	return started
 }
@@ -64,6 +68,10 @@ func (p *provider) take(launch Launch) *process {
 func (p *provider) release(unconfigured *process) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if unconfigured.phase != p.phase.Load() {
+		unconfigured.kill()
+		return
+	}
 	p.idle = append(p.idle, unconfigured)
 }
 
@@ -74,6 +82,7 @@ func (p *provider) endIdle() {
 		idle.kill()
 	}
 	p.idle = nil
+	p.phase.Add(1)
 }
 
 func (p *provider) acceptShims(listener net.Listener) {
