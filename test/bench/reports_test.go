@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	. "github.com/onsi/gomega"
+
+	"github.com/loam-operator/loam/api/runjob"
 	"github.com/loam-operator/loam/api/v1alpha1"
 )
 
@@ -20,7 +23,7 @@ func (l *workload) reports() map[string]*v1alpha1.JobReport {
 	return reports
 }
 
-// checkReports prints the steps of the Jobs that have reported since earlier.
+// checkReports prints the steps of the Jobs that have reported since earlier. It fails if one did not take the fast path.
 func (l *workload) checkReports(earlier map[string]*v1alpha1.JobReport) {
 	for job, report := range l.reports() {
 		if earlier[job] != nil {
@@ -31,5 +34,8 @@ func (l *workload) checkReports(earlier map[string]*v1alpha1.JobReport) {
 			steps = append(steps, fmt.Sprintf("%s %.2f", step.Name, step.Duration.Seconds()))
 		}
 		fmt.Printf("    %s: %s\n", strings.TrimPrefix(job, l.Namespace+"-"), strings.Join(steps, ", "))
+		if l.parameters > 0 {
+			l.Expect(report.FastPath).To(Equal(runjob.FastPathTrimmed), "the fast path of Job %s", job)
+		}
 	}
 }
