@@ -65,6 +65,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		r.leave(request.NamespacedName)
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
+	if after, steady := r.steady(ctx, run); steady {
+		return kube.Result(after, nil)
+	}
 	f, err := r.observe(ctx, request.NamespacedName)
 	if err != nil {
 		return kube.Result(0, client.IgnoreNotFound(err))

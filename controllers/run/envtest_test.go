@@ -90,6 +90,14 @@ func TestCancellingAWaitingRunAppliesNothing(t *testing.T) {
 	w.Expect(run.Status.ApplyStartedAt).To(BeNil())
 }
 
+func TestCancellingAWorkingRunTellsItsPodToStop(t *testing.T) {
+	w := controllertest.New(t)
+	run := w.NextPod(w.Workspace("app")).Run
+
+	w.Edit(run, func() { run.Spec.Cancel = true })
+	w.Await(run, HaveField("Status.Failure", HaveValue(HaveField("Reason", BeEquivalentTo(problem.Cancelled)))))
+}
+
 func TestAPolicyDeniesAPlan(t *testing.T) {
 	w := controllertest.New(t)
 	w.Edit(w.Environment, func() {

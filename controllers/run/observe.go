@@ -41,11 +41,16 @@ type facts struct {
 
 // observe changes nothing. It reads the run and its workspace from the API server: no Job starts, and no gate opens, on cached status.
 func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (facts, error) {
-	f := facts{now: r.Clock.Now(), run: &v1alpha1.TerraformRun{}, startDeadline: r.StartDeadline, leadingSince: r.leadingSince}
-	if err := r.Live.Get(ctx, key, f.run); err != nil {
-		return f, err
+	run := &v1alpha1.TerraformRun{}
+	if err := r.Live.Get(ctx, key, run); err != nil {
+		return facts{}, err
 	}
-	ws, err := find[v1alpha1.TerraformWorkspace](ctx, r.Live, f.run.WorkspaceKey())
+	return r.observeRun(ctx, r.Live, run)
+}
+
+func (r *Reconciler) observeRun(ctx context.Context, workspaces client.Reader, run *v1alpha1.TerraformRun) (facts, error) {
+	f := facts{now: r.Clock.Now(), run: run, startDeadline: r.StartDeadline, leadingSince: r.leadingSince}
+	ws, err := find[v1alpha1.TerraformWorkspace](ctx, workspaces, f.run.WorkspaceKey())
 	if err != nil {
 		return f, err
 	}

@@ -99,6 +99,19 @@ func (q *Queue) Occupy(run *v1alpha1.TerraformRun, pod Pod) {
 	q.fill()
 }
 
+// Follow notes how far a run's pod has come, and reports whether the run has a place.
+// Unlike Occupy it gives none, so its caller may be out of date.
+func (q *Queue) Follow(run client.ObjectKey, pod Pod) (seated bool) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if !q.has(run) {
+		return false
+	}
+	q.notePod(run, pod)
+	q.fill()
+	return true
+}
+
 // Enter reports whether the run has a place, and otherwise what it waits for.
 func (q *Queue) Enter(run *v1alpha1.TerraformRun, env *v1alpha1.TerraformEnvironment) (admitted bool, why string) {
 	q.mutex.Lock()

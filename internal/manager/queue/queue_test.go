@@ -76,3 +76,17 @@ func TestLimitsHoldAndEveryRunIsServed(t *testing.T) {
 		g.Expect(served).To(Equal(entered))
 	})
 }
+
+func TestFollowingAPodGivesNoPlace(t *testing.T) {
+	g := NewWithT(t)
+	q, env := New(1), environment("dev", 0)
+	q.Open(func(client.ObjectKey) {})
+	first, second := run("team", "1", v1alpha1.OperationApply), run("team", "2", v1alpha1.OperationApply)
+	q.Enter(first, env)
+	g.Expect(q.Follow(client.ObjectKeyFromObject(first), Placed)).To(BeTrue())
+
+	q.Leave(client.ObjectKeyFromObject(first))
+	g.Expect(q.Follow(client.ObjectKeyFromObject(first), Placed)).To(BeFalse())
+	admitted, _ := q.Enter(second, env)
+	g.Expect(admitted).To(BeTrue())
+}
