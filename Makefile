@@ -8,7 +8,7 @@ export CGO_ENABLED := 0
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help demo cluster-deploy demo-down tools generate verify-generated lint build \
-	test test-unit test-e2e test-upgrade chaos bench bench-scale image deploy undeploy
+	test test-unit test-fast-path test-e2e test-upgrade chaos bench bench-scale image deploy undeploy
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^##@/ {print "\n" substr($$0, 5)} /^[a-z0-9-]+:.*## / {printf "  %-18s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -28,6 +28,7 @@ demo-down: ## Remove the local cluster
 
 tools: ## Install the pinned tools that are missing
 	@hack/tools.sh conda
+	@hack/tools.sh extra
 	@hack/tools.sh etcd
 	@hack/tools.sh controller-gen
 	@hack/tools.sh golangci-lint
@@ -48,7 +49,7 @@ verify-generated: ## Fail if a generated file or go.mod is stale
 
 lint: ## Run go vet and golangci-lint
 	@hack/tools.sh golangci-lint
-	go vet -tags cluster ./...
+	go vet -tags cluster,fastpath ./...
 	$(TOOLS)/golangci-lint run
 
 build: ## Build the manager, the runner and the CLI into bin/
@@ -62,6 +63,13 @@ test-unit: ## Run unit and envtest tests with the race detector, without a netwo
 	@hack/tools.sh prometheus
 	go mod download
 	@hack/offline.sh env CGO_ENABLED=1 go test -race -timeout 30m $(if $(RUN),-run '$(value RUN)') ./...
+
+test-fast-path: ## Compare runs with and without the fast path, on the AWS, Kubernetes and Vault providers too; RUN=regexp picks some
+	@hack/tools.sh conda
+	@hack/tools.sh extra
+	@hack/tools.sh etcd
+	go mod download
+	@hack/offline.sh go test ./internal/runner -tags fastpath -count=1 -timeout 30m -run '$(or $(value RUN),FastPath)'
 
 test-e2e: demo ## Run end-to-end tests on the local cluster; RUN=regexp picks some
 	@hack/tools.sh prometheus

@@ -2,6 +2,7 @@
 # Installs the pinned tools that are missing.
 #
 #   tools.sh conda            Kubernetes, Helm, both engines, providers and moto
+#   tools.sh extra            Vault, and the providers that only the fast path's tests use
 #   tools.sh etcd             etcd, built from source
 #   tools.sh controller-gen   controller-gen, built from source
 #   tools.sh golangci-lint    golangci-lint, built from source
@@ -82,6 +83,7 @@ install_system() {
 
 case ${1:-} in
   conda) install_conda ;;
+  extra) conda_install "$TOOLS/extra" --no-deps "${EXTRA_PACKAGES[@]}" ;;
   # The packaged etcd is 3.4, where watching a quiet resource fails with "Too large resource version".
   etcd) go_install etcd go.etcd.io/etcd/server/v3 "$ETCD_VERSION" ;;
   controller-gen) go_install controller-gen sigs.k8s.io/controller-tools/cmd/controller-gen "$CONTROLLER_GEN_VERSION" ;;

@@ -15,6 +15,8 @@ CONDA_PACKAGES=(
   terraform-provider-aws=6.46.0 terraform-provider-archive=2.8.0 terraform-provider-local=2.9.0
   terraform-provider-null=3.3.0 terraform-provider-random=3.9.0
 )
+# For the fast path's tests. They lie apart, since the local registry zips every provider of the list above.
+EXTRA_PACKAGES=(terraform-provider-kubernetes=3.1.0 terraform-provider-vault=5.9.0 vault=2.0.1)
 DEBIAN_PACKAGES=(
   buildah busybox-static chromium containerd containernetworking-plugins curl dnsmasq-base gcc gettext-base git git-lfs
   iproute2 iptables jq libc6-dev mmdebstrap openssh-client openssl runc

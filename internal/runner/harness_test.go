@@ -128,6 +128,11 @@ func newWorld(t *testing.T, engine string) *world {
 	return w
 }
 
+// beside is a path in the world's own folder, which outlives each Job's.
+func (w *world) beside(name string) string {
+	return filepath.Join(filepath.Dir(w.config.WorkDir), name)
+}
+
 // start runs a Job in a fresh work folder.
 func (w *world) start(shutdown context.Context, verdicts ...runjob.Verdict) <-chan error {
 	w.Expect(os.RemoveAll(w.config.WorkDir)).To(Succeed())

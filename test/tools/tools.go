@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
+	"sync"
 	"testing"
 )
 
@@ -17,11 +19,12 @@ var dir = filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Get
 // The code under test looks for the engines on PATH. An engine that inherits the environment must not call its maker,
 // nor ask the machine's metadata service for credentials.
 func init() {
-	for name, value := range map[string]string{
-		"PATH":                      filepath.Join(dir, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
-		"AWS_EC2_METADATA_DISABLED": "true",
-		"CHECKPOINT_DISABLE":        "1",
-	} {
+	env := map[string]string{"AWS_EC2_METADATA_DISABLED": "true", "CHECKPOINT_DISABLE": "1"}
+	// A test binary that an engine starts as a provider's shim has a Job's HOME, and must pass on the PATH that it got.
+	if bin, err := installed("", "bin"); err == nil {
+		env["PATH"] = bin + string(os.PathListSeparator) + os.Getenv("PATH")
+	}
+	for name, value := range env {
 		if err := os.Setenv(name, value); err != nil {
 			panic(err)
 		}
@@ -50,6 +53,27 @@ func Providers(t testing.TB) string {
 	}
 	return path
 }
+
+// Extra is the path of a file or folder among what `make tools` installs for the fast path's tests alone.
+func Extra(t testing.TB, name string) string {
+	t.Helper()
+	path, err := installed("extra", name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// Probe is the path of the provider in test/probe. Go builds it when it has changed, and keeps it in its cache.
+var Probe = sync.OnceValues(func() (string, error) {
+	build := exec.Command("go", "tool", "-n", "probe")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	path, err := build.Output()
+	if err != nil {
+		return "", fmt.Errorf("building test/probe: %w", err)
+	}
+	return strings.TrimSpace(string(path)), nil
+})
 
 // System is the path of a program that comes from the system's package of the same name.
 func System(t testing.TB, name string) string {
