@@ -85,7 +85,9 @@ func TestAnAccountIsSharedUntilItIsLongUnused(t *testing.T) {
 			time.Sleep(idleLimit - time.Second)
 			g.Expect(clients.account(api, Credential{token: "one"})).To(BeIdenticalTo(first))
 		}
+		clients.mu.Lock()
 		g.Expect(clients.accounts).To(HaveLen(1))
+		clients.mu.Unlock()
 		time.Sleep(idleLimit)
 		synctest.Wait()
 		g.Expect(clients.accounts).To(BeEmpty())
