@@ -100,6 +100,7 @@ func TestAPodThatFitsNowhereIsGivenWayOnlyTwice(t *testing.T) {
 			if len(n.started) == 80 {
 				break
 			}
+			n.queue.Leave(client.ObjectKey{}) // Its lock orders this goroutine's use of the node before the timer's.
 			time.Sleep(pauseTime)
 			synctest.Wait()
 			n.schedule()
