@@ -1888,8 +1888,10 @@ spec:
                     description: The pod's priority class.
                     type: string
                   resources:
-                    description: 'The container''s resources. Default: requests of
-                      100m CPU and 256Mi memory, and no limits.'
+                    description: |-
+                      The container's resources. They replace all the defaults, which have no limits. Default requests of CPU, memory and
+                      ephemeral storage: 500m, 512Mi and 512Mi with the node cache; 750m, 1Gi and 2Gi without it. With `fastPath: false`,
+                      1 CPU and 2304Mi of memory.
                     properties:
                       claims:
                         description: |-

@@ -289,7 +289,9 @@ type Runner struct {
 	// Secrets in `loam-runs` for pulling the image.
 	// +optional
 	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
-	// The container's resources. Default: requests of 100m CPU and 256Mi memory, and no limits.
+	// The container's resources. They replace all the defaults, which have no limits. Default requests of CPU, memory and
+	// ephemeral storage: 500m, 512Mi and 512Mi with the node cache; 750m, 1Gi and 2Gi without it. With `fastPath: false`,
+	// 1 CPU and 2304Mi of memory.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 	// Labels of the nodes to run on.

@@ -1,4 +1,5 @@
 # Applied once the CRDs are established. The provider calls S3 Control at ACCOUNT.HOST, which cannot be an IP address.
+# The requests are below what a run takes, so that eight runs fit on a node of two cores.
 apiVersion: loam.dev/v1alpha1
 kind: TerraformEnvironment
 metadata:
@@ -20,6 +21,7 @@ spec:
   placeholders:
     TF_STATE_BUCKET_NAME: loam-demo-state
   runner:
+    resources: {requests: {cpu: 100m, memory: 256Mi}}
     env:
       - {name: AWS_ENDPOINT_URL_S3_CONTROL, value: "http://aws.loam.test:4566"}
 ---
@@ -44,6 +46,7 @@ spec:
   placeholders:
     TF_STATE_BUCKET_NAME: loam-demo-state
   runner:
+    resources: {requests: {cpu: 100m, memory: 256Mi}}
     env:
       - {name: AWS_ENDPOINT_URL_S3_CONTROL, value: "http://aws.loam.test:4566"}
   requireApproval: Always
@@ -56,3 +59,5 @@ spec:
   allow:
     namespaceSelector: {}
     repositories: ["*"]
+  runner:
+    resources: {requests: {cpu: 100m, memory: 256Mi}}

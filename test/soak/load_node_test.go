@@ -18,7 +18,7 @@ import (
 
 const (
 	crowd = 80
-	// runMilliCPU is what a run's pod asks for by default, and the manager too.
+	// runMilliCPU is what a run's pod asks for in the demo's environments, and the manager too.
 	runMilliCPU = 100
 	roomForRuns = 2
 )

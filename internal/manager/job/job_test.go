@@ -1,12 +1,14 @@
 package job
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"pgregory.net/rapid"
@@ -91,6 +93,26 @@ func TestADefaultPodRunsOnceAndHoldsOnlyTheGatewaysToken(t *testing.T) {
 	g.Expect(pod.Spec.InitContainers).To(BeEmpty())
 	g.Expect(pod.Spec.Volumes).To(HaveLen(3))
 	g.Expect(pod.Spec.Volumes[2].Projected.Sources).To(HaveExactElements(HaveField("ServiceAccountToken.Audience", protocol.Audience)))
+}
+
+func TestRequestsFollowTheNodeCacheAndTheFastPathUnlessTheEnvironmentSetsThem(t *testing.T) {
+	own := &corev1.ResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("3")}}
+	for want, c := range map[string]struct {
+		claim  string
+		runner v1alpha1.Runner
+	}{
+		"500m 512Mi 512Mi": {claim: "cache"},
+		"750m 1Gi 2Gi":     {},
+		"1 2304Mi 512Mi":   {claim: "cache", runner: v1alpha1.Runner{FastPath: new(false)}},
+		"1 2304Mi 2Gi":     {runner: v1alpha1.Runner{FastPath: new(false)}},
+		"3 0 0":            {runner: v1alpha1.Runner{Resources: own}},
+	} {
+		g, installed := NewWithT(t), config
+		installed.NodeCacheClaim = c.claim
+		got := Build(installed, planning("payments", "orders-8"), c.runner).Spec.Template.Spec.Containers[0].Resources
+		g.Expect(fmt.Sprint(got.Requests.Cpu(), got.Requests.Memory(), got.Requests.StorageEphemeral())).To(Equal(want))
+		g.Expect(got.Limits).To(BeEmpty())
+	}
 }
 
 func TestAnEnvironmentShapesThePodButNotLoamsVariables(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/loam-operator/loam/api/v1alpha1"
 	"github.com/loam-operator/loam/internal/protocol"
@@ -31,7 +30,7 @@ const (
 )
 
 func podSpec(config Config, run *v1alpha1.TerraformRun, runner v1alpha1.Runner) corev1.PodSpec {
-	main := container(Container, cmp.Or(runner.Image, config.Image), runner, runnerPath)
+	main := container(Container, cmp.Or(runner.Image, config.Image), resources(config, runner), runnerPath)
 	main.Env = environment(config, run, runner)
 	main.VolumeMounts = runner.VolumeMounts
 	pod := corev1.PodSpec{
@@ -71,23 +70,19 @@ func podSpec(config Config, run *v1alpha1.TerraformRun, runner v1alpha1.Runner) 
 // installRunner copies Loam's programs into an image that lacks them.
 func installRunner(pod *corev1.PodSpec, config Config, runner v1alpha1.Runner) {
 	const volume = "loam-bin"
-	install := container(installContainer, config.Image, runner, runnerPath, "install", installDir)
+	install := container(installContainer, config.Image, resources(config, runner), runnerPath, "install", installDir)
 	install.VolumeMounts = []corev1.VolumeMount{{Name: volume, MountPath: installDir}}
 	pod.InitContainers = []corev1.Container{install}
 	pod.Containers[0].Command = []string{path.Join(installDir, path.Base(runnerPath))}
 	mount(pod, corev1.VolumeMount{Name: volume, MountPath: installDir, ReadOnly: true}, emptyDir())
 }
 
-func container(name, image string, runner v1alpha1.Runner, command ...string) corev1.Container {
-	resources := cmp.Or(runner.Resources, &corev1.ResourceRequirements{Requests: corev1.ResourceList{
-		corev1.ResourceCPU:    resource.MustParse("100m"),
-		corev1.ResourceMemory: resource.MustParse("256Mi"),
-	}})
+func container(name, image string, needs corev1.ResourceRequirements, command ...string) corev1.Container {
 	return corev1.Container{
 		Name:                     name,
 		Image:                    image,
 		Command:                  command,
-		Resources:                *resources,
+		Resources:                needs,
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		SecurityContext: &corev1.SecurityContext{
 			AllowPrivilegeEscalation: new(false),
