@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -200,8 +201,8 @@ resource "probe_thing" "a" {
 	}, {
 		name: "random, through the node's cache", jobs: holdThenApply,
 		prepare: func(w *world) []string {
-			w.useMirror()
-			w.useNodeCache()
+			version, program := w.onlyPackage(filepath.Join(w.config.ProviderMirror, w.random().Address))
+			w.cacheOnNode(w.random().Address, version, program)
 			w.seed(seeded(w.random().Address, "random_string.old", 1, `{"id": "abcd", "result": "abcd", "length": 4, "number": true,
 				"lower": true, "upper": true, "special": true, "min_lower": 0, "min_numeric": 0, "min_special": 0, "min_upper": 0}`))
 			return nil
@@ -214,7 +215,7 @@ resource "random_integer" "seeded" {
   seed = "fixed"
 }
 ephemeral "random_password" "a" { length = 8 }`,
-		state: []string{`"numeric": true`, `"result": "abcd"`},
+		state: []string{`"numeric": true`, `"result": "abcd"`}, log: "comes from the node's cache",
 	}, {
 		name: "archive",
 		main: `

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -17,11 +16,10 @@ import (
 	"github.com/loam-operator/loam/test/tools"
 )
 
-func (w *world) offerExtra(name string) {
-	programs, _ := filepath.Glob(filepath.Join(tools.Extra(w.t, "plugins/registry.terraform.io/hashicorp/"+name), "*", platform, "*"))
-	w.Expect(programs).To(HaveLen(1))
-	version := filepath.Base(filepath.Dir(filepath.Dir(programs[0])))
-	w.offer(w.registry()+"/hashicorp/"+name, version, programs[0])
+// cacheExtra gives the node a provider's schema, which a run must not take if its own would differ.
+func (w *world) cacheExtra(name string) {
+	version, program := w.onlyPackage(tools.Extra(w.t, "plugins/registry.terraform.io/hashicorp/"+name))
+	w.cacheOnNode(w.registry()+"/hashicorp/"+name, version, program)
 }
 
 func TestFastPathWithAWS(t *testing.T) {
@@ -72,7 +70,7 @@ func TestFastPathWithKubernetes(t *testing.T) {
 	compareBothWays(t, []difference{{
 		name: "kubernetes", jobs: applyThenPlan,
 		prepare: func(w *world) []string {
-			w.offerExtra("kubernetes")
+			w.cacheExtra("kubernetes")
 			namespace, access := server.Namespace(w.t), server.Config
 			w.assignment.Module.Variables = map[string]json.RawMessage{}
 			for name, value := range map[string]string{
@@ -115,7 +113,7 @@ resource "kubernetes_manifest" "untyped" {
 
 // useVault starts a Vault of the world's own, whose root token is "root".
 func (w *world) useVault() (url string) {
-	w.offerExtra("vault")
+	w.cacheExtra("vault")
 	return w.serveOnLoopback(func(port int) *exec.Cmd {
 		server := exec.Command(tools.Extra(w.t, "bin/vault"), "server", "-dev", "-dev-root-token-id=root", "-dev-no-store-token",
 			fmt.Sprintf("-dev-listen-address=127.0.0.1:%d", port))
@@ -156,6 +154,6 @@ func TestFastPathWithVault(t *testing.T) {
 			w.assignment.Module.Env = map[string]string{"VAULT_ADDR": w.useVault(), "VAULT_TOKEN": "root"}
 			return nil
 		},
-		main: `provider "vault" {}` + vaultSecrets, random: random, state: state,
+		main: `provider "vault" {}` + vaultSecrets, random: random, state: state, log: "vault comes from the provider",
 	}})
 }

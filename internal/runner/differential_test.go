@@ -40,6 +40,8 @@ type difference struct {
 	failure string
 	// path is what the Jobs report with the fast path on. The default is TrimmedSchemas.
 	path runjob.FastPath
+	// log is a text that each Job logs with the fast path on.
+	log string
 }
 
 // ending is all that must be the same after a Job, with random values masked.
@@ -110,6 +112,9 @@ func (c difference) run(w *world, path runjob.FastPath) (endings []ending) {
 			w.expectProblem(result, problem.PlanFailed, false, c.failure)
 		}
 		w.Expect(result.FastPath).To(Equal(path), result.Log)
+		if !w.assignment.NoFastPath {
+			w.Expect(result.Log).To(ContainSubstring(c.log))
+		}
 		w.Eventually(w.processes).Should(BeEmpty())
 		shown, err := os.ReadFile(filepath.Join(w.config.WorkDir, homeDir, "plan.json"))
 		if err == nil {

@@ -51,6 +51,13 @@ func (w *world) offer(address, version, program string) {
 	w.Expect(os.Symlink(program, filepath.Join(dir, "terraform-provider-"+filepath.Base(address)+"_v"+version))).To(Succeed())
 }
 
+// onlyPackage finds the one version of a provider in a folder of an unpacked mirror.
+func (w *world) onlyPackage(dir string) (version, program string) {
+	programs, _ := filepath.Glob(filepath.Join(dir, "*", platform, "terraform-provider-*"))
+	w.Expect(programs).To(HaveLen(1))
+	return filepath.Base(filepath.Dir(filepath.Dir(programs[0]))), programs[0]
+}
+
 // probeProcess is one process of the probe. Each call is the method's name, a space and its subject.
 type probeProcess struct {
 	pid   int
@@ -82,6 +89,13 @@ func (w *world) probes() (processes []probeProcess) {
 		process.calls = append(process.calls, call)
 	}
 	return processes
+}
+
+func (w *world) schemaCalls() (count int) {
+	for _, process := range w.probes() {
+		count += len(process.subjects("GetProviderSchema"))
+	}
+	return count
 }
 
 // awaitProbe waits for a call, and returns the id of the process that got it.

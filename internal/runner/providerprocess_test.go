@@ -65,12 +65,10 @@ func TestFastPathStartsTwoProcessesAheadOfNeed(t *testing.T) {
 		w.succeed(apply)
 		processes := w.probes()
 		w.Expect(processes).To(HaveLen(2))
-		var described int
 		for _, process := range processes {
 			w.Expect(process.subjects("ConfigureProvider")).To(HaveLen(1))
-			described += len(process.subjects("GetProviderSchema"))
 		}
-		w.Expect(described).To(Equal(1), "how often the provider was asked for its schema")
+		w.Expect(w.schemaCalls()).To(Equal(1))
 	})
 }
 
