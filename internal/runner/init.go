@@ -45,7 +45,8 @@ func (j *job) newInstaller() (*installer, error) {
 		return nil, err
 	}
 	mirror, err := j.serveStubMirror(pinned)
-	return &installer{job: j, sources: j.providerSources(), pinned: pinned, mirror: mirror, fetching: make(chan struct{}, parallelProviders)}, err
+	fetching := make(chan struct{}, parallelProviders)
+	return &installer{job: j, sources: j.providerSources(), pinned: pinned, mirror: mirror, fetching: fetching}, err
 }
 
 // install starts over when the manager declines a provider, which the engine then fetches itself.

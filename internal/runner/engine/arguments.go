@@ -62,7 +62,9 @@ func (e *Engine) setEnv(tf *tfexec.Terraform, more map[string]string) error {
 
 // Environ is the environment that every command but init gets, with what terraform-exec adds.
 func (e *Engine) Environ() []string {
-	environ := []string{"TF_IN_AUTOMATION=1", "TF_LOG=", "TF_LOG_CORE=", "TF_LOG_PATH=", "TF_LOG_PROVIDER=", "TF_APPEND_USER_AGENT=" + userAgent}
+	environ := []string{
+		"TF_IN_AUTOMATION=1", "TF_LOG=", "TF_LOG_CORE=", "TF_LOG_PATH=", "TF_LOG_PROVIDER=", "TF_APPEND_USER_AGENT=" + userAgent,
+	}
 	for _, variables := range []map[string]string{e.env, e.arguments} {
 		for name, value := range variables {
 			environ = append(environ, name+"="+value)

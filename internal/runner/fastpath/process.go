@@ -97,7 +97,8 @@ func (p *process) connect(cmd *exec.Cmd) error {
 		return err
 	}
 	cmd.Dir = p.launch.Dir
-	cmd.Env = slices.Concat(p.launch.ownEnv(), portRange, []string{magicCookie, protocolVersions, clientCertPrefix + string(selfsigned.PEM(own))})
+	handshake := []string{magicCookie, protocolVersions, clientCertPrefix + string(selfsigned.PEM(own))}
+	cmd.Env = slices.Concat(p.launch.ownEnv(), portRange, handshake)
 	cmd.Stderr = &p.stderr
 	cmd.WaitDelay = drainTimeout
 	// The runner's reaper of orphans leaves the leader of a process group alone.
