@@ -39,26 +39,6 @@ func withRemoteModule(prepare func(*world) []string) func(*world) []string {
 
 const oneThing = `resource "probe_thing" "a" { name = "a" }` + "\n"
 
-const aliasedProbes = `
-provider "probe" { label = "main" }
-provider "probe" {
-  alias = "east"
-  label = "east"
-}
-provider "probe" {
-  alias = "west"
-  label = "west"
-}
-resource "probe_thing" "main" { name = "main" }
-resource "probe_thing" "east" {
-  provider = probe.east
-  name     = "east"
-}
-resource "probe_thing" "west" {
-  provider = probe.west
-  name     = "west"
-}`
-
 func TestFastPathChangesNoPlanAndNoState(t *testing.T) {
 	compareBothWays(t, []difference{{
 		name: "provider for_each", only: "opentofu", prepare: withProbe(6),

@@ -15,6 +15,27 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 )
 
+// Each configuration waits for the one before, so that an earlier one's process has ended its work when the last needs one.
+const aliasedProbes = `
+provider "probe" { label = "main" }
+provider "probe" {
+  alias = "east"
+  label = replace(probe_thing.main.name, "main", "east")
+}
+provider "probe" {
+  alias = "west"
+  label = replace(probe_thing.east.name, "east", "west")
+}
+resource "probe_thing" "main" { name = "main" }
+resource "probe_thing" "east" {
+  provider = probe.east
+  name     = "east"
+}
+resource "probe_thing" "west" {
+  provider = probe.west
+  name     = "west"
+}`
+
 func TestFastPathGivesEachConfiguredProviderItsOwnProcess(t *testing.T) {
 	t.Parallel()
 	for _, kind := range probeKinds {
@@ -149,8 +170,10 @@ resource "probe_thing" "second" {
 }`
 }
 
-// byChance matches what differs between two reports of one failure: durations, and what OpenTofu first needed a schema for.
-var byChance = regexp.MustCompile(`after \d+[ms0-9]*|failed to read (schema for \S+ in|provider configuration schema for)`)
+// byChance matches what differs between two reports of one failure, even without the fast path: durations, what OpenTofu first needed a
+// schema for, and whether the engine first noticed a dead provider's exit or its broken connection.
+var byChance = regexp.MustCompile(`after \d+[ms0-9]*|failed to read (schema for \S+ in|provider configuration schema for)|` +
+	`Plugin did not respond: .*? may contain more details|Request cancelled: .*? request was cancelled`)
 
 // failureLog is the log's lines, without those that only time or the fast path bring.
 // They are sorted, since the engine answers an interrupt from two goroutines.
@@ -161,7 +184,7 @@ func failureLog(log string) []string {
 
 func TestProviderFailsTheSameWithTheFastPath(t *testing.T) {
 	t.Parallel()
-	const secondCreate = "ApplyResourceChange second"
+	const secondCreate, brokenCall = "ApplyResourceChange second", "(*GRPCProvider).ApplyResourceChange"
 	replaceProgram := func(script string) func(*world) {
 		return func(w *world) {
 			w.Expect(os.RemoveAll(w.config.ProviderMirror)).To(Succeed())
@@ -176,11 +199,11 @@ func TestProviderFailsTheSameWithTheFastPath(t *testing.T) {
 		log, state     string
 	}{
 		"killed": {
-			onCreate: "block", reason: problem.ApplyFailed, log: "Plugin did not respond", state: `"/a"`,
+			onCreate: "block", reason: problem.ApplyFailed, log: brokenCall, state: `"/a"`,
 			during: func(w *world) { w.Expect(syscall.Kill(w.awaitProbe(secondCreate), syscall.SIGKILL)).To(Succeed()) },
 		},
-		"panics": {onCreate: "panic", reason: problem.ApplyFailed, log: "Plugin did not respond", state: `"/a"`},
-		"exits":  {onCreate: "exit", reason: problem.ApplyFailed, log: "Plugin did not respond", state: `"/a"`},
+		"panics": {onCreate: "panic", reason: problem.ApplyFailed, log: brokenCall, state: `"/a"`},
+		"exits":  {onCreate: "exit", reason: problem.ApplyFailed, log: brokenCall, state: `"/a"`},
 		"cancelled": {
 			onCreate: "block", reason: problem.Cancelled, log: "half made", state: `"tainted"`,
 			during: func(w *world) {
