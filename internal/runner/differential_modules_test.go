@@ -174,7 +174,7 @@ resource "probe_thing" "a" {
 		main: oneThing, plan: []string{`"address":"probe_legacy.gone"`}, state: []string{`"resources": []`},
 	}, {
 		name: "a misspelt type", prepare: withProbe(5), path: runjob.FastPathWhole,
-		main: `resource "probe_thnig" "a" { name = "a" }`, failure: `Did you mean "probe_thing"`,
+		main: `resource "probe_thingg" "a" { name = "a" }`, failure: `Did you mean "probe_thing"`,
 	}, {
 		name: "a data source as a resource", prepare: withProbe(6), path: runjob.FastPathWhole,
 		main: `resource "probe_label" "a" {}`, failure: "Did you intend to use",

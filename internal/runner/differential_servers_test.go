@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/test/apiserver"
 	"github.com/loam-operator/loam/test/tools"
 )
@@ -20,6 +21,12 @@ import (
 func (w *world) cacheExtra(name string) {
 	version, program := w.onlyPackage(tools.Extra(w.t, "plugins/registry.terraform.io/hashicorp/"+name))
 	w.cacheOnNode(w.registry()+"/hashicorp/"+name, version, program)
+}
+
+// applyThenPlan also has the provider read back what it made.
+func applyThenPlan(w *world, ended func(protocol.Result)) {
+	ended(w.run(apply))
+	ended(w.run(finish))
 }
 
 func TestFastPathWithAWS(t *testing.T) {

@@ -232,12 +232,6 @@ func seeded(provider, address string, schemaVersion int, attributes string) stri
 		kind, name, fmt.Sprintf("provider[%q]", provider), schemaVersion, attributes)
 }
 
-// applyThenPlan also has the provider read back what it made.
-func applyThenPlan(w *world, ended func(protocol.Result)) {
-	ended(w.run(apply))
-	ended(w.run(finish))
-}
-
 func holdThenApply(w *world, ended func(protocol.Result)) {
 	ended(w.run(hold))
 	w.assignment.Task = runjob.TaskApply

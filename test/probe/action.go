@@ -7,6 +7,8 @@ import (
 	tf "github.com/hashicorp/terraform-plugin-go/tfprotov6"
 )
 
+var _ tf.ActionServer = (*provider)(nil)
+
 // The action reads wait_for to its end between its two messages, so a named pipe holds it there.
 var actionSchema = schema(0, &tf.SchemaAttribute{Name: "wait_for", Optional: true})
 
