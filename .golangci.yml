@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-serial-runners: true
-  build-tags: [cluster]
+  build-tags: [cluster, fastpath]
 
 linters:
   default: standard
