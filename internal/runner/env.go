@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -35,8 +34,6 @@ func (j *job) engineEnv() (map[string]string, error) {
 	maps.Copy(env, envMap(git))
 
 	tuneCollector(env, j.config.MemoryLimit)
-	// Providers would encode every trace message, only for the engine to drop it.
-	env["TF_LOG_SDK"] = cmp.Or(env["TF_LOG_SDK"], "off")
 	env["HOME"] = j.checkout.absolute(homeDir)
 	env["CHECKPOINT_DISABLE"] = "1"
 	env["AWS_EC2_METADATA_DISABLED"] = "true"

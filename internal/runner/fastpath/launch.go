@@ -10,6 +10,8 @@ import (
 	"strings"
 )
 
+const programPrefix = "terraform-provider-"
+
 // What an engine adds to a provider's environment for the handshake.
 const (
 	magicCookie      = "TF_PLUGIN_MAGIC_COOKIE=d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"
@@ -19,6 +21,7 @@ const (
 
 var (
 	portRange         = []string{"PLUGIN_MIN_PORT=10000", "PLUGIN_MAX_PORT=25000"}
+	logVariable       = regexp.MustCompile(`^TF_LOG\w*=.`)
 	handshakeVariable = regexp.MustCompile(`^(TF_PLUGIN_MAGIC_COOKIE|PLUGIN_(PROTOCOL_VERSIONS|CLIENT_CERT|MIN_PORT|MAX_PORT))=`)
 )
 
@@ -34,13 +37,23 @@ func (l Launch) ownEnv() []string {
 	return slices.DeleteFunc(slices.Sorted(slices.Values(l.Env)), handshakeVariable.MatchString)
 }
 
+// quietEnv turns off the logs of HashiCorp's SDKs, unless the engine has been told to show them.
+// A provider would otherwise encode every request and answer, only for the engine to drop the lines.
+func (l Launch) quietEnv() []string {
+	if slices.ContainsFunc(l.Env, logVariable.MatchString) {
+		return nil
+	}
+	name, _, _ := strings.Cut(strings.TrimPrefix(filepath.Base(l.Program), programPrefix), "_")
+	return []string{"TF_LOG_SDK=off", "TF_LOG_PROVIDER_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_")) + "=off"}
+}
+
 func (l Launch) equal(other Launch) bool {
 	return l.Dir == other.Dir && slices.Equal(l.ownEnv(), other.ownEnv())
 }
 
 // Executable finds a package's program as the engines do.
 func Executable(packageDir, address string) (string, error) {
-	name := "terraform-provider-" + path.Base(address)
+	name := programPrefix + path.Base(address)
 	entries, err := os.ReadDir(packageDir)
 	if err != nil {
 		return "", err

@@ -98,7 +98,7 @@ func (p *process) connect(cmd *exec.Cmd) error {
 	}
 	cmd.Dir = p.launch.Dir
 	handshake := []string{magicCookie, protocolVersions, clientCertPrefix + string(selfsigned.PEM(own))}
-	cmd.Env = slices.Concat(p.launch.ownEnv(), portRange, handshake)
+	cmd.Env = slices.Concat(p.launch.ownEnv(), p.launch.quietEnv(), portRange, handshake)
 	cmd.Stderr = &p.stderr
 	cmd.WaitDelay = drainTimeout
 	// The runner's reaper of orphans leaves the leader of a process group alone.
