@@ -120,7 +120,8 @@ func (f *fastPath) linkShims() error {
 		}
 		dir, err := f.checkout.setAside(p)
 		if err != nil {
-			return err
+			f.useProviderItself(p, err)
+			continue
 		}
 		shims[p] = f.start(p, unpacked{dir: dir})
 	}
