@@ -62,7 +62,9 @@ test-unit: ## Run unit and envtest tests with the race detector, without a netwo
 	@hack/tools.sh etcd
 	@hack/tools.sh prometheus
 	go mod download
-	@hack/offline.sh env CGO_ENABLED=1 go test -race -timeout 30m $(if $(RUN),-run '$(value RUN)') ./...
+	@# The longest package goes first, so that it does not run alone at the end. `make lint` vets.
+	@hack/offline.sh env CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 \
+		go test -race -vet=off -timeout 30m $(if $(RUN),-run '$(value RUN)') ./internal/runner ./...
 
 test-fast-path: ## Compare runs with and without the fast path, on the AWS, Kubernetes and Vault providers too; RUN=regexp picks some
 	@hack/tools.sh conda

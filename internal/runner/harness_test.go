@@ -11,10 +11,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -24,7 +24,6 @@ import (
 	"github.com/loam-operator/loam/internal/problem"
 	"github.com/loam-operator/loam/internal/protocol"
 	"github.com/loam-operator/loam/internal/protocol/archive"
-	"github.com/loam-operator/loam/internal/runner/fastpath"
 	"github.com/loam-operator/loam/test/tools"
 )
 
@@ -34,29 +33,37 @@ const (
 	httpBackend = "terraform {\n  backend \"http\" {}\n}\n"
 )
 
-// TestMain lets the engines call the test binary as their credential_process, and as a provider's shim.
+// runnerProgram is what the engines call as their credential_process and as a provider's shim.
+// The test binary would not do: with the race detector it starts too slowly.
+var runnerProgram string
+
 func TestMain(m *testing.M) {
-	if len(os.Args) == 4 && os.Args[1] == CredentialsCommand {
-		if err := PrintCredentials(os.Stdout, os.Args[2], os.Args[3]); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			os.Exit(1)
-		}
-		return
+	if err := runTests(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
 	}
-	if len(os.Args) == 3 && os.Args[1] == fastpath.ShimCommand {
-		if err := fastpath.RunShim(os.Args[2]); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-		}
-		syscall.Exit(0) // With the race detector, os.Exit would wait a second.
-	}
+}
+
+func runTests(m *testing.M) error {
 	for _, engine := range []string{"terraform", "tofu"} {
 		if _, err := tools.Find(engine); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			os.Exit(1)
+			return err
 		}
 	}
+	dir, err := os.MkdirTemp("", "loam")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	runnerProgram = filepath.Join(dir, "loam-runner")
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", runnerProgram, "../../cmd/runner")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("building the runner: %w: %s", err, output)
+	}
 	SetDefaultEventuallyTimeout(2 * time.Minute)
-	os.Exit(m.Run())
+	m.Run() // Its result becomes the exit code once TestMain returns.
+	return nil
 }
 
 // world is a stand-in gateway, with a repository and all that Jobs have stored.
@@ -116,12 +123,10 @@ func newWorld(t *testing.T, engine string) *world {
 	dir, err := os.MkdirTemp("", "loam")
 	w.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	self, err := os.Executable()
-	w.Expect(err).NotTo(HaveOccurred())
 	w.config = Config{
 		GatewayURL: server.URL, GatewayCA: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})),
 		TokenFile: filepath.Join(dir, "token"), Run: "team/app-1", WorkDir: filepath.Join(dir, "work"),
-		ProviderMirror: tools.Providers(t), Environ: []string{"PATH=" + os.Getenv("PATH")}, Executable: self,
+		ProviderMirror: tools.Providers(t), Environ: []string{"PATH=" + os.Getenv("PATH")}, Executable: runnerProgram,
 		Stdout: &w.stdout, TerminationLog: filepath.Join(dir, "termination-log"), Grace: time.Minute,
 	}
 	w.Expect(os.WriteFile(w.config.TokenFile, []byte("pod-token\n"), 0o600)).To(Succeed())
