@@ -17,7 +17,8 @@ import (
 	"github.com/loam-operator/loam/test/testbed/control"
 )
 
-const fromNodeCache = "from the node's cache"
+// fromNodeCache ends where a package's hash begins, which tells it from the line about the package's schema.
+const fromNodeCache = "from the node's cache ("
 
 // publishProvider gives the world a provider that no cache has seen.
 func publishProvider(w *World, version string) {
