@@ -22,6 +22,6 @@ func TestRunsOfANewProviderGetItsSchemaFromTheNode(t *testing.T) {
 	check := ws.OneOff("check", v1alpha1.OperationDriftCheck)
 	check.Succeeded()
 	for _, r := range []*Run{ws.Run(1), check} {
-		w.Expect(r.Log()).To(ContainSubstring("The schema of registry.terraform.io/%s/null comes %s.", w.Namespace, fromNodeCache), r.Name)
+		w.Expect(r.Log()).To(ContainSubstring("The schema of registry.terraform.io/%s/null comes from the node's cache.", w.Namespace), r.Name)
 	}
 }
