@@ -90,14 +90,14 @@ func namingItsPod(env *EnvSpec) {
 }
 
 // addWorkspace takes turns with S3 and embedded state, and with the two engines.
-// Each revision replaces a marked resource, and then keeps the apply busy for three seconds.
+// Each revision replaces a marked resource, and then keeps the apply busy for three seconds, with a real provider running.
 func (s *soak) addWorkspace() {
 	number := len(s.all)
 	name := fmt.Sprintf("w%d", number)
 	s.Repo.Push(Files{name + "/pushed": "0", name + "/main.tf": VariableBlock("revision", "number") +
 		s.MarkedResource(name, `[var.revision, file("${path.module}/pushed")]`) + OutputBlock("pushed", `file("${path.module}/pushed")`) +
-		fmt.Sprintf(`resource "terraform_data" "slow" {
-  triggers_replace = terraform_data.witness.id
+		fmt.Sprintf(`resource "null_resource" "slow" {
+  triggers = { witness = terraform_data.witness.id }
   provisioner "local-exec" {
     command = <<SCRIPT
 for beat in 1 2 3 4 5 6; do %s; sleep 0.5; done
