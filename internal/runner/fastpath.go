@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -112,8 +111,8 @@ func (f *fastPath) linkShims() error {
 		return err
 	}
 	shims := map[protocol.ProviderPackage]*future[string]{}
-	for address, selection := range onDisk {
-		p := protocol.ProviderPackage{Address: address, Version: selection.Version, Platform: platform}
+	for _, selection := range onDisk {
+		p := packageOf(selection)
 		if len(selection.Hashes) > 0 {
 			f.useProviderItself(p, errors.New("its plan was made without it"))
 			continue
@@ -203,7 +202,7 @@ func (c *checkout) setAside(p protocol.ProviderPackage) (string, error) {
 	if _, err := os.Readlink(installed); err == nil {
 		return filepath.EvalSymlinks(installed)
 	}
-	dir := c.private(path.Join("providers", p.Path()))
+	dir := c.packageDir(p)
 	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(filepath.Dir(dir), 0o700), os.Rename(installed, dir)); err != nil {
 		return "", err
 	}

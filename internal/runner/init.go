@@ -99,6 +99,11 @@ func (c *checkout) providerName(p protocol.ProviderPackage) string {
 	return path.Join(c.providersName(), p.Path())
 }
 
+// packageDir is where the pod keeps a package of its own, outside the repository.
+func (c *checkout) packageDir(p protocol.ProviderPackage) string {
+	return c.private(path.Join("providers", p.Path()))
+}
+
 // linkProvider makes the engine find dir in a package's place.
 func (c *checkout) linkProvider(p protocol.ProviderPackage, dir string) error {
 	name := c.providerName(p)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path"
 	"path/filepath"
 
 	"github.com/loam-operator/loam/internal/protocol"
@@ -24,7 +23,7 @@ func (i *installer) fromManager(ctx context.Context, p protocol.ProviderPackage)
 	if err := i.verify(p, hashes); err != nil {
 		return "", hashes, err
 	}
-	dir = i.checkout.private(path.Join("providers", p.Path()))
+	dir = i.checkout.packageDir(p)
 	found, err := i.streamPackage(ctx, p, dir, hashes)
 	if found && err == nil {
 		return dir, hashes, nil

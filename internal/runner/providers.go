@@ -40,7 +40,7 @@ func (i *installer) linkProviders() (declined []string, err error) {
 			continue
 		}
 		group.Go(func() error {
-			hashes, err := i.link(ctx, protocol.ProviderPackage{Address: address, Version: selection.Version, Platform: platform})
+			hashes, err := i.link(ctx, packageOf(selection))
 			mu.Lock()
 			defer mu.Unlock()
 			if errors.Is(err, errDeclined) {
@@ -55,6 +55,11 @@ func (i *installer) linkProviders() (declined []string, err error) {
 	return declined, err
 }
 
+// packageOf is the build of a selected provider that this pod can run.
+func packageOf(selection engine.Selection) protocol.ProviderPackage {
+	return protocol.ProviderPackage{Address: selection.Address, Version: selection.Version, Platform: platform}
+}
+
 // unpacked is a verified package that the pod can run.
 type unpacked struct {
 	dir, origin string
@@ -67,7 +72,7 @@ type unpacked struct {
 func (i *installer) fetchPinned() {
 	for address, selection := range i.pinned {
 		if i.sources.mirrored(address) {
-			i.fetch(protocol.ProviderPackage{Address: address, Version: selection.Version, Platform: platform})
+			i.fetch(packageOf(selection))
 		}
 	}
 }

@@ -28,8 +28,8 @@ func (p *provider) loadSchema(file string) (shared bool, err error) {
 	first := p.start(p.usual, false)
 	content, _ := os.ReadFile(file) // An absent file does not decode.
 	p.schema, err = decodeSchema(content)
-	shared = err == nil && !p.schema.mayDependOnEnvironment()
-	if shared && p.schema.callIsOptional() {
+	shared = err == nil && !p.schema.mayDependOnEnvironment() && p.schema.callIsOptional()
+	if shared {
 		p.release(first)
 		return true, nil
 	}
